@@ -1,0 +1,44 @@
+"""Fixtures for the end-to-end tests.
+
+Our Rust tools are compiled once per pytest run, into a disk cache that all workspaces share. To compile nothing, set
+RULES_FORMAL_TOOLS_DIR to a directory that holds `formal-tla` and `formal`.
+"""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from harness import REPO, Workspace
+
+
+@pytest.fixture(scope="session")
+def disk_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
+    """The shared cache, for tests that make a `Workspace` of their own."""
+    directory = tmp_path_factory.mktemp("disk_cache")
+    yield directory
+    shutil.rmtree(directory, ignore_errors=True)
+
+
+@pytest.fixture
+def workspace(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Iterator[Workspace]:
+    """An empty workspace for one test."""
+    with Workspace(tmp_path_factory.mktemp("bazel"), disk_cache=disk_cache) as scratch:
+        yield scratch
+
+
+@pytest.fixture(scope="module")
+def module_workspace(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Iterator[Workspace]:
+    """A workspace for all tests in a file, which saves starting Bazel for each. Give each test its own package."""
+    with Workspace(tmp_path_factory.mktemp("bazel"), disk_cache=disk_cache) as scratch:
+        yield scratch
+
+
+@pytest.fixture(scope="session")
+def corpus() -> Path:
+    """Public TLA+ models, with their published results in `expected.json`."""
+    directory = REPO.parent / "shared" / "corpus" / "tla-examples"
+    if not directory.is_dir():
+        pytest.skip(f"the corpus of public TLA+ models is not at {directory}")
+    return directory
