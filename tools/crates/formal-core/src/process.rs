@@ -1,0 +1,156 @@
+//! Runs a checker: a clean environment, a deadline, bounded memory, and no child left behind.
+
+use crate::platform;
+use anyhow::{Context, Result};
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// A longer line arrives cut to this length.
+pub const MAX_LINE_BYTES: usize = 512 << 10;
+const BATCH_BYTES: usize = 32 << 10;
+/// How often to look whether the child has gone while a grandchild keeps its output open.
+const IDLE_CHECK: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// We stopped it at the deadline.
+    TimedOut,
+    /// We stopped it because its reader had seen enough.
+    Stopped,
+}
+
+/// A command that inherits nothing from the machine.
+pub fn hermetic_command(program: &Path, working_directory: &Path, home: &Path, temp: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().envs(platform::required_environment()).current_dir(working_directory);
+    command.env("HOME", home).envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp))).env("TZ", "UTC");
+    command
+}
+
+struct KillOnDrop(Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Runs `command`, giving each line of its standard output and error to `on_line`.
+pub fn run(
+    mut command: Command,
+    deadline: Option<Instant>,
+    mut on_line: impl FnMut(&str) -> ControlFlow<()>,
+) -> Result<Ending> {
+    let (output, writer) = io::pipe()?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    platform::die_with_parent(&mut command);
+    let mut child =
+        KillOnDrop(command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?);
+    // It holds our copy of the pipe's writing end.
+    drop(command);
+
+    let batches = read_in_background(output);
+    let time_left = || deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+    let mut has_exited = false;
+    loop {
+        if time_left().is_zero() {
+            return Ok(Ending::TimedOut);
+        }
+        match batches.recv_timeout(time_left().min(IDLE_CHECK)) {
+            Ok(batch) => {
+                if String::from_utf8_lossy(&batch).lines().try_for_each(&mut on_line).is_break() {
+                    return Ok(Ending::Stopped);
+                }
+            }
+            Err(RecvTimeoutError::Timeout) if !has_exited => has_exited = child.0.try_wait()?.is_some(),
+            Err(_) => break,
+        }
+    }
+    loop {
+        if let Some(status) = child.0.try_wait()? {
+            let exited = Ending::Exited(status.code().unwrap_or(-1));
+            return Ok(platform::killing_signal(status).map_or(exited, Ending::Signalled));
+        }
+        if time_left().is_zero() {
+            return Ok(Ending::TimedOut);
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Runs a command that prints little, and returns what it printed.
+pub fn output_of(command: Command) -> Result<(Ending, String)> {
+    let mut text = String::new();
+    let ending = run(command, None, |line| {
+        text.extend([line, "\n"]);
+        ControlFlow::Continue(())
+    })?;
+    Ok((ending, text))
+}
+
+/// Sends whole lines, several at a time. The channel is short, so a child that floods it is made to wait.
+fn read_in_background(output: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+    fn forward(mut output: BufReader<impl Read>, batches: &SyncSender<Vec<u8>>) -> Option<()> {
+        let mut batch = Vec::new();
+        loop {
+            let read = output.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut batch).ok()?;
+            if read > 0 && batch.last() != Some(&b'\n') {
+                output.skip_until(b'\n').ok()?;
+                batch.push(b'\n');
+            }
+            if batch.len() >= BATCH_BYTES || !output.buffer().contains(&b'\n') {
+                batches.send(std::mem::take(&mut batch)).ok()?;
+            }
+            if read == 0 {
+                return None;
+            }
+        }
+    }
+    let (sender, receiver) = mpsc::sync_channel(2);
+    thread::spawn(move || forward(BufReader::with_capacity(BATCH_BYTES, output), &sender));
+    receiver
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]);
+        command
+    }
+
+    #[test]
+    fn both_streams_and_an_unfinished_last_line_arrive() {
+        let output = output_of(shell("echo a; echo b >&2; printf c; exit 3")).unwrap();
+        assert_eq!(output, (Ending::Exited(3), "a\nb\nc\n".to_owned()));
+    }
+
+    #[test]
+    fn an_overlong_line_is_cut_and_the_next_is_whole() {
+        let (_, text) = output_of(shell("head -c 2000000 /dev/zero | tr '\\0' x; echo; echo next")).unwrap();
+        assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [MAX_LINE_BYTES, 4]);
+    }
+
+    #[test]
+    fn a_signal_is_told_from_an_exit() {
+        assert_eq!(output_of(shell("kill -9 $$")).unwrap().0, Ending::Signalled(9));
+    }
+
+    #[test]
+    fn the_deadline_stops_silent_flooding_and_mute_children() {
+        for script in ["exec sleep 600", "exec yes", "exec sleep 600 >&- 2>&-"] {
+            let deadline = Instant::now() + Duration::from_millis(100);
+            assert_eq!(run(shell(script), Some(deadline), |_| ControlFlow::Continue(())).unwrap(), Ending::TimedOut);
+        }
+    }
+}

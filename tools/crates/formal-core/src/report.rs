@@ -1,0 +1,86 @@
+//! Everything that a check leaves behind: its log, `result.json`, `test.xml`, and its trace as ITF and HTML.
+
+use crate::bazel_test::BazelTest;
+use crate::result::{CheckResult, Verdict};
+use crate::trace::{Graph, ItfWriter, Trace};
+use crate::trace_log::TraceLog;
+use crate::trace_page::PageWriter;
+use crate::{files, junit};
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+pub const RESULT_FILE: &str = "result.json";
+pub const COUNTEREXAMPLE_FILE: &str = "counterexample.itf.json";
+pub const PAGE_FILE: &str = "trace.html";
+
+/// Writes a line to the test's log. A closed pipe must not change a verdict.
+pub fn say(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+pub fn publish(
+    test: &BazelTest,
+    result: &CheckResult,
+    trace: Option<Trace<'_>>,
+    graph: Option<Graph<'_>>,
+) -> Result<()> {
+    let mut log = format!("{}: {}\n", result.verdict, result.summary);
+    let pages = write_trace_files(&test.outputs, result, trace, graph);
+    let (errors, remarks): (Vec<_>, Vec<_>) = result.diagnostics.iter().partition(|each| each.is_error());
+    errors.iter().for_each(|error| log += &format!("{error}\n"));
+    if let Ok(Some(steps)) = &pages {
+        log += &format!("\n{steps}\n");
+    }
+    remarks.iter().for_each(|remark| log += &format!("{remark}\n"));
+    if let Some(remark) = result.expectation_remark() {
+        log += &format!("{remark}\n");
+    }
+    if test.outputs.join(PAGE_FILE).exists() {
+        log += &format!("Step through it in {PAGE_FILE}, in test.outputs beside this log.\n");
+    }
+    say(log.trim_end());
+
+    files::write_json(&test.outputs.join(RESULT_FILE), result)?;
+    if let Some(path) = &test.xml_file {
+        files::write(path, junit::render(result, &log))?;
+    }
+    pages.map(drop).context("cannot write the trace")
+}
+
+/// Returns the trace as text.
+fn write_trace_files(
+    directory: &Path,
+    result: &CheckResult,
+    trace: Option<Trace<'_>>,
+    graph: Option<Graph<'_>>,
+) -> io::Result<Option<String>> {
+    if trace.is_none() && graph.is_none() {
+        return Ok(None);
+    }
+    let create = |name| File::create(directory.join(name)).map(BufWriter::new);
+    let mut page = PageWriter::begin(create(PAGE_FILE)?, result)?;
+    let Some(trace) = trace else {
+        return page.end(&[], None, graph).map(|()| None);
+    };
+    // The steps that lead to an evaluation error are no counterexample.
+    let mut itf = match result.verdict {
+        Verdict::Rejected => Some(ItfWriter::begin(create(COUNTEREXAMPLE_FILE)?, &result.label, &result.summary)?),
+        _ => None,
+    };
+    let mut log = TraceLog::new(trace.len, trace.lasso.clone());
+    let mut vars = Vec::new();
+    for step in trace.steps {
+        let step = step?;
+        if vars.is_empty() {
+            vars = step.state.iter().map(|(name, _)| name.clone()).collect();
+        }
+        page.step(&step)?;
+        itf.iter_mut().try_for_each(|itf| itf.step(&step))?;
+        log.step(step);
+    }
+    page.end(&vars, trace.lasso.as_ref(), graph)?;
+    itf.into_iter().try_for_each(|itf| itf.end(&vars, trace.lasso.as_ref()))?;
+    Ok(Some(log.finish()))
+}

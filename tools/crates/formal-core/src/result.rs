@@ -1,0 +1,199 @@
+//! `result.json`: one schema for every checker. docs/results.md describes it for users.
+
+use crate::diagnostic::Diagnostic;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+pub const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Passed,
+    /// The checker finished and found a defect.
+    Rejected,
+    /// Anything else. It meets no expectation.
+    Incomplete,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Passed => "PASSED",
+            Self::Rejected => "REJECTED",
+            Self::Incomplete => "INCOMPLETE",
+        })
+    }
+}
+
+/// Something that a check is asked to show, such as `invariant:NoLeak` or `deadlock`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Property {
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+impl Property {
+    pub fn named(kind: &str, name: &str) -> Self {
+        Self { kind: kind.to_owned(), name: Some(name.to_owned()) }
+    }
+
+    pub fn unnamed(kind: &str) -> Self {
+        Self { kind: kind.to_owned(), name: None }
+    }
+
+    /// Whether `expect` names this property, or its whole kind.
+    fn is_meant_by(&self, expect: &str) -> bool {
+        expect == self.kind || expect == self.to_string()
+    }
+}
+
+impl fmt::Display for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.kind)?;
+        self.name.iter().try_for_each(|name| write!(f, ":{name}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Within the result's bounds.
+    Holds,
+    Violated,
+    /// The check stopped before it could tell.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PropertyResult {
+    #[serde(flatten)]
+    pub property: Property,
+    pub status: Status,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tool {
+    pub name: String,
+    pub version: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+}
+
+/// The digest of what was extracted from a source, so a comment does not change it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Input {
+    pub path: String,
+    pub sha256: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct CheckResult {
+    pub schema_version: u32,
+    pub label: String,
+    /// The rule, such as `tla_check`.
+    pub check: String,
+    pub verdict: Verdict,
+    pub expect: String,
+    pub expectation_met: bool,
+    /// What was shown, what was found, or why neither.
+    pub summary: String,
+    /// How far a pass reaches.
+    pub bounds: BTreeMap<&'static str, serde_json::Value>,
+    pub violations: Vec<Property>,
+    pub properties: Vec<PropertyResult>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The checker's own figures. One that is unknown is absent.
+    pub metrics: BTreeMap<&'static str, serde_json::Value>,
+    pub tools: Vec<Tool>,
+    pub inputs: Vec<Input>,
+}
+
+impl CheckResult {
+    /// A result that is incomplete until [`CheckResult::conclude`] says otherwise.
+    pub fn new(label: &str, check: &str, expect: &str) -> Self {
+        Self {
+            schema_version: SCHEMA_VERSION,
+            label: label.to_owned(),
+            check: check.to_owned(),
+            verdict: Verdict::Incomplete,
+            expect: expect.to_owned(),
+            expectation_met: false,
+            summary: "The check did not run.".to_owned(),
+            bounds: BTreeMap::new(),
+            violations: Vec::new(),
+            properties: Vec::new(),
+            diagnostics: Vec::new(),
+            metrics: BTreeMap::new(),
+            tools: Vec::new(),
+            inputs: Vec::new(),
+        }
+    }
+
+    /// Sets the verdict, and compares it and `violations` with `expect`.
+    pub fn conclude(&mut self, verdict: Verdict, summary: impl Into<String>) {
+        self.verdict = verdict;
+        self.summary = summary.into();
+        self.expectation_met = match verdict {
+            Verdict::Passed => self.expect == "pass",
+            Verdict::Rejected => self.violations.iter().any(|violation| violation.is_meant_by(&self.expect)),
+            Verdict::Incomplete => false,
+        };
+    }
+
+    /// A test's exit code: 0 when `expect` is met, 2 when the check is incomplete, and otherwise 1.
+    pub fn exit_code(&self) -> u8 {
+        match self.verdict {
+            _ if self.expectation_met => 0,
+            Verdict::Incomplete => 2,
+            _ => 1,
+        }
+    }
+
+    /// How the verdict stands to `expect`, where that is not obvious.
+    pub fn expectation_remark(&self) -> Option<String> {
+        let expect = &self.expect;
+        let found = self.violations.iter().map(Property::to_string).collect::<Vec<_>>().join(" and ");
+        Some(match self.verdict {
+            _ if expect == "pass" => return None,
+            _ if self.expectation_met => format!("This is the expected violation ({expect}), so the test succeeds."),
+            Verdict::Passed => format!("The test fails: it expects {expect}, and nothing was violated."),
+            Verdict::Rejected => format!("The test fails: it expects {expect}, and found {found}."),
+            Verdict::Incomplete => {
+                format!("The test fails: it expects {expect}, which an incomplete check never meets.")
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exit_code(expect: &str, verdict: Verdict) -> u8 {
+        let mut result = CheckResult::new("//:t", "tla_check", expect);
+        if verdict != Verdict::Passed {
+            result.violations.push(Property::named("property", "Live"));
+        }
+        result.conclude(verdict, "");
+        result.exit_code()
+    }
+
+    #[test]
+    fn only_the_expected_violation_succeeds() {
+        let codes = ["property:Live", "property", "property:Liv", "invariant:Live", "deadlock", "pass"];
+        assert_eq!(codes.map(|expect| exit_code(expect, Verdict::Rejected)), [0, 0, 1, 1, 1, 1]);
+    }
+
+    #[test]
+    fn a_pass_fails_a_control() {
+        assert_eq!(["pass", "property"].map(|expect| exit_code(expect, Verdict::Passed)), [0, 1]);
+    }
+
+    #[test]
+    fn incomplete_meets_no_expectation() {
+        assert_eq!(["pass", "property", "property:Live"].map(|expect| exit_code(expect, Verdict::Incomplete)), [2; 3]);
+    }
+}

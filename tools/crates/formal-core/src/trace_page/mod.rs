@@ -1,0 +1,93 @@
+//! One self-contained HTML page for stepping through a behaviour.
+
+use crate::result::CheckResult;
+use crate::trace::{Graph, Lasso, StateJson, Step};
+use crate::value::ModelValues;
+use serde::Serialize;
+use serde_json::json;
+use std::io::{self, Write};
+
+/// Escapes `<`, so that no text of a user's can end the script element that holds the data.
+struct InScript<W>(W);
+
+impl<W: Write> Write for InScript<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for (index, part) in bytes.split(|&byte| byte == b'<').enumerate() {
+            self.0.write_all(if index == 0 { b"" } else { b"\\u003c" })?;
+            self.0.write_all(part)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes the page one step at a time.
+pub struct PageWriter<W> {
+    data: InScript<W>,
+    after_data: String,
+    steps: usize,
+}
+
+impl<W: Write> PageWriter<W> {
+    pub fn begin(mut out: W, result: &CheckResult) -> io::Result<Self> {
+        let (before, after) = include_str!("page.html").split_once("/*DATA*/").expect("the template has a marker");
+        let filled = |part: &str| {
+            part.replace("/*STYLE*/", include_str!("page.css")).replace("/*SCRIPT*/", include_str!("page.js"))
+        };
+        out.write_all(filled(before).as_bytes())?;
+        let details: Vec<_> = result.diagnostics.iter().map(ToString::to_string).collect();
+        let (title, verdict, headline) = (json!(result.label), json!(result.verdict), json!(result.summary));
+        let mut data = InScript(out);
+        write!(
+            data,
+            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"details":{},"trace":"#,
+            json!(details)
+        )?;
+        Ok(Self { data, after_data: filled(after), steps: 0 })
+    }
+
+    pub fn step(&mut self, step: &Step) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct PageStep<'a> {
+            action: &'a Option<String>,
+            location: &'a Option<String>,
+            values: StateJson<'a>,
+        }
+        self.data.write_all(if self.steps == 0 { br#"{"steps":["# } else { b"," })?;
+        self.steps += 1;
+        let values = StateJson(&step.state, ModelValues::Tagged);
+        Ok(serde_json::to_writer(&mut self.data, &PageStep { action: &step.action, location: &step.location, values })?)
+    }
+
+    pub fn end(mut self, vars: &[String], lasso: Option<&Lasso>, graph: Option<Graph<'_>>) -> io::Result<()> {
+        if self.steps == 0 {
+            write!(self.data, "null")?;
+        } else {
+            let (start, action) = (json!(lasso.map(|lasso| lasso.start)), json!(lasso.map(|lasso| &lasso.action)));
+            write!(self.data, r#"],"vars":{},"loop":{start},"loop_action":{action}}}"#, json!(vars))?;
+        }
+        write!(self.data, r#","graph":"#)?;
+        match graph {
+            Some(graph) => self.graph(graph)?,
+            None => write!(self.data, "null")?,
+        }
+        write!(self.data.0, "}}{}", self.after_data)?;
+        self.data.flush()
+    }
+
+    fn graph(&mut self, graph: Graph<'_>) -> io::Result<()> {
+        write!(self.data, r#"{{"truncated":{},"edges":"#, graph.truncated)?;
+        serde_json::to_writer(&mut self.data, &graph.edges)?;
+        write!(self.data, r#","states":["#)?;
+        for (index, state) in graph.states.enumerate() {
+            let (state, initial) = state?;
+            write!(self.data, r#"{}{{"initial":{initial},"values":"#, if index == 0 { "" } else { "," })?;
+            serde_json::to_writer(&mut self.data, &StateJson(&state, ModelValues::Tagged))?;
+            write!(self.data, "}}")?;
+        }
+        write!(self.data, "]}}")
+    }
+}

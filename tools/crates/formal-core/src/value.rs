@@ -1,0 +1,162 @@
+//! The one value type of counterexamples, in TLA+ notation and in ITF.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Str(String),
+    /// A model value: a name that equals only itself.
+    Model(String),
+    Seq(Vec<Value>),
+    Set(Vec<Value>),
+    Record(Vec<(String, Value)>),
+    Map(Vec<(Value, Value)>),
+    /// What the checker printed for a value that has no finite form, such as `Nat`.
+    Unserializable(String),
+}
+
+impl Value {
+    /// Orders sets, fields and keys, so that equal values look the same however the checker listed them.
+    pub fn normalized(mut self) -> Self {
+        self.normalize();
+        self
+    }
+
+    fn normalize(&mut self) {
+        match self {
+            Self::Seq(items) => items.iter_mut().for_each(Self::normalize),
+            Self::Set(items) => {
+                items.iter_mut().for_each(Self::normalize);
+                items.sort_unstable();
+                items.dedup();
+            }
+            Self::Record(fields) => {
+                fields.iter_mut().for_each(|(_, value)| value.normalize());
+                fields.sort_unstable();
+            }
+            Self::Map(pairs) => {
+                pairs.iter_mut().flat_map(|(key, value)| [key, value]).for_each(Self::normalize);
+                pairs.sort_unstable();
+            }
+            _ => {}
+        }
+    }
+}
+
+fn write_list<T>(
+    f: &mut fmt::Formatter<'_>,
+    [open, separator, close]: [&str; 3],
+    items: &[T],
+    write_item: impl Fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result,
+) -> fmt::Result {
+    f.write_str(open)?;
+    for (index, item) in items.iter().enumerate() {
+        f.write_str(if index == 0 { "" } else { separator })?;
+        write_item(item, f)?;
+    }
+    f.write_str(close)
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => f.write_str(if *value { "TRUE" } else { "FALSE" }),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Str(text) => {
+                let escapes =
+                    [("\\", "\\\\"), ("\"", "\\\""), ("\n", "\\n"), ("\t", "\\t"), ("\r", "\\r"), ("\x0c", "\\f")];
+                write!(f, "\"{}\"", escapes.iter().fold(text.clone(), |text, (from, to)| text.replace(from, to)))
+            }
+            Self::Model(text) | Self::Unserializable(text) => f.write_str(text),
+            Self::Seq(items) => write_list(f, ["<<", ", ", ">>"], items, fmt::Display::fmt),
+            Self::Set(items) => write_list(f, ["{", ", ", "}"], items, fmt::Display::fmt),
+            Self::Record(fields) => write_list(f, ["[", ", ", "]"], fields, |(k, v), f| write!(f, "{k} |-> {v}")),
+            Self::Map(pairs) => write_list(f, ["(", " @@ ", ")"], pairs, |(k, v), f| write!(f, "{k} :> {v}")),
+        }
+    }
+}
+
+/// How model values are written. ITF has no form for them.
+#[derive(Clone, Copy)]
+pub enum ModelValues {
+    /// As strings, which every ITF reader understands.
+    AsStrings,
+    /// As `{"#model": name}`, for our own pages.
+    Tagged,
+}
+
+/// Serializes a value as ITF.
+pub struct Itf<'a>(pub &'a Value, pub ModelValues);
+
+/// Serializes what a closure iterates over, without collecting it.
+struct Each<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Each<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+fn tagged<S: Serializer>(serializer: S, tag: &str, content: impl Serialize) -> Result<S::Ok, S::Error> {
+    let mut object = serializer.serialize_map(Some(1))?;
+    object.serialize_entry(tag, &content)?;
+    object.end()
+}
+
+impl Serialize for Itf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let itf = |value| Itf(value, self.1);
+        match self.0 {
+            Value::Bool(value) => serializer.serialize_bool(*value),
+            Value::Int(value) => tagged(serializer, "#bigint", value.to_string()),
+            Value::Model(name) if matches!(self.1, ModelValues::Tagged) => tagged(serializer, "#model", name),
+            Value::Str(text) | Value::Model(text) => serializer.serialize_str(text),
+            Value::Seq(items) => serializer.collect_seq(items.iter().map(itf)),
+            Value::Set(items) => tagged(serializer, "#set", Each(|| items.iter().map(itf))),
+            // ITF reserves field names that start with `#`.
+            Value::Record(fields) if fields.iter().any(|(name, _)| name.starts_with('#')) => {
+                tagged(serializer, "#map", Each(|| fields.iter().map(|(name, value)| (name, itf(value)))))
+            }
+            Value::Record(fields) => serializer.collect_map(fields.iter().map(|(name, value)| (name, itf(value)))),
+            Value::Map(pairs) => tagged(serializer, "#map", Each(|| pairs.iter().map(|(k, v)| (itf(k), itf(v))))),
+            Value::Unserializable(text) => tagged(serializer, "#unserializable", text),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Value::*, *};
+    use serde_json::json;
+
+    fn itf(value: &Value) -> serde_json::Value {
+        serde_json::to_value(Itf(value, ModelValues::AsStrings)).unwrap()
+    }
+
+    #[test]
+    fn every_kind_has_its_itf_form() {
+        let value = Record(vec![
+            ("a".into(), Seq(vec![Bool(true), Int(-3), Str("s".into())])),
+            ("b".into(), Map(vec![(Model("w1".into()), Set(vec![Unserializable("Nat".into())]))])),
+        ]);
+        let expected = json!({
+            "a": [true, {"#bigint": "-3"}, "s"],
+            "b": {"#map": [["w1", {"#set": [{"#unserializable": "Nat"}]}]]},
+        });
+        assert_eq!(itf(&value), expected);
+    }
+
+    #[test]
+    fn a_field_cannot_pose_as_a_tag() {
+        assert_eq!(itf(&Record(vec![("#set".into(), Bool(true))])), json!({"#map": [["#set", true]]}));
+    }
+
+    #[test]
+    fn order_within_sets_does_not_count() {
+        let nested = |a, b| Seq(vec![Set(vec![Int(a), Int(b)])]).normalized();
+        assert_eq!(nested(2, 1), nested(1, 2));
+    }
+}

@@ -1,0 +1,50 @@
+//! Readers for TLA+ modules, TLC configurations, and the values that TLC prints.
+//!
+//! They take text as [`formal_core::files::read_source`] returns it.
+
+pub mod config;
+mod lexer;
+pub mod module;
+pub mod pluscal;
+pub mod printed;
+
+use formal_core::diagnostic::{Diagnostic, Location};
+use serde::{Deserialize, Serialize};
+
+pub use lexer::is_identifier;
+
+/// Lines and columns count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Position {
+    pub fn in_file(self, path: &str) -> Location {
+        Location::new(path, self.line, self.column)
+    }
+}
+
+/// A name, and where it was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Name {
+    pub text: String,
+    pub position: Position,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub position: Position,
+    pub message: String,
+}
+
+impl SyntaxError {
+    fn new(position: Position, message: impl Into<String>) -> Self {
+        Self { position, message: message.into() }
+    }
+
+    pub fn in_file(self, path: &str) -> Diagnostic {
+        Diagnostic::error(self.message).at(self.position.in_file(path))
+    }
+}

@@ -1,0 +1,41 @@
+//! Finds a file's PlusCal algorithm and its translation, by the same marks as the translator.
+
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pluscal {
+    /// The line of `--algorithm`, counted from 1.
+    pub algorithm_line: u32,
+    /// The lines from `BEGIN TRANSLATION` to `END TRANSLATION`, or to the file's end if that mark is missing.
+    pub translation: Option<RangeInclusive<u32>>,
+}
+
+/// Whether `line` has `first`, then only spaces, then `second`.
+fn has_pair(line: &str, first: &str, second: &str) -> bool {
+    line.match_indices(first).any(|(start, _)| line[start + first.len()..].trim_start().starts_with(second))
+}
+
+pub fn find(text: &str) -> Option<Pluscal> {
+    let lines = || text.lines().zip(1_u32..);
+    let starts_algorithm = |line: &str| {
+        line.contains("--algorithm") || has_pair(line, "--fair", "algorithm") || line.trim_end().ends_with("--fair")
+    };
+    let (_, algorithm_line) = lines().find(|(line, _)| starts_algorithm(line))?;
+    let mark = |word, after| lines().skip(after as usize).find(|(line, _)| has_pair(line, word, "TRANSLATION"));
+    let translation = mark("BEGIN", 0)
+        .map(|(_, begin)| begin..=mark("END", begin).or_else(|| lines().last()).map_or(begin, |(_, end)| end));
+    Some(Pluscal { algorithm_line, translation })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_algorithm_and_its_translation() {
+        let text = "(* --fair  algorithm A {} *)\n\\* BEGIN TRANSLATION (chksum)\nx\n\\* END TRANSLATION \n====";
+        assert_eq!(find(text), Some(Pluscal { algorithm_line: 1, translation: Some(2..=4) }));
+        assert_eq!(find("\n(*--algorithm A *)"), Some(Pluscal { algorithm_line: 2, translation: None }));
+        assert_eq!(find("(* be --fair to all *)\n\\* BEGIN TRANSLATION"), None);
+    }
+}
