@@ -1,0 +1,68 @@
+"""The repository that declares every toolchain. It downloads nothing, so registering them all is free."""
+
+load(":environment.bzl", "mirrored", "profile")
+load(":families.bzl", "FAMILIES")
+load(":names.bzl", "repository_name")
+load(":platforms.bzl", "PLATFORMS")
+
+def _call(function, **attrs):
+    return "%s(\n%s)\n" % (function, "".join(["    %s = %r,\n" % item for item in attrs.items()]))
+
+def _package(ctx, path, loads, targets):
+    header = ['load("@rules_formal//%s", "%s")' % entry for entry in loads]
+    ctx.file(path, "\n".join(header + ['package(default_visibility = ["//visibility:public"])\n'] + targets), executable = False)
+
+def _toolchain(name, toolchain_type, implementation, constraints):
+    return _call(
+        "toolchain",
+        name = name,
+        exec_compatible_with = constraints,
+        toolchain = implementation,
+        toolchain_type = "@rules_formal//toolchains:" + toolchain_type,
+    )
+
+def _binary(ctx, binary, platform):
+    """The label of one of our binaries: from a directory, else from the release, else from source."""
+    if ctx.getenv("RULES_FORMAL_TOOLS_DIR"):
+        return "@%s//:binary" % repository_name(binary, "local")
+    for artifact in json.decode(ctx.attr.prebuilt):
+        if (artifact["tool"], artifact["platform"]) == (binary, platform):
+            if profile(ctx) == "upstream" or mirrored(ctx, artifact):
+                return "@%s//:binary" % repository_name(binary, platform)
+    return "@%s//:%s" % (repository_name(binary, "source"), platform)
+
+def _hub_impl(ctx):
+    toolchains = [_toolchain("tlc_default", "tlc_type", ctx.attr.default_tlc, [])]
+    implementations = []
+    commands = []
+    for platform, details in PLATFORMS.items():
+        toolchains.append(_toolchain("jdk_" + platform, "jdk_type", "@%s//:jdk" % repository_name("jdk", platform), details.constraints))
+        commands.append(_call("config_setting", name = platform, constraint_values = details.constraints))
+        for binary, family in FAMILIES.items():
+            name = "%s_%s" % (binary, platform)
+            label = _binary(ctx, binary, platform)
+            if family.toolchain_type:
+                toolchains.append(_toolchain(name, family.toolchain_type, "//implementations:" + name, details.constraints))
+                implementations.append(_call("tools_toolchain", name = name, binary = label, tags = ["manual"]))
+            commands.append(_call("runnable", name = name, binary = label, exec_compatible_with = details.constraints, tags = ["manual"]))
+    for binary in FAMILIES:
+        choices = {":" + platform: ":%s_%s" % (binary, platform) for platform in PLATFORMS}
+        commands.append('alias(name = %r, actual = select(%r), tags = ["manual"])\n' % (binary, choices))
+
+    _package(ctx, "BUILD.bazel", [], toolchains)
+    _package(ctx, "implementations/BUILD.bazel", [("toolchains:tools.bzl", "tools_toolchain")], implementations)
+    _package(ctx, "bin/BUILD.bazel", [("toolchains/private:runnable.bzl", "runnable")], commands)
+    _package(ctx, "tlc/BUILD.bazel", [], [
+        _call("alias", name = version, actual = "@" + repository_name("tlc", version), tags = ["manual"])
+        for version in ctx.attr.tlc_versions
+    ])
+    ctx.file("versions.bzl", "TLC_VERSIONS = %r\n" % ctx.attr.tlc_versions, executable = False)
+
+hub_repository = repository_rule(
+    implementation = _hub_impl,
+    attrs = {
+        "default_tlc": attr.string(doc = "The label of a `tlc_toolchain`.", mandatory = True),
+        "prebuilt": attr.string(doc = "The entries of prebuilt.json, as JSON.", mandatory = True),
+        "tlc_versions": attr.string_list(doc = "The pinned versions.", mandatory = True),
+    },
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "%{name}",
+    srcs = ["%{file}"],
+    visibility = ["//visibility:public"],
+)
