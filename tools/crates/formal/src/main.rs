@@ -1,10 +1,16 @@
 //! `formal`, the command line for what is not a build step.
 
-use std::io;
+mod bazel;
+mod init;
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum};
+use formal_core::diagnostic;
+use serde::Serialize;
 
 /// The exit code for "could not tell", as in every check.
 const INCOMPLETE: u8 = 2;
@@ -26,28 +32,48 @@ enum Format {
 }
 
 #[derive(Subcommand)]
-enum Command {}
-
-fn main() -> ExitCode {
-    match run(Cli::parse()) {
-        Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(INCOMPLETE)
-        }
-    }
+enum Command {
+    /// Write the BUILD file for a directory of existing .tla and .cfg files.
+    Init(init::Arguments),
+    /// Fill and check a mirror of the pinned tools.
+    #[command(subcommand)]
+    Toolchain(formal_toolchain::Command),
 }
 
-fn run(cli: Cli) -> Result<ExitCode> {
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        for diagnostic in diagnostic::from_error(error) {
+            // If this fails too, there is nowhere left to say so.
+            let _ = writeln!(io::stderr(), "{diagnostic}");
+        }
+        ExitCode::from(INCOMPLETE)
+    })
+}
+
+fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
     // `bazel run` starts us in the runfiles tree, but the user's paths are relative to where they typed.
     if let Some(directory) = std::env::var_os("BUILD_WORKING_DIRECTORY") {
         std::env::set_current_dir(&directory)
             .with_context(|| format!("cannot enter BUILD_WORKING_DIRECTORY {}", directory.display()))?;
     }
-    match cli.command {}
+    match command {
+        Command::Init(arguments) => {
+            let report = init::run(&arguments)?;
+            print(&report, format)?;
+            Ok(if report.problems() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        }
+        Command::Toolchain(command) => formal_toolchain::run(command, format == Format::Json),
+    }
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|e| e.kind() == io::ErrorKind::BrokenPipe)
+/// A reader that leaves early, as `head` does, is not an error and does not change the exit code.
+fn print(report: &(impl Display + Serialize), format: Format) -> Result<()> {
+    let text = match format {
+        Format::Text => report.to_string(),
+        Format::Json => serde_json::to_string_pretty(report)? + "\n",
+    };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot print the report"),
+    }
 }

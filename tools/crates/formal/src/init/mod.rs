@@ -1,0 +1,85 @@
+//! `formal init`: writes the BUILD file for a directory of existing modules and cfgs.
+
+mod build_file;
+mod imports;
+mod known_modules;
+mod packages;
+mod pairing;
+mod report;
+mod sources;
+mod targets;
+mod tree;
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use formal_core::diagnostic::{Diagnostic, Diagnostics};
+
+use crate::bazel::Bazel;
+use packages::Packages;
+pub use report::Report;
+use sources::Sources;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The directory of .tla and .cfg files. Sub-directories that are not packages are included.
+    #[arg(value_name = "DIR")]
+    directory: PathBuf,
+    #[command(flatten)]
+    bazel: Bazel,
+}
+
+pub fn run(Arguments { directory, bazel }: &Arguments) -> Result<Report> {
+    let absolute = directory.canonicalize().with_context(|| format!("cannot open {}", directory.display()))?;
+    ensure!(absolute.is_dir(), "{} is not a directory. Name the one that holds it.", directory.display());
+    if let Some(existing) = tree::build_file_in(directory) {
+        return Err(already_exists(&existing));
+    }
+
+    let mut diagnostics = Vec::new();
+    let sources = Sources::read(directory, &mut diagnostics)?;
+    if sources.modules.is_empty() {
+        diagnostics.push(Diagnostic::error(format!(
+            "there is no .tla file in {}, or in a sub-directory that is not a package already",
+            directory.display()
+        )));
+        return Err(Diagnostics(diagnostics).into());
+    }
+    let mut packages = Packages::around(&absolute, bazel);
+    if packages.is_none() {
+        diagnostics.push(Diagnostic::note(format!(
+            "{} is not in a Bazel workspace yet: no directory above it has a MODULE.bazel.",
+            directory.display()
+        )));
+    }
+    let imports = imports::resolve(&sources, packages.as_mut(), &mut diagnostics);
+    let models = pairing::pair(&sources, &imports, &mut diagnostics);
+    let targets = targets::declare(&sources, &imports, &models);
+
+    let path = directory.join("BUILD.bazel");
+    create(&path, &build_file::render(&targets))?;
+    Ok(Report { build_file: path.display().to_string(), targets, diagnostics })
+}
+
+fn already_exists(path: &Path) -> anyhow::Error {
+    anyhow!("{} already exists, and init never overwrites one. Move it away to start again.", path.display())
+}
+
+/// The file appears whole or not at all, and never replaces one that appeared in the meantime.
+fn create(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let mut builder = tempfile::Builder::new();
+        // A temporary file is private by default. With this, the umask decides, as for any source file.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut draft = builder.tempfile_in(path.parent().unwrap_or(path))?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    };
+    match write() {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(already_exists(path)),
+        result => result.with_context(|| format!("cannot write {}", path.display())),
+    }
+}

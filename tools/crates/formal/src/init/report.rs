@@ -1,0 +1,41 @@
+//! What `init` tells its user.
+
+use std::fmt;
+
+use formal_core::diagnostic::Diagnostic;
+use serde::Serialize;
+
+use super::targets::{Rule, Target};
+
+#[derive(Serialize)]
+pub struct Report {
+    pub(super) build_file: String,
+    pub(super) targets: Vec<Target>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    /// How many things the user must settle before the package covers all its files and builds.
+    pub fn problems(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+}
+
+fn count(number: usize, one: &str, several: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { several })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for diagnostic in &self.diagnostics {
+            writeln!(f, "{diagnostic}")?;
+        }
+        let checks = self.targets.iter().filter(|target| target.rule == Rule::TlaCheck).count();
+        let libraries = count(self.targets.len() - checks, "library", "libraries");
+        write!(f, "Wrote {}, with {libraries} and {}.", self.build_file, count(checks, "check", "checks"))?;
+        if self.problems() > 0 {
+            write!(f, " It is incomplete: see the {} above.", count(self.problems(), "problem", "problems"))?;
+        }
+        writeln!(f)
+    }
+}

@@ -1,0 +1,99 @@
+//! Names the targets: a library for each module, so that an edit reruns only the checks that import it, and a check for
+//! each cfg.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use tla_syntax::config::{Config, Keyword};
+
+use super::imports::Imports;
+use super::known_modules::NEWER_TLC_LABEL;
+use super::pairing::Model;
+use super::sources::{File, Sources};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rule {
+    PluscalLibrary,
+    TlaCheck,
+    TlaLibrary,
+}
+
+#[derive(Serialize)]
+pub struct Target {
+    pub rule: Rule,
+    pub name: String,
+    /// A library's only source, or what a check checks.
+    pub module: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tlc: Option<String>,
+    pub deps: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_imports: Vec<String>,
+}
+
+pub fn declare(sources: &Sources, imports: &Imports, models: &[Model]) -> Vec<Target> {
+    let mut names = Names::default();
+    let library_names: Vec<_> = sources.modules.iter().map(|module| names.choose(&module.file, "")).collect();
+    let label = |module: usize| format!(":{}", library_names[module]);
+
+    let mut targets = Vec::new();
+    for (index, (module, needs)) in sources.modules.iter().zip(&imports.0).enumerate() {
+        let library = Target {
+            rule: if module.lacks_translation { Rule::PluscalLibrary } else { Rule::TlaLibrary },
+            name: library_names[index].clone(),
+            module: module.file.path.clone(),
+            config: None,
+            tlc: imports.tlc(index).map(String::from),
+            deps: needs.modules.iter().map(|&each| label(each)).chain(needs.labels.iter().cloned()).collect(),
+            missing_imports: needs.missing.clone(),
+        };
+        targets.push(library);
+        for Model { cfg, .. } in models.iter().filter(|model| model.module == Some(index)) {
+            let tlc = cfg.config.as_ref().and_then(tlc_for).or(imports.tlc(index));
+            targets.push(Target {
+                rule: Rule::TlaCheck,
+                name: names.choose(&cfg.file, "_check"),
+                module: module.file.path.clone(),
+                config: Some(cfg.file.path.clone()),
+                tlc: tlc.map(String::from),
+                deps: vec![label(index)],
+                missing_imports: Vec::new(),
+            });
+        }
+    }
+    targets
+}
+
+fn tlc_for(config: &Config) -> Option<&'static str> {
+    use Keyword::{Alias, Periodic, Possible, Postcondition, Reward};
+    let newer = [Alias, Periodic, Possible, Postcondition, Reward];
+    newer.iter().any(|&keyword| !config.names(keyword).is_empty()).then_some(NEWER_TLC_LABEL)
+}
+
+/// The names in use, in lower case, because outputs are named after targets and some file systems ignore case.
+struct Names(HashSet<String>);
+
+impl Default for Names {
+    fn default() -> Self {
+        // In a pattern such as `:all`, Bazel gives these another meaning. BUILD is a file of the package.
+        Self(["all", "all-targets", "build"].map(String::from).into())
+    }
+}
+
+impl Names {
+    /// A name that needs no quoting in a shell. It has no dot, so no file has it, nor what a macro declares.
+    fn choose(&mut self, file: &File, suffix: &str) -> String {
+        let path = file.path_without_extension().replace(".toolbox/", "/");
+        let plain = path.replace(|character: char| !character.is_ascii_alphanumeric() && character != '-', "_");
+        let first = format!("{}{suffix}", plain.trim_start_matches('-'));
+        let (mut name, mut number) = (first.clone(), 1);
+        while name.is_empty() || !self.0.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{first}_{number}");
+        }
+        name
+    }
+}

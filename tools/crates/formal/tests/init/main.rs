@@ -1,0 +1,7 @@
+//! Runs `formal init` in scratch workspaces.
+
+mod command;
+mod imports;
+mod other_packages;
+mod pairing;
+mod workspace;
