@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
+import buildbox
 from harness import REPO, Workspace
+from remote_module import MINIMAL_DOWNLOADS, Build, checkout, run_tests
 
 
 @pytest.fixture(scope="session")
@@ -42,3 +44,19 @@ def corpus() -> Path:
     if not directory.is_dir():
         pytest.skip(f"the corpus of public TLA+ models is not at {directory}")
     return directory
+
+
+@pytest.fixture(scope="session")
+def remote(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
+    """The URL of a remote cache and executor."""
+    if reason := buildbox.unsupported():
+        pytest.skip(reason)
+    with buildbox.serve(tmp_path_factory.mktemp("buildbox")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def remote_build(tmp_path_factory: pytest.TempPathFactory, remote: str) -> Build:
+    """e2e/remote, built from source and tested by remote execution. This fills the remote cache."""
+    with checkout(tmp_path_factory.mktemp("first")) as first:
+        return run_tests(first, "//...", "//controls:bare_worker", f"--remote_executor={remote}", *MINIMAL_DOWNLOADS)

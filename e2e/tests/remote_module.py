@@ -1,0 +1,107 @@
+"""Runs the module e2e/remote from a fresh checkout, and reads from Bazel's execution log what ran where."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import REPO, Env, Json, Outcome, Tested, Workspace
+
+# The action that compiles one of our tools.
+COMPILE = "FormalCargoBuild"
+# Undeclared outputs are otherwise left on the server.
+MINIMAL_DOWNLOADS = ("--remote_download_minimal", r"--remote_download_regex=.*/test\.outputs/result\.json")
+
+# Unpack every toolchain again, as another machine would, instead of sharing the unpacked directories.
+FRESH_REPOSITORIES = "--repo_contents_cache="
+
+
+@dataclass(frozen=True)
+class Spawn:
+    """A command that Bazel executed, or found in a remote cache."""
+
+    label: str
+    mnemonic: str
+    # "linux-sandbox", "remote", "remote cache hit", ...
+    runner: str
+    platform: dict[str, str]
+    # SHA-256 by path.
+    inputs: dict[str, str]
+    outputs: dict[str, str]
+
+    def __repr__(self) -> str:
+        return f"<{self.mnemonic} {self.label}: {self.runner}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Build:
+    """One `bazel test` and its execution log."""
+
+    tested: Tested
+    spawns: list[Spawn]
+    # The outputs of those spawns that are on the local disk afterwards.
+    on_disk: set[str]
+
+    @property
+    def checks(self) -> dict[str, Outcome]:
+        """Every test but the controls."""
+        checks = {label: test for label, test in self.tested.tests.items() if not label.startswith("//controls:")}
+        assert checks, self.tested.output
+        return checks
+
+    def findings(self) -> dict[str, list[tuple[str, int | None]]]:
+        """The verdict of each check's runs, and the number of states where a search was finished."""
+
+        def finding(result: Json) -> tuple[str, int | None]:
+            passed = result["verdict"] == "passed"
+            return result["verdict"], result["metrics"].get("distinct_states") if passed else None
+
+        return {label: [finding(run.result) for run in check.runs] for label, check in self.checks.items()}
+
+    def of_kind(self, mnemonic: str) -> list[Spawn]:
+        return [spawn for spawn in self.spawns if spawn.mnemonic == mnemonic]
+
+
+def checkout(directory: Path, env: Env | None = None) -> Workspace:
+    """Copies the rules and the module into `directory`, with new file times. The tools are built from source."""
+    rules = directory / "rules_formal"
+    leftovers = shutil.ignore_patterns(".git", ".*_cache", ".venv", "__pycache__", "bazel-*", "target")
+    shutil.copytree(REPO, rules, ignore=leftovers, copy_function=shutil.copy)
+    workspace = Workspace(directory, rules=rules, env={"RULES_FORMAL_TOOLS_DIR": None, **(env or {})})
+    workspace.copy(rules / "e2e" / "remote")
+    return workspace
+
+
+def run_tests(workspace: Workspace, *args: str) -> Build:
+    """Runs `bazel test` on targets and flags. Tests may fail; the build may not."""
+    log = workspace.output_base.with_name("execution.json")
+    log.unlink(missing_ok=True)
+    tested = workspace.test(f"--execution_log_json_file={log}", "--noexecution_log_sort", *args)
+    # 3 means that the build succeeded and a test failed.
+    assert tested.exit_code in (0, 3), tested.output
+    spawns = [_spawn(entry) for entry in _concatenated_json(log.read_text(encoding="utf-8"))]
+    execroot = workspace.output_base / "execroot" / "_main"
+    return Build(tested, spawns, {path for spawn in spawns for path in spawn.outputs if (execroot / path).exists()})
+
+
+def _concatenated_json(text: str) -> Iterator[Json]:
+    decoder, position = json.JSONDecoder(), 0
+    while (position := text.find("{", position)) >= 0:
+        entry, position = decoder.raw_decode(text, position)
+        yield entry
+
+
+def _spawn(entry: Json) -> Spawn:
+    def digests(files: list[Json]) -> dict[str, str]:
+        # An empty file has no digest, and an unresolved link has a target instead.
+        return {file["path"]: file.get("digest", {}).get("hash") or file.get("symlinkTargetPath", "") for file in files}
+
+    return Spawn(
+        label=entry["targetLabel"],
+        mnemonic=entry["mnemonic"],
+        runner=entry["runner"],
+        platform={item["name"]: item["value"] for item in entry.get("platform", {}).get("properties", [])},
+        inputs=digests(entry["inputs"]),
+        outputs=digests(entry["actualOutputs"]),
+    )
