@@ -14,7 +14,7 @@ die() {
 # The pins are flat objects of plain strings, so splitting at braces and quotes reads them.
 bazel_pins() {
   tr -d ' \t\r\n' <"$checkout/toolchains/pins.json" | tr '}' '\n' |
-    awk -v profile="$1" -v platform="$(host_platform)" -v version="${RULES_FORMAL_BAZEL_VERSION:-}" '
+    awk -v profile="$1" -v platform="$(host_platform)" '
       function field(name, rest) {
         if (!match($0, "\"" name "\":(\"[^\"]*\"|\\[[^]]*\\])")) return ""
         rest = substr($0, RSTART + length(name) + 3, RLENGTH - length(name) - 3)
@@ -22,7 +22,7 @@ bazel_pins() {
         gsub(/"|\[|\]/, "", rest)
         return rest
       }
-      /"defaults":/ && version == "" { version = field("bazel") }
+      /"defaults":/ { version = field("bazel") }
       field("tool") == "bazel" && field("version") == version &&
         field("profile") == profile && field("platform") == platform {
         print field("file"), field("sha256"), field("urls") field("conda")
@@ -50,19 +50,21 @@ in_mirror() {
 
 # Sets `installation` to a directory with `bazel` and `startup-options` for profile $1, or else sets `unreachable`.
 ensure_installed() {
-  local profile=$1 pins upstream published variable
+  local profile=$1 pins upstream key published variable
   unreachable=
   [[ -z ${RULES_FORMAL_MIRROR:-} || -d $RULES_FORMAL_MIRROR ]] ||
     die "RULES_FORMAL_MIRROR is $RULES_FORMAL_MIRROR, which is not a directory"
   upstream=$(bazel_pins upstream)
   pins=$(bazel_pins "$profile")
-  published=$state/bazel/$profile-$({ echo "$upstream$pins" && cat "$checkout"/toolchains/bootstrap/*.sh; } | sha256 | cut -c1-16)
+  key=$({ echo "$upstream$pins" && grep ^bazel_dep "$checkout/MODULE.bazel" && cat "$checkout"/toolchains/bootstrap/*.sh; } | sha256)
+  published=$state/bazel/$profile-${key:0:16}
 
   if [[ ! -e $published/startup-options ]]; then
     if in_mirror "${upstream%% *}"; then pins=$upstream; fi
-    [[ -n $pins ]] || die "toolchains/pins.json has no Bazel ${RULES_FORMAL_BAZEL_VERSION:+$RULES_FORMAL_BAZEL_VERSION }for" \
-      "$(host_platform) in the $profile profile. Install Bazel yourself: the rules do not need bazelw."
+    [[ -n $pins ]] || die "toolchains/pins.json has no Bazel for $(host_platform) in the $profile profile." \
+      "Install Bazel yourself: the rules do not need bazelw."
     mkdir -p "$state/bazel" || die "cannot write to $state: set RULES_FORMAL_CACHE to another directory"
+    if [[ -t 2 ]]; then echo "bazelw: installing Bazel in $state" >&2; fi
     # Each caller installs into a directory of its own and the first to finish publishes it by a link, so there is no
     # lock to wait for or to leave behind.
     installation=$(mktemp -d "$published.XXXXXX")

@@ -48,6 +48,7 @@ def _hub_impl(ctx):
     for binary in FAMILIES:
         choices = {":" + platform: ":%s_%s" % (binary, platform) for platform in PLATFORMS}
         commands.append('alias(name = %r, actual = select(%r), tags = ["manual"])\n' % (binary, choices))
+    commands.append(_call("filegroup", name = "all_binaries", srcs = FAMILIES.keys(), tags = ["manual"]))
 
     _package(ctx, "BUILD.bazel", [], toolchains)
     _package(ctx, "implementations/BUILD.bazel", [("toolchains:tools.bzl", "tools_toolchain")], implementations)
