@@ -9,8 +9,10 @@ use crate::selection::Selection;
 use crate::{clients, environment, mirror, restore};
 
 const NOT_COVERED: &str = "A mirror holds no Bazel modules: not rules_formal itself, `platforms`, or your other \
-    dependencies. Offline, bazelw in the packages profile supplies those that Bazel and rules_formal need; for the rest, \
-    or with your own Bazel, use `bazel vendor` or your own registry. Tools that you bring yourself are not checked.";
+    dependencies. Offline, bazelw in the packages profile supplies those that Bazel and rules_formal need; for the \
+    rest, or with your own Bazel, use `bazel vendor` or your own registry.\n\
+    Tools that you bring yourself are not checked, and a release's prebuilt ones only with `--pins \
+    toolchains/prebuilt.json`.";
 
 pub fn run(choice: &Choice) -> Result<Report> {
     let directory = environment::mirror(choice)?;
@@ -74,6 +76,12 @@ fn advice(report: &Report) -> Vec<String> {
         advice.push(
             "`rust`, `zig` and `crates` only build our own tools, which a release or RULES_FORMAL_TOOLS_DIR supplies."
                 .into(),
+        );
+    }
+    let from_conda = report.files.iter().any(|file| file.serves("bazel") && file.file.ends_with(".conda"));
+    if from_conda && environment::find_program("micromamba").is_none() {
+        advice.push(
+            "To install this Bazel, even from the mirror, bazelw needs `micromamba`, which is not on PATH.".into(),
         );
     }
     let in_use = environment::path_variable("RULES_FORMAL_MIRROR").and_then(|path| environment::absolute(&path).ok());

@@ -173,6 +173,7 @@ fn parse_pins(name: &str, text: &str) -> Result<(BTreeMap<String, String>, Vec<P
     }
     #[derive(Deserialize)]
     struct PinsFile {
+        #[serde(default)]
         defaults: BTreeMap<String, String>,
         artifacts: Vec<Pin>,
     }

@@ -70,8 +70,8 @@ pub fn advice(report: &Report) -> Vec<String> {
         (Status::Damaged, "To replace what is damaged, run `formal toolchain verify --repair` with the same options."),
         (
             Status::Failed,
-            "What failed was left as it was. If the network is the cause, see --proxy, --timeout and --retries; if it \
-             reaches only package registries, --profile packages.",
+            "What failed was left as it was. If the network is the cause, see --proxy, --timeout, --retries and \
+             SSL_CERT_FILE; if it reaches only package registries, --profile packages.",
         ),
     ];
     remedies.into_iter().filter(|(status, _)| report.any(*status)).map(|(_, remedy)| remedy.into()).collect()

@@ -89,9 +89,11 @@ fn tool_and_version<'a>(pins: &'a Pins, request: &'a str) -> Result<(&'a str, &'
     let (tool, version) = request.split_once('@').map_or((request, None), |(tool, version)| (tool, Some(version)));
     let versions: BTreeSet<_> = pins.tools.iter().filter(|pin| pin.tool == tool).map(|pin| &*pin.version).collect();
     ensure!(!versions.is_empty(), "--tool {request}: the tools are {}", every_tool(pins).join(", "));
+    let only = versions.first().copied().filter(|_| versions.len() == 1);
     let known = Vec::from_iter(versions).join(", ");
     let version = version
         .or_else(|| pins.defaults.get(tool).map(String::as_str))
+        .or(only)
         .with_context(|| format!("{tool} has no default version: use --tool {tool}@VERSION, with one of {known}"))?;
     let pinned = pins.tools.iter().any(|pin| pin.tool == tool && pin.version == version);
     ensure!(pinned, "--tool {request}: the pinned versions of {tool} are {known}");

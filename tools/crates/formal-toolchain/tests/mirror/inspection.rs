@@ -110,6 +110,13 @@ fn doctor_says_what_a_mirror_does_not_cover() {
 }
 
 #[test]
+fn doctor_says_that_a_mirrored_conda_bazel_still_needs_micromamba() {
+    let site = Site::new(&[pin("bazel.conda", CONTENT, &Server::start([body(CONTENT)]))]);
+    site.write("mirror/bazel.conda", CONTENT);
+    site.run("doctor", 0).says("bazelw needs `micromamba`");
+}
+
+#[test]
 fn doctor_without_a_mirror_looks_for_package_clients() {
     let server = Server::start([body(CONTENT)]);
     let maven = json!({"profile": "packages", "urls": [], "maven": "group:tool:1"});

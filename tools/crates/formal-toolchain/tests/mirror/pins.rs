@@ -54,6 +54,17 @@ fn a_file_that_two_tools_share_is_fetched_once() {
 }
 
 #[test]
+fn a_tool_with_one_version_needs_no_default() {
+    let site = Site::new(&[]);
+    let (first, second) = (variant("tool.1", json!({})), variant("tool.2", json!({"version": "2"})));
+    site.write("pins.json", json!({"schema": 1, "artifacts": [first]}).to_string());
+    site.run("restore", 0);
+    assert_eq!(site.mirror(), ["tool.1"]);
+    site.write("pins.json", json!({"schema": 1, "artifacts": [first, second]}).to_string());
+    site.run("restore", 2).says("use --tool tool@VERSION, with one of 1, 2");
+}
+
+#[test]
 fn a_choice_that_matches_nothing_is_an_error() {
     let site = catalogue();
     site.run("restore --tool tcl", 2).says("the tools are jdk, rust, tlc");
