@@ -38,6 +38,16 @@ impl Runfiles {
         Ok(Self::Manifest(text.lines().filter_map(manifest_entry).collect()))
     }
 
+    /// Lets a child find the same runfiles.
+    pub fn environment(&self) -> Option<(&'static str, PathBuf)> {
+        match self {
+            Self::Directory(directory) => Some(("RUNFILES_DIR", directory.clone())),
+            Self::Manifest(_) => {
+                env::var_os("RUNFILES_MANIFEST_FILE").map(|path| ("RUNFILES_MANIFEST_FILE", path.into()))
+            }
+        }
+    }
+
     /// Resolves a path such as `$(rlocationpath)` gives.
     pub fn path(&self, name: &str) -> Result<PathBuf> {
         match self {

@@ -3,6 +3,7 @@
 //! They take text as [`formal_core::files::read_source`] returns it.
 
 pub mod config;
+pub mod known_modules;
 mod lexer;
 pub mod module;
 pub mod pluscal;

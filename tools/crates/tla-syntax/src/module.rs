@@ -56,6 +56,28 @@ pub fn end_of_first_module(code: &str) -> usize {
     code[..code.len() - lexer.rest().len()].trim_end_matches('=').len()
 }
 
+/// Checks that `text`, put between parentheses, can be nothing but one expression.
+pub fn check_expression(text: &str) -> Result<(), SyntaxError> {
+    let mut lexer = Lexer::new(text);
+    let (mut depth, mut is_empty) = (0_usize, true);
+    while let Some(token) = lexer.next_code()? {
+        is_empty = false;
+        depth = match (token.kind, token.text) {
+            (_, "(") => depth + 1,
+            (_, ")") if depth > 0 => depth - 1,
+            (Kind::ModuleStart | Kind::ModuleEnd, _) | (_, ")") => {
+                return Err(SyntaxError::new(token.position, format!("unexpected `{}`", token.text)));
+            }
+            _ => depth,
+        };
+    }
+    match depth {
+        _ if is_empty => Err(SyntaxError::new(lexer.position(), "the expression is empty")),
+        0 => Ok(()),
+        _ => Err(SyntaxError::new(lexer.position(), "a `(` is never closed")),
+    }
+}
+
 /// The names and keywords in `code`.
 pub fn words(code: &str) -> impl Iterator<Item = &str> {
     let mut lexer = Lexer::new(code);

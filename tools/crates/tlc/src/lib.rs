@@ -1,1 +1,22 @@
-//! .
+//! The adapter for `tla2tools.jar`: SANY, the PlusCal translator and TLC.
+//!
+//! Each has two halves. One makes a command, and the other is a pure function of what that command printed.
+
+mod advice;
+mod counterexample;
+mod event;
+pub mod flags;
+pub mod judge;
+pub mod jvm;
+mod message;
+pub mod model;
+pub mod proof_library;
+pub mod runtime;
+pub mod sany;
+pub mod search;
+pub mod source_map;
+pub mod transcript;
+pub mod translator;
+
+/// The end of a message about something that the 1.7 line lacks.
+pub const USE_NEWER_TLC: &str = "Set `tlc = \"@rules_formal//toolchains/tlc:1.8.0\"` on this target.";

@@ -1,0 +1,50 @@
+"""Prepares a TLC jar, once for all the targets that use it."""
+
+load(":providers.bzl", "TlcInfo")
+load(":tla_tool.bzl", "JDK", "TOOL", "runtime_files", "write_request")
+
+def _tlc_runtime_impl(ctx):
+    jdk = ctx.toolchains[JDK]
+    tlc = TlcInfo(
+        archive = ctx.actions.declare_file(ctx.label.name + "/classes.jsa"),
+        bridge = ctx.actions.declare_file(ctx.label.name + "/bridge.jar"),
+        features = ctx.actions.declare_file(ctx.label.name + "/features.json"),
+        jar = ctx.file.jar,
+    )
+    request = write_request(ctx, "runtime", {
+        "builder": ctx.file._builder.path,
+        "class_list": ctx.file._class_list.path,
+        "runtime": {name: file.path for name, file in runtime_files(jdk, tlc).items()},
+    })
+    outputs = [tlc.archive, tlc.bridge, tlc.features]
+    ctx.actions.run(
+        executable = ctx.toolchains[TOOL].binary,
+        arguments = [request.path],
+        inputs = depset([request, tlc.jar, ctx.file._builder, ctx.file._class_list] + ctx.files._sources, transitive = [jdk.files]),
+        outputs = outputs,
+        mnemonic = "TlcRuntime",
+        progress_message = "Preparing TLC %{label}",
+        toolchain = TOOL,
+    )
+    return [DefaultInfo(files = depset(outputs)), tlc]
+
+tlc_runtime = rule(
+    implementation = _tlc_runtime_impl,
+    attrs = {
+        "jar": attr.label(allow_single_file = True, mandatory = True),
+        "_builder": attr.label(default = "//tools/bridges/tlc:BuildBridge.java", allow_single_file = True),
+        "_class_list": attr.label(default = "//tools/bridges/tlc:startup.classlist", allow_single_file = True),
+        "_sources": attr.label(default = "//tools/bridges/tlc:sources"),
+    },
+    toolchains = [JDK, TOOL],
+)
+
+def _tlc_toolchain_impl(ctx):
+    tlc = ctx.attr.runtime[TlcInfo]
+    return [DefaultInfo(files = depset([tlc.jar])), tlc, platform_common.ToolchainInfo(jar = tlc.jar, tlc = tlc)]
+
+tlc_toolchain = rule(
+    implementation = _tlc_toolchain_impl,
+    # In the execution configuration, each platform has its own outputs, and `-c opt` rebuilds none.
+    attrs = {"runtime": attr.label(cfg = "exec", providers = [TlcInfo], mandatory = True)},
+)

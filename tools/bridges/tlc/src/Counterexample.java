@@ -1,0 +1,115 @@
+package formal.tlc;
+
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import tlc2.TLCGlobals;
+import tlc2.output.EC;
+import tlc2.output.MP;
+import tlc2.tool.Action;
+import tlc2.tool.ITool;
+import tlc2.tool.StateVec;
+import tlc2.tool.TLCState;
+import tlc2.tool.TLCStateInfo;
+import util.ToolIO;
+
+/** Collects the states that TLC prints, then names each step and the properties that they violate. */
+final class Counterexample extends MessageRecorder {
+    private static final int MAX_NAMED_STEPS = 10_000;
+    private static final int MAX_STATE_LENGTH = 50_000;
+
+    private final List<TLCState> states = new ArrayList<>();
+    private int loopStart = Behaviour.FINITE;
+    private boolean failsInitially;
+    private boolean isComplete;
+
+    static String textOf(TLCState state) {
+        String text = state.toString();
+        return text.substring(0, Math.min(text.length(), MAX_STATE_LENGTH));
+    }
+
+    @Override
+    public synchronized void record(int code, Object... parts) {
+        if (code == EC.TLC_INVARIANT_VIOLATED_INITIAL || code == EC.TLC_PROPERTY_VIOLATED_INITIAL) {
+            failsInitially = true;
+        } else if (code == EC.TLC_STATE_PRINT3 && !isComplete) {
+            loopStart = states.size() - 1;
+        } else if ((code == EC.TLC_STATE_PRINT1 || code == EC.TLC_STATE_PRINT2) && !isComplete) {
+            // A second behaviour may follow the first.
+            isComplete = !states.isEmpty() && ((Number) parts[1]).intValue() == 1;
+            if (!isComplete) {
+                states.add(withoutAlias((TLCStateInfo) parts[0]));
+            }
+        }
+    }
+
+    void listen() {
+        MP.setRecorder(this);
+        // TLC does not tell its recorder which state a lasso returns to.
+        PrintStream console = ToolIO.out;
+        ToolIO.out = new PrintStream(console, true) {
+            @Override
+            public void println(String text) {
+                sawOutput(String.valueOf(text));
+                console.println(text);
+            }
+        };
+    }
+
+    private synchronized void sawOutput(String text) {
+        String marker = "@!@!@STARTMSG " + EC.TLC_BACK_TO_STATE + ":";
+        if (text.startsWith(marker) && loopStart == Behaviour.FINITE) {
+            int body = text.indexOf('\n') + 1;
+            loopStart = Integer.parseInt(text.substring(body, text.indexOf(':', body))) - 1;
+        }
+    }
+
+    private static TLCState withoutAlias(TLCStateInfo printed) {
+        try {
+            return (TLCState) Reflection.call(printed.getClass(), printed, "getOriginalState");
+        } catch (ReflectiveOperationException noAliasesInThisTlc) {
+            return printed.state;
+        }
+    }
+
+    synchronized void startsAndEndsIn(TLCState state) {
+        states.add(state);
+    }
+
+    synchronized void explain(ITool tool) throws ReflectiveOperationException {
+        if (failsInitially && states.isEmpty() && !Settings.PROPERTIES.isEmpty()) {
+            states.add(failingInitialState(tool));
+        }
+        if (states.isEmpty() || states.contains(null)) {
+            return;
+        }
+        int steps = Math.min(states.size() - (loopStart == Behaviour.FINITE ? 1 : 0), MAX_NAMED_STEPS);
+        for (int index = 1; index <= steps; index++) {
+            StepName name = StepName.of(tool, states.get(index - 1), states.get(index < states.size() ? index : loopStart));
+            if (name != null) {
+                new Event("step").with("index", index).with("action", name.call).with("location", name.location).print();
+            }
+        }
+        Behaviour behaviour = new Behaviour(tool, states, loopStart);
+        for (String property : Settings.PROPERTIES) {
+            if (behaviour.violates(property)) {
+                new Event("violates").with("property", property).print();
+            }
+        }
+    }
+
+    private static TLCState failingInitialState(ITool tool) throws ReflectiveOperationException {
+        if (TLCGlobals.simulator == null) {
+            return (TLCState) Reflection.get(TLCGlobals.mainChecker, "errState");
+        }
+        StateVec initial = tool.getInitStates();
+        for (int index = 0; index < initial.size(); index++) {
+            for (Action invariant : tool.getInvariants()) {
+                if (!tool.isValid(invariant, initial.elementAt(index))) {
+                    return initial.elementAt(index);
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,44 @@
+package formal.tlc;
+
+import java.lang.reflect.Proxy;
+import tlc2.TLCGlobals;
+import tlc2.tool.ModelChecker;
+import tlc2.tool.TLCState;
+import tlc2.tool.queue.IStateQueue;
+
+/**
+ * Keeps the states at the depth limit out of TLC's queue: they are checked and counted, and not expanded. A constraint
+ * on {@code TLCGet("level")} cannot do this, since TLC still checks the states that a constraint excludes.
+ */
+final class DepthLimit {
+    private static volatile boolean hasCutStates;
+
+    private DepthLimit() {}
+
+    static void install() {
+        if (Settings.MAX_DEPTH == 0) {
+            return;
+        }
+        ModelChecker checker = (ModelChecker) TLCGlobals.mainChecker;
+        Class<?>[] interfaces = {IStateQueue.class};
+        Object limited = Proxy.newProxyInstance(DepthLimit.class.getClassLoader(), interfaces, (proxy, method, args) -> {
+            // Initial states have level 1.
+            if (method.getName().equals("sEnqueue") && ((TLCState) args[0]).getLevel() > Settings.MAX_DEPTH) {
+                hasCutStates = true;
+                return null;
+            }
+            return Reflection.forward(checker.theStateQueue, method, args);
+        });
+        try {
+            for (Object worker : (Object[]) Reflection.get(checker, "workers")) {
+                Reflection.set(worker, "squeue", limited);
+            }
+        } catch (ReflectiveOperationException cause) {
+            throw new IllegalStateException("max_depth does not work with this TLC", cause);
+        }
+    }
+
+    static boolean hasCutStates() {
+        return hasCutStates;
+    }
+}

@@ -1,0 +1,139 @@
+package formal.tlc;
+
+import java.lang.reflect.Proxy;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import tla2sany.semantic.SemanticNode;
+import tlc2.TLCGlobals;
+import tlc2.tool.Action;
+import tlc2.tool.ITool;
+import tlc2.tool.TLCState;
+import tlc2.util.BitVector;
+import tlc2.util.IStateWriter;
+import tlc2.util.NoopStateWriter;
+
+/**
+ * Sees every state and transition of a search, in the place of TLC's state dumper. That costs far less than
+ * {@code -coverage}. It has the methods of both TLC lines' interfaces, so none is marked as an override.
+ */
+final class Observer implements IStateWriter {
+    /** TLC 1.8's flag for a successor that a constraint excludes. */
+    private static final short NOT_IN_MODEL = 2;
+
+    private final Map<Action, LongAdder> transitions = new IdentityHashMap<>();
+    private Witnesses witnesses;
+    private StateGraph graph;
+
+    /** This observer, and the user's own dumper if {@code -dump} made one. */
+    IStateWriter alongside(IStateWriter dumper) {
+        if (dumper instanceof NoopStateWriter) {
+            return this;
+        }
+        Class<?>[] interfaces = {IStateWriter.class};
+        return (IStateWriter) Proxy.newProxyInstance(getClass().getClassLoader(), interfaces, (proxy, method, args) -> {
+            Reflection.forward(this, method, args);
+            return Reflection.forward(dumper, method, args);
+        });
+    }
+
+    /** TLC calls this for each initial state, before it starts its workers. */
+    public void writeState(TLCState initial) {
+        if (witnesses == null) {
+            begin(TLCGlobals.mainChecker.tool);
+        }
+        witnesses.state(initial);
+        if (graph != null) {
+            graph.initial(initial);
+        }
+    }
+
+    private void begin(ITool tool) {
+        for (Action action : tool.getActions()) {
+            transitions.put(action, new LongAdder());
+        }
+        witnesses = new Witnesses(tool);
+        graph = Settings.GRAPH_STATES > 0 ? new StateGraph(tool) : null;
+        DepthLimit.install();
+    }
+
+    public void writeState(TLCState from, TLCState to, boolean isNew, Action action) {
+        LongAdder count = transitions.get(action);
+        if (count != null) {
+            count.increment();
+        }
+        witnesses.step(from, to);
+        if (graph != null) {
+            graph.step(from, to, action);
+        }
+    }
+
+    public void writeState(TLCState from, TLCState to, short flags, Action action) {
+        if ((flags & NOT_IN_MODEL) == 0) {
+            writeState(from, to, true, action);
+        }
+    }
+
+    void report() {
+        if (witnesses == null) {
+            return;
+        }
+        Map<String, Long> byName = new TreeMap<>();
+        for (Map.Entry<Action, LongAdder> entry : transitions.entrySet()) {
+            String name = entry.getKey().getName().toString();
+            byName.put(name, byName.getOrDefault(name, 0L) + entry.getValue().sum());
+        }
+        new Event("coverage")
+                .with("transitions", byName)
+                .with("reached", witnesses.reached())
+                .with("fired", witnesses.fired())
+                .with("checks_liveness", !TLCGlobals.mainChecker.tool.livenessIsTrue())
+                .print();
+        if (graph != null) {
+            graph.report();
+        }
+    }
+
+    public boolean isNoop() {
+        return true;
+    }
+
+    public boolean isDot() {
+        return false;
+    }
+
+    public boolean isConstrained() {
+        return false;
+    }
+
+    public String getDumpFileName() {
+        return "";
+    }
+
+    public void close() {}
+
+    public void snapshot() {}
+
+    // TLC calls the rest for stuttering, for excluded states, and for its liveness graph.
+
+    public void writeState(TLCState from, TLCState to, boolean isNew) {}
+
+    public void writeState(TLCState from, TLCState to, short flags) {}
+
+    public void writeState(TLCState from, TLCState to, boolean isNew, Visualization style) {}
+
+    public void writeState(TLCState from, TLCState to, short flags, Visualization style) {}
+
+    public void writeState(TLCState from, TLCState to, short flags, Action action, SemanticNode constraint) {}
+
+    public void writeState(TLCState from, TLCState to, BitVector checks, int start, int length, boolean isNew) {}
+
+    public void writeState(TLCState from, TLCState to, BitVector checks, int start, int length, short flags) {}
+
+    public void writeState(
+            TLCState from, TLCState to, BitVector checks, int start, int length, boolean isNew, Visualization style) {}
+
+    public void writeState(
+            TLCState from, TLCState to, BitVector checks, int start, int length, short flags, Visualization style) {}
+}

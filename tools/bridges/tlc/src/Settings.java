@@ -1,0 +1,25 @@
+package formal.tlc;
+
+import java.util.List;
+
+/** What the Rust side asks of a search, as system properties. */
+final class Settings {
+    /** Definitions that some reachable state must satisfy. */
+    static final List<String> REACHABLE = names("formal.reachable");
+    static final List<String> MUST_FIRE = names("formal.mustFire");
+    static final List<String> PROPERTIES = names("formal.properties");
+    /** Modules of a jar that a source replaces. */
+    static final List<String> SHADOWED = names("formal.shadowed");
+    /** The most steps to explore, or 0 for no limit. */
+    static final int MAX_DEPTH = Integer.getInteger("formal.maxDepth", 0);
+    /** The most states to draw, or 0 for no graph. */
+    static final int GRAPH_STATES = Integer.getInteger("formal.graphStates", 0);
+    static final long PARENT_PID = Long.getLong("formal.parent", 0);
+
+    private Settings() {}
+
+    private static List<String> names(String property) {
+        String text = System.getProperty(property, "");
+        return text.isEmpty() ? List.of() : List.of(text.split(","));
+    }
+}

@@ -1,0 +1,140 @@
+//! The cheap action in front of a search. It extracts what the search depends on, so that Bazel stops here when that is
+//! unchanged.
+//!
+//! A module that does not parse fails this action. A fault in the configuration is left for the test to report.
+
+use crate::config::{Attributes, Merger};
+use crate::imports::{Closure, Scope};
+use crate::library::{self, InputFile};
+use crate::pluscal::Options;
+use anyhow::Result;
+use formal_core::diagnostic::{self, Diagnostic, Location};
+use formal_core::files;
+use serde::Deserialize;
+use std::path::PathBuf;
+use tla_syntax::config::{self, Config};
+use tla_syntax::module::{without_empty_lines, words};
+use tlc::jvm::Jvm;
+use tlc::model::{Model, Source};
+use tlc::runtime::Runtime;
+use tlc::sany::{self, Parsed};
+use tlc::source_map::SourceMap;
+
+const RANDOM_OPERATORS: [&str; 4] = ["RandomElement", "RandomSubset", "RandomSetOfSubsets", "RandomSubsetSet"];
+
+#[derive(Deserialize)]
+pub struct Request {
+    runtime: Runtime,
+    module: InputFile,
+    config: Option<InputFile>,
+    pluscal: Options,
+    attributes: Attributes,
+    ignore_layout: bool,
+    output: PathBuf,
+}
+
+pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
+    let jvm = Jvm::stage(&request.runtime, crate::beside(&request.output))?;
+    let mut scope = Scope::new(request.runtime.read_features()?, deps)?;
+    let root = match scope.source_at(&request.module.shown) {
+        Some(module) => module.name().to_owned(),
+        None => {
+            let module = std::slice::from_ref(&request.module);
+            library::read_modules(&jvm, module, &request.pluscal, &mut scope)?[0].name().to_owned()
+        }
+    };
+    let closure = scope.closure(&[&root])?;
+    let mut sources = closure.sources();
+    jvm.write_sources(&sources)?;
+    let parsed = sany::parse(&jvm, &[&root])?;
+    closure.check_parsed(parsed.error_diagnostics(SourceMap::exact(&sources)))?;
+    parsed.warning_diagnostics(SourceMap::exact(&sources)).for_each(|warning| eprintln!("{warning}"));
+
+    let mut model = match request.config.as_ref().map(read_config).transpose() {
+        Ok(file) => configure(&jvm, request, &scope, file, &root, &parsed, &mut sources)?,
+        Err(error) => Model { diagnostics: diagnostic::from_error(error), ..Model::default() },
+    };
+    for source in &mut sources {
+        source.definitions = parsed.definitions.get(&source.module).cloned().unwrap_or_default();
+        if request.ignore_layout {
+            forget_layout(source);
+        }
+    }
+    model.sources = sources;
+    model.ignores_layout = request.ignore_layout;
+    model.diagnostics.splice(0..0, remarks_on(&closure));
+    add_jars(&scope, &closure, &mut model);
+    files::write_json(&request.output, &model)
+}
+
+fn read_config(file: &InputFile) -> Result<(Config, &str)> {
+    let mut text = files::read_source(&file.path, &file.shown)?;
+    if file.shown.ends_with(".tla") {
+        let error = Diagnostic::error("as a `config`, this file needs a part that starts with `---- CONFIG Name ----`");
+        text = config::embedded_in(&text).ok_or_else(|| error.at(Location::new(&file.shown, 1, 1)))?;
+    }
+    Ok((config::parse(&text).map_err(|error| error.in_file(&file.shown))?, &file.shown))
+}
+
+fn configure(
+    jvm: &Jvm,
+    request: &Request,
+    scope: &Scope,
+    file: Option<(Config, &str)>,
+    root: &str,
+    parsed: &Parsed,
+    sources: &mut [Source],
+) -> Result<Model> {
+    let mut merger = Merger::merge(file, &request.attributes, root, &parsed.symbols, &scope.features);
+    if merger.expressions.is_empty() || merger.diagnostics.iter().any(Diagnostic::is_error) {
+        return Ok(merger.into_model(&request.attributes));
+    }
+    let (index, known_values) = (sources.iter().take_while(|each| each.module != root).count(), merger.model_values());
+    let outcome = merger.expressions.add_to(jvm, sources, index, &known_values)?;
+    let mut model = merger.into_model(&request.attributes);
+    match outcome {
+        Err(errors) => model.diagnostics.extend(errors),
+        Ok(parsed) => {
+            let is_about_steps = |definition| parsed.symbols.get(definition).is_some_and(|symbol| symbol.level > 1);
+            for goal in model.reachable.iter().filter(|goal| is_about_steps(&goal.definition)) {
+                let message = format!(
+                    "`reachable` takes state predicates, and {} is not one. For an action, use `must_fire`.",
+                    goal.name
+                );
+                model.diagnostics.push(Diagnostic::error(message));
+            }
+        }
+    }
+    Ok(model)
+}
+
+fn forget_layout(source: &mut Source) {
+    let (code, original_lines) = without_empty_lines(&source.code);
+    let renumbered = |line: u32| original_lines.partition_point(|original| *original < line) as u32 + 1;
+    for extent in source.definitions.iter_mut().chain(&mut source.additions) {
+        extent.lines = (renumbered(extent.lines.0), renumbered(extent.lines.1));
+    }
+    (source.code, source.translation) = (code, None);
+}
+
+fn remarks_on(closure: &Closure) -> Vec<Diagnostic> {
+    let mut remarks: Vec<_> = closure.modules().flat_map(|module| module.diagnostics.clone()).collect();
+    if closure.has_proofs() {
+        remarks.push(Diagnostic::note("Proofs were not checked: TLC only parses them."));
+    }
+    for module in closure.own_modules() {
+        if let Some(operator) = words(&module.source.code).find(|word| RANDOM_OPERATORS.contains(word)) {
+            let path = &module.source.path;
+            remarks.push(Diagnostic::note(format!("{path} uses {operator}. The search covers only the values drawn.")));
+        }
+    }
+    remarks
+}
+
+fn add_jars(scope: &Scope, closure: &Closure, model: &mut Model) {
+    for jar in scope.class_path() {
+        model.jars.push(jar.runfile.clone());
+        let is_in_jar = |name: &&str| jar.modules.iter().any(|module| module.name() == *name);
+        model.shadowed.extend(closure.own_modules().map(|module| module.name()).filter(is_in_jar).map(str::to_owned));
+    }
+}

@@ -1,0 +1,99 @@
+//! What our Java bridge prints among the checker's own output.
+
+use crate::sany::Symbol;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+const MARKER: &str = "@!@!@FORMAL ";
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Progress {
+    /// Initial states have depth 1.
+    pub depth: u64,
+    pub generated: u64,
+    pub distinct: u64,
+    pub queued: u64,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Simulated {
+    pub traces: u64,
+    pub generated: u64,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Coverage {
+    /// By the names that TLC gives the disjuncts of the next-state relation.
+    pub transitions: BTreeMap<String, u64>,
+    pub reached: Vec<String>,
+    pub fired: Vec<String>,
+    pub checks_liveness: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Finished {
+    pub status: i32,
+    pub depth_limited: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Started {
+        java: String,
+    },
+    Progress(Progress),
+    Simulated(Simulated),
+    Coverage(Coverage),
+    PredicateFailed {
+        name: String,
+        cause: String,
+        state: String,
+    },
+    GraphState {
+        initial: bool,
+        text: String,
+    },
+    GraphEdge {
+        from: usize,
+        to: usize,
+        action: String,
+    },
+    GraphEnd {
+        truncated: bool,
+    },
+    /// The action that leads to state `index` of the counterexample, or past its last state into the loop.
+    Step {
+        index: usize,
+        action: String,
+        location: String,
+    },
+    Violates {
+        property: String,
+    },
+    Crashed {
+        cause: String,
+    },
+    Finished(Finished),
+    Symbol(Symbol),
+    Extent {
+        module: String,
+        name: String,
+        lines: (u32, u32),
+    },
+    Meaning {
+        module: String,
+        name: String,
+        form: String,
+    },
+    Parsed {
+        module: String,
+    },
+}
+
+impl Event {
+    /// None if the line is not the bridge's.
+    pub fn from_line(line: &str) -> Option<serde_json::Result<Self>> {
+        line.strip_prefix(MARKER).map(serde_json::from_str)
+    }
+}

@@ -1,0 +1,198 @@
+//! Turns a search's output into a verdict. A pass needs positive proof; whatever is in doubt is incomplete.
+
+mod bounds;
+mod vacuity;
+mod violation;
+
+use crate::advice;
+use crate::event::Finished;
+use crate::model::{Goal, Model};
+use crate::search::Search;
+use crate::source_map::SourceMap;
+use crate::transcript::Transcript;
+use formal_core::diagnostic::Diagnostic;
+use formal_core::process::Ending;
+use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use formal_core::text::counted;
+use formal_core::trace::{Graph, Trace};
+
+struct Run<'a> {
+    model: &'a Model,
+    search: &'a Search,
+    transcript: &'a Transcript,
+    map: SourceMap<'a>,
+}
+
+type Conclusion = (Verdict, String);
+
+fn incomplete(summary: impl Into<String>) -> Conclusion {
+    (Verdict::Incomplete, summary.into())
+}
+
+/// Fills in `result`, and returns the states that go with it.
+pub fn judge<'a>(
+    model: &'a Model,
+    search: &Search,
+    transcript: Transcript,
+    ending: Ending,
+    result: &mut CheckResult,
+) -> std::io::Result<(Option<Trace<'a>>, Option<Graph<'static>>)> {
+    let map = SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout };
+    let run = Run { model, search, transcript: &transcript, map };
+    result.properties = unchecked_properties(model, search);
+    bounds::record(&run, result);
+    let (verdict, summary) = run.conclude(ending, result);
+    for violation in &result.violations {
+        result.properties.retain(|checked| checked.property != *violation);
+        result.properties.insert(0, PropertyResult { property: violation.clone(), status: Status::Violated });
+    }
+    let warnings = transcript.warnings.iter().map(|warning| map.rewrite(&advice::without_boilerplate(&warning.text)));
+    result.diagnostics.extend(warnings.map(Diagnostic::warning));
+    result.conclude(verdict, summary);
+    Ok((transcript.counterexample.into_trace(map)?, transcript.graph.into_graph()?))
+}
+
+/// All that the check is asked to show, before any of it is known.
+pub fn unchecked_properties(model: &Model, search: &Search) -> Vec<PropertyResult> {
+    let named = |kind, goals: &[Goal]| goals.iter().map(|goal| Property::named(kind, &goal.name)).collect::<Vec<_>>();
+    let only_if = |is_checked: bool, kind| Vec::from_iter(is_checked.then(|| Property::unnamed(kind)));
+    let properties = [
+        only_if(!model.has_behaviour, "assumption"),
+        named("invariant", &model.invariants),
+        named("property", &model.properties),
+        only_if(model.has_behaviour && model.check_deadlock, "deadlock"),
+        named("postcondition", &model.postconditions),
+        named("reachable", &model.reachable),
+        model.must_fire.iter().map(|action| Property::named("must_fire", action)).collect(),
+        only_if(search.distinct_states.is_some(), "distinct_states"),
+    ];
+    properties.into_iter().flatten().map(|property| PropertyResult { property, status: Status::Unknown }).collect()
+}
+
+impl Run<'_> {
+    fn conclude(&self, ending: Ending, result: &mut CheckResult) -> Conclusion {
+        let transcript = self.transcript;
+        if self.search.is_hopeless(transcript) {
+            return self.explain_hopeless(result);
+        }
+        let finished =
+            transcript.finished.filter(|end| ending == Ending::Exited(end.status) && transcript.fault.is_none());
+        match finished {
+            Some(finished) if finished.status == 0 && transcript.errors.is_empty() => {
+                return self.conclude_without_errors(finished, result);
+            }
+            Some(finished) if finished.status != 0 => {
+                if let Some(summary) = violation::record(self, result) {
+                    return (Verdict::Rejected, summary);
+                }
+            }
+            _ => {}
+        }
+        result.diagnostics.extend(advice::error_diagnostics(transcript, self.map));
+        let environment = advice::for_environment(transcript, self.search);
+        if transcript.finished.is_none() && ending != Ending::TimedOut && !transcript.last_loose_lines.is_empty() {
+            let lines = Vec::from(transcript.last_loose_lines.clone()).join("\n");
+            result
+                .diagnostics
+                .push(Diagnostic::error(format!("The last output that was no message of TLC's:\n{lines}")));
+        }
+        incomplete(environment.unwrap_or_else(|| self.explain_ending(ending, finished)) + &self.how_far())
+    }
+
+    fn how_far(&self) -> String {
+        let progress = self.transcript.progress().filter(|_| self.transcript.finished.is_none());
+        progress.map_or_else(String::new, |progress| format!(" It had reached {progress}."))
+    }
+
+    fn explain_hopeless(&self, result: &mut CheckResult) -> Conclusion {
+        let Some(failure) = &self.transcript.failed_predicate else {
+            return incomplete(
+                "With SYMMETRY, TLC's liveness checking gives wrong answers. Check the liveness properties in a target \
+                 without symmetry, or accept that risk with `allow_liveness_with_symmetry = True`.",
+            );
+        };
+        let cause = failure.cause.lines().filter(|line| !line.contains("@!@!@")).collect::<Vec<_>>().join("\n");
+        let details = format!("{}\nThe state is:\n{}", self.map.rewrite(&cause), failure.state.trim_end());
+        result.diagnostics.push(Diagnostic::error(details));
+        let name = name_of(&self.model.reachable, &failure.definition).unwrap_or(&failure.definition);
+        incomplete(format!("TLC could not evaluate `{name}`, of `reachable`. It must be defined in every state."))
+    }
+
+    fn explain_ending(&self, ending: Ending, finished: Option<Finished>) -> String {
+        match (ending, finished, self.transcript.errors.first()) {
+            (Ending::TimedOut, ..) if self.search.simulation.is_some() => {
+                "The simulation ran out of time. Raise `timeout` or `shard_count`, or lower `traces` or `depth`."
+                    .to_owned()
+            }
+            (Ending::TimedOut, ..) => {
+                "The search ran out of time. Raise `timeout` or `workers`, make the model smaller, \
+                                       or bound the search with `max_depth` or tla_simulate."
+                    .to_owned()
+            }
+            (Ending::Signalled(signal), ..) => format!(
+                "TLC was killed by signal {signal}. If the machine ran out of memory, lower `heap`, or run fewer tests \
+                 at once."
+            ),
+            (_, Some(Finished { status: 0, .. }), _) => {
+                "TLC reported an error and then exited as if it had succeeded, so neither can be trusted. See tlc.log."
+                    .to_owned()
+            }
+            (_, _, Some(error)) if !violation::is_violation(error) => advice::for_error(error).to_owned(),
+            (Ending::Exited(code), ..) => format!(
+                "TLC exited with code {code}, and its output is not that of a finished search. See tlc.log, and check \
+                 `jvm_flags`, `jars` and the TLC in use."
+            ),
+            (Ending::Stopped, ..) => "The search was stopped.".to_owned(),
+        }
+    }
+
+    fn conclude_without_errors(&self, finished: Finished, result: &mut CheckResult) -> Conclusion {
+        const UNCONFIRMED: &str = "TLC exited without confirming that it had finished its search. See tlc.log.";
+        const ENDED_EARLY: &str = "Look for TLCSet(\"exit\", TRUE) in the model, or a time limit in `jvm_flags`.";
+        let transcript = self.transcript;
+        let mark_all_as_holding = |result: &mut CheckResult| {
+            result.properties.iter_mut().for_each(|checked| checked.status = Status::Holds);
+        };
+        if let Some(simulation) = self.search.simulation {
+            let Some(simulated) = transcript.simulated else { return incomplete(UNCONFIRMED) };
+            if simulated.traces < simulation.traces || simulated.traces == 0 {
+                let (done, asked) = (simulated.traces, counted(simulation.traces, "behaviour"));
+                return incomplete(format!("TLC stopped after {done} of {asked}. {ENDED_EARLY}"));
+            }
+            mark_all_as_holding(result);
+            return (Verdict::Passed, bounds::of_simulation(self, simulation, result));
+        }
+
+        let (Some(_), Some(statistics)) = (&transcript.success, transcript.statistics) else {
+            return incomplete(UNCONFIRMED);
+        };
+        if !self.model.has_behaviour {
+            mark_all_as_holding(result);
+            return (Verdict::Passed, bounds::of_assumptions(result));
+        }
+        if statistics.distinct == 0 {
+            return incomplete(advice::NO_INITIAL_STATE);
+        }
+        if statistics.queued > 0 {
+            return incomplete(format!(
+                "TLC stopped with {} unexplored. {ENDED_EARLY}",
+                counted(statistics.queued, "state")
+            ));
+        }
+        let Some(coverage) = &transcript.coverage else { return incomplete(UNCONFIRMED) };
+        let bound = self.search.max_depth.filter(|_| finished.depth_limited);
+        if bound.is_some() && coverage.checks_liveness {
+            return incomplete(
+                "No violation was found, but `max_depth` cut behaviours short, which shows nothing about liveness. \
+                 Remove `max_depth`, or check the liveness properties on a smaller model.",
+            );
+        }
+        mark_all_as_holding(result);
+        vacuity::conclude(self, coverage, statistics.distinct, bound, result)
+            .unwrap_or_else(|| (Verdict::Passed, bounds::of_search(self, coverage, statistics.distinct, bound, result)))
+    }
+}
+
+fn name_of<'a>(goals: &'a [Goal], definition: &str) -> Option<&'a str> {
+    goals.iter().find(|goal| goal.definition == definition).map(|goal| &*goal.name)
+}

@@ -1,0 +1,76 @@
+//! A model that is ready to search. It is a test's input, so it holds only what can change the test's result.
+
+use formal_core::diagnostic::Diagnostic;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Model {
+    pub root: String,
+    /// The root module and all that it imports, except TLC's standard modules.
+    pub sources: Vec<Source>,
+    /// Whether empty lines were removed, so that line numbers mean nothing to the user.
+    pub ignores_layout: bool,
+    pub config: String,
+    /// Whether the cfg names behaviours. Otherwise TLC checks only assumptions.
+    pub has_behaviour: bool,
+    pub check_deadlock: bool,
+    pub invariants: Vec<Goal>,
+    pub properties: Vec<Goal>,
+    pub postconditions: Vec<Goal>,
+    pub reachable: Vec<Goal>,
+    pub must_fire: Vec<String>,
+    pub constants: BTreeMap<String, String>,
+    /// State and action constraints, as the user wrote them.
+    pub constraints: Vec<String>,
+    pub symmetry: Option<String>,
+    pub view: Option<String>,
+    /// Runfiles for the class path.
+    pub jars: Vec<String>,
+    /// Modules of those jars that a source replaces.
+    pub shadowed: Vec<String>,
+    /// An error among these makes the check incomplete, with no search.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A formula to check. For one that the target gives as an expression, the two fields differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Goal {
+    pub name: String,
+    pub definition: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub module: String,
+    /// As messages show it.
+    pub path: String,
+    pub code: String,
+    pub translation: Option<Translation>,
+    pub definitions: Vec<Extent>,
+    /// The lines that were added for the target's attributes, each named by its attribute and text.
+    pub additions: Vec<Extent>,
+}
+
+/// Lines that the PlusCal translator wrote in the build, which the user's file lacks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Translation {
+    pub generated_path: String,
+    pub first_line: u32,
+    pub last_line: u32,
+    /// The number in the user's file of the line that follows them.
+    pub next_source_line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    pub name: String,
+    /// The first and the last.
+    pub lines: (u32, u32),
+}
+
+impl Extent {
+    pub fn contains(&self, line: u32) -> bool {
+        (self.lines.0..=self.lines.1).contains(&line)
+    }
+}

@@ -1,0 +1,166 @@
+//! Parses modules with SANY.
+
+use crate::USE_NEWER_TLC;
+use crate::event::Event;
+use crate::jvm::Jvm;
+use crate::model::Extent;
+use crate::source_map::{SourceMap, Span, numbers_between, spans};
+use anyhow::Result;
+use formal_core::diagnostic::{Diagnostic, Severity};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SymbolKind {
+    Constant,
+    Variable,
+    Definition,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Symbol {
+    pub name: String,
+    pub kind: SymbolKind,
+    pub arity: i32,
+    /// 0 for a constant, 1 for a state function, 2 for an action and 3 for a temporal formula.
+    pub level: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub span: Option<Span>,
+    pub message: String,
+}
+
+impl Problem {
+    /// The name or operator that this says is undefined.
+    pub fn unknown_symbol(&self) -> Option<&str> {
+        let openings = ["Unknown operator: `", "Could not find declaration or definition of symbol '"];
+        openings.iter().find_map(|opening| self.message.strip_prefix(opening)?.strip_suffix("'."))
+    }
+
+    pub fn diagnostic(&self, map: SourceMap<'_>) -> Diagnostic {
+        match &self.span {
+            Some(span) => map.error_at(span, &self.message),
+            None => Diagnostic::error(map.rewrite(&self.message)),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Parsed {
+    /// Empty only if every module was confirmed as parsed.
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    /// What the modules asked for can see.
+    pub symbols: BTreeMap<String, Symbol>,
+    /// By module.
+    pub definitions: BTreeMap<String, Vec<Extent>>,
+}
+
+impl Parsed {
+    pub fn error_diagnostics(&self, map: SourceMap<'_>) -> Vec<Diagnostic> {
+        self.errors.iter().map(|error| error.diagnostic(map)).collect()
+    }
+
+    pub fn warning_diagnostics(&self, map: SourceMap<'_>) -> impl Iterator<Item = Diagnostic> {
+        self.warnings.iter().map(move |warning| Diagnostic { severity: Severity::Warning, ..warning.diagnostic(map) })
+    }
+}
+
+/// Parses modules that are in the JVM's working directory.
+pub fn parse(jvm: &Jvm, modules: &[&str]) -> Result<Parsed> {
+    Ok(read_output(&jvm.run_tool("formal.tlc.Parse", modules)?.1, modules))
+}
+
+pub fn read_output(output: &str, modules: &[&str]) -> Parsed {
+    let mut parsed = Parsed::default();
+    let mut unconfirmed = modules.to_vec();
+    let mut text = Vec::new();
+    for line in output.lines() {
+        match Event::from_line(line) {
+            Some(Ok(Event::Symbol(symbol))) => drop(parsed.symbols.insert(symbol.name.clone(), symbol)),
+            Some(Ok(Event::Extent { module, name, lines })) => {
+                parsed.definitions.entry(module).or_default().push(Extent { name, lines });
+            }
+            Some(Ok(Event::Parsed { module })) => unconfirmed.retain(|name| *name != module),
+            _ => text.push(line.trim()),
+        }
+    }
+    parsed.definitions.values_mut().for_each(|extents| extents.sort_by_key(|each| (each.lines, each.name.clone())));
+    read_problems(&text, &mut parsed);
+    if parsed.errors.is_empty() && !unconfirmed.is_empty() {
+        let message = format!("SANY did not parse {}. It printed:\n{}", unconfirmed.join(", "), text.join("\n"));
+        parsed.errors.push(Problem { span: None, message });
+    }
+    parsed
+}
+
+fn read_problems(lines: &[&str], parsed: &mut Parsed) {
+    let (mut module, mut is_warning) = ("", false);
+    for (index, line) in lines.iter().enumerate() {
+        let paragraph = || {
+            let following = lines[index + 1..].iter().copied().skip_while(|line| line.is_empty());
+            following.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+        };
+        let problem = if let Some(path) = line.strip_prefix("Parsing file ") {
+            module = path.rsplit(['/', '\\']).next().and_then(|file| file.split('.').next()).unwrap_or(path);
+            is_warning = false;
+            continue;
+        } else if line.starts_with("*** ") {
+            is_warning = line.starts_with("*** Warnings");
+            continue;
+        } else if line.starts_with("***Parse Error***") {
+            syntax_error(module, &paragraph(), &lines[index..])
+        } else if line.starts_with("Lexical error") {
+            lexical_error(module, line)
+        } else if let Some((span, _)) = spans(line).next().filter(|(_, range)| *range == (0..line.len())) {
+            Problem { span: Some(span), message: paragraph() }
+        } else if *line == "Unknown location" {
+            Problem { span: None, message: paragraph() }
+        } else {
+            continue;
+        };
+        let list = if is_warning { &mut parsed.warnings } else { &mut parsed.errors };
+        // SANY reports an undefined infix operator twice, and repeats all errors after each module.
+        let is_echo =
+            problem.message.starts_with("Couldn't resolve ") && list.iter().any(|e| e.unknown_symbol().is_some());
+        if !is_echo && !list.contains(&problem) {
+            list.push(problem);
+        }
+    }
+}
+
+/// The first ` at line 3, column 5` in `text`, and `text` without it.
+fn take_position(module: &str, text: &str) -> Option<(Span, String)> {
+    text.match_indices(" at line ").find_map(|(start, _)| {
+        let ([line, column], rest) = numbers_between(&text[start..], [" at line ", ", column "])?;
+        Some((Span { module: module.to_owned(), line, column }, format!("{}{rest}", &text[..start])))
+    })
+}
+
+fn syntax_error(module: &str, text: &str, following: &[&str]) -> Problem {
+    let (span, text) = match take_position(module, text) {
+        Some((span, text)) => (Some(span), text.replace("\" and token \"", "\" after \"")),
+        None => {
+            let from_stack = || following.iter().find_map(|line| take_position(module, line)).map(|(span, _)| span);
+            (spans(text).next().map(|(span, _)| span).or_else(from_stack), text.to_owned())
+        }
+    };
+    Problem { span, message: format!("syntax error. {text}") }
+}
+
+fn lexical_error(module: &str, line: &str) -> Problem {
+    let (span, text) = take_position(module, line).map_or((None, line.to_owned()), |(span, text)| (Some(span), text));
+    let escape = text.split_once("\"\\u").and_then(|(_, rest)| u32::from_str_radix(rest.get(..4)?, 16).ok());
+    let message = match escape.and_then(char::from_u32) {
+        Some(character) => format!(
+            "this TLC cannot read `{character}` ({}) outside a string or comment. If it is an operator, write its \
+             ASCII form, or use TLC 1.8.0. {USE_NEWER_TLC}",
+            character.escape_unicode()
+        ),
+        None => text.replace(", after : \"\"", "").replace("  ", " "),
+    };
+    Problem { span, message }
+}

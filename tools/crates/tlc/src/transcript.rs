@@ -1,0 +1,214 @@
+//! The facts in a search's output, gathered line by line in bounded memory.
+
+use crate::counterexample::{Counterexample, PrintedGraph};
+use crate::event::{Coverage, Event, Finished, Progress, Simulated};
+use crate::message::{Class, Framed, Framer, Message, code};
+use formal_core::text::{counted, grouped, shortened};
+use std::collections::VecDeque;
+use std::path::Path;
+
+const MAX_MESSAGES_KEPT: usize = 20;
+const MAX_MESSAGE_CHARS: usize = 20_000;
+const MAX_LOOSE_LINES_KEPT: usize = 12;
+const MAX_LOOSE_LINE_CHARS: usize = 500;
+
+/// What a line turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    Checker,
+    /// Printed by the model, or by the JVM.
+    Loose,
+    Progress,
+    /// A part of the state graph.
+    Graph,
+}
+
+/// TLC's closing figures.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Statistics {
+    pub generated: u64,
+    pub distinct: u64,
+    pub queued: u64,
+}
+
+pub(crate) struct FailedPredicate {
+    pub definition: String,
+    pub cause: String,
+    pub state: String,
+}
+
+pub struct Transcript {
+    framer: Framer,
+    is_in_sany: bool,
+    pub tlc_version: Option<String>,
+    pub java_version: Option<String>,
+    pub(crate) errors: Vec<Message>,
+    pub(crate) warnings: Vec<Message>,
+    pub(crate) warned_of_symmetry: bool,
+    pub(crate) success: Option<String>,
+    pub(crate) statistics: Option<Statistics>,
+    pub(crate) depth: Option<u64>,
+    pub(crate) progress: Option<Progress>,
+    pub(crate) simulated: Option<Simulated>,
+    pub(crate) coverage: Option<Coverage>,
+    pub(crate) failed_predicate: Option<FailedPredicate>,
+    pub(crate) violated_properties: Vec<String>,
+    pub(crate) counterexample: Counterexample,
+    pub(crate) graph: PrintedGraph,
+    /// Why this output cannot be trusted, whatever else it says.
+    pub(crate) fault: Option<String>,
+    pub(crate) finished: Option<Finished>,
+    pub(crate) last_loose_lines: VecDeque<String>,
+}
+
+impl Transcript {
+    /// A long counterexample overflows into `scratch`.
+    pub fn new(scratch: &Path) -> Self {
+        Self {
+            framer: Framer::default(),
+            is_in_sany: false,
+            tlc_version: None,
+            java_version: None,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            warned_of_symmetry: false,
+            success: None,
+            statistics: None,
+            depth: None,
+            progress: None,
+            simulated: None,
+            coverage: None,
+            failed_predicate: None,
+            violated_properties: Vec::new(),
+            counterexample: Counterexample::new(scratch),
+            graph: PrintedGraph::new(scratch),
+            fault: None,
+            finished: None,
+            last_loose_lines: VecDeque::new(),
+        }
+    }
+
+    pub fn feed(&mut self, line: &str) -> Line {
+        let kind = match Event::from_line(line) {
+            Some(Ok(event)) => self.event(event),
+            Some(Err(error)) => Err(error.into()),
+            None => match self.framer.line(line) {
+                Framed::Complete(message) => self.message(message).map(|()| Line::Checker),
+                Framed::Inside => Ok(Line::Checker),
+                Framed::Outside => Ok(self.loose(line)),
+            },
+        };
+        kind.unwrap_or_else(|error| {
+            self.fault.get_or_insert(format!("cannot take in TLC's output: {error}"));
+            Line::Checker
+        })
+    }
+
+    /// How far the search has got, as a phrase.
+    pub fn progress(&self) -> Option<String> {
+        let simulated = self.simulated.map(|Simulated { traces, generated }| {
+            format!("{} and {} generated", counted(traces, "behaviour"), counted(generated, "state"))
+        });
+        simulated.or(self.progress.map(|Progress { depth, distinct, queued, .. }| {
+            format!(
+                "{} at depth {depth}, with {} still to explore",
+                counted(distinct, "distinct state"),
+                grouped(queued)
+            )
+        }))
+    }
+
+    fn loose(&mut self, line: &str) -> Line {
+        if line.trim().is_empty() {
+            return Line::Checker;
+        }
+        if self.last_loose_lines.len() == MAX_LOOSE_LINES_KEPT {
+            self.last_loose_lines.pop_front();
+        }
+        self.last_loose_lines.push_back(shortened(line, MAX_LOOSE_LINE_CHARS));
+        // After the checker's last word, the bridge evaluates steps again, and a model may print again.
+        if self.is_in_sany || self.statistics.is_some() { Line::Checker } else { Line::Loose }
+    }
+
+    fn event(&mut self, event: Event) -> std::io::Result<Line> {
+        match event {
+            Event::Started { java } => self.java_version = Some(java),
+            Event::Progress(progress) => {
+                self.progress = Some(progress);
+                return Ok(Line::Progress);
+            }
+            Event::Simulated(simulated) => {
+                // A late heartbeat must not undo the final count.
+                self.simulated = self.simulated.filter(|last| last.traces > simulated.traces).or(Some(simulated));
+                return Ok(Line::Progress);
+            }
+            Event::GraphState { initial, text } => return self.graph.state(text, initial).map(|()| Line::Graph),
+            Event::GraphEdge { from, to, action } => {
+                self.graph.edge(from, to, action);
+                return Ok(Line::Graph);
+            }
+            Event::GraphEnd { truncated } => self.graph.end(truncated),
+            Event::Coverage(coverage) => self.coverage = Some(coverage),
+            Event::PredicateFailed { name, cause, state } => {
+                self.failed_predicate.get_or_insert(FailedPredicate { definition: name, cause, state });
+            }
+            Event::Step { index, action, location } => self.counterexample.name_step(index, action, &location),
+            Event::Violates { property } => self.violated_properties.push(property),
+            Event::Crashed { cause } => self.fault = Some(cause),
+            Event::Finished(finished) => self.finished = Some(finished),
+            Event::Symbol(_) | Event::Extent { .. } | Event::Meaning { .. } | Event::Parsed { .. } => {}
+        }
+        Ok(Line::Checker)
+    }
+
+    fn message(&mut self, message: Message) -> std::io::Result<()> {
+        let text = &message.text;
+        match message.code {
+            code::VERSION => self.tlc_version = Some(text.trim_start_matches("TLC2 Version ").to_owned()),
+            code::SANY_START => self.is_in_sany = true,
+            code::SANY_END => self.is_in_sany = false,
+            code::SUCCESS => self.success = Some(message.text.clone()),
+            code::STATISTICS => {
+                if let [generated, distinct, queued] = numbers(text)[..] {
+                    self.statistics = Some(Statistics { generated, distinct, queued });
+                }
+            }
+            code::DEPTH => self.depth = numbers(text).first().copied(),
+            code::LIVENESS_WITH_SYMMETRY => self.warned_of_symmetry = true,
+            code::BEHAVIOUR_FOLLOWS | code::LASSO_FOLLOWS | code::ERROR_STATE => {}
+            code::STATE | code::BARE_STATE | code::STUTTERING | code::BACK_TO_STATE => {
+                self.counterexample.message(&message)?;
+            }
+            code::INVARIANT_VIOLATED_INITIALLY | code::PROPERTY_VIOLATED_INITIALLY => {
+                let (headline, state) = text.split_once('\n').unwrap_or((text, ""));
+                self.counterexample.only_state(state)?;
+                self.keep(Message { text: headline.to_owned(), class: Class::Error, ..message });
+            }
+            _ => self.keep(message),
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, mut message: Message) {
+        let list = match message.class {
+            Class::Information => return,
+            Class::Warning => &mut self.warnings,
+            Class::Error | Class::State => &mut self.errors,
+        };
+        if list.len() < MAX_MESSAGES_KEPT {
+            message.text = match message.code {
+                // The innermost expressions come last.
+                code::NESTED_EXPRESSIONS => {
+                    let start = message.text.len().saturating_sub(MAX_MESSAGE_CHARS);
+                    message.text[message.text.ceil_char_boundary(start)..].to_owned()
+                }
+                _ => shortened(&message.text, MAX_MESSAGE_CHARS),
+            };
+            list.push(message);
+        }
+    }
+}
+
+fn numbers(text: &str) -> Vec<u64> {
+    text.split(' ').filter_map(|word| word.replace([',', '.'], "").parse().ok()).collect()
+}
