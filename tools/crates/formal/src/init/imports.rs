@@ -3,11 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 
 use formal_core::diagnostic::Diagnostic;
+use tla_syntax::known_modules::{self, COMMUNITY_MODULES_LABEL, NEWER_TLC_LABEL, Origin};
 
-use super::known_modules::{self, COMMUNITY_MODULES_LABEL, NEWER_TLC_LABEL, Origin};
 use super::packages::{Library, Packages};
 use super::sources::{Module, Sources};
 use super::tree;
+
+/// The community modules that work only through Java code, which the default TLC cannot load.
+const JAVA_ONLY_MODULES: [&str; 5] = ["CSV", "GraphViz", "IOUtils", "SVG", "Statistics"];
 
 /// What one module needs. Modules of the package go by their index in [`Sources::modules`].
 #[derive(Default)]
@@ -79,6 +82,9 @@ impl Resolver<'_, '_> {
             Some(Origin::NewerTlc) => needs.tlc = Some(NEWER_TLC_LABEL.to_owned()),
             Some(Origin::Community) => {
                 needs.labels.insert(COMMUNITY_MODULES_LABEL.to_owned());
+                if JAVA_ONLY_MODULES.contains(&name) {
+                    needs.tlc = Some(NEWER_TLC_LABEL.to_owned());
+                }
                 remarks.extend(self.mention_namesakes(name));
             }
             None => match self.add_distant(name, needs) {

@@ -2,7 +2,6 @@
 
 mod build_file;
 mod imports;
-mod known_modules;
 mod packages;
 mod pairing;
 mod report;

@@ -11,6 +11,7 @@ use tla_syntax::{Name, module, pluscal};
 
 use super::tree;
 
+#[derive(Clone)]
 pub struct File {
     /// From the package's directory, with `/` between its parts.
     pub path: String,
@@ -46,6 +47,7 @@ pub struct Module {
     text: String,
 }
 
+/// A `.cfg` file, or the `---- CONFIG` part of a `.tla` file.
 pub struct Cfg {
     pub file: File,
     /// Absent when the file cannot be read.
@@ -82,11 +84,13 @@ impl Sources {
             } else if extension == "tla" {
                 let mut module = Module::unread(file);
                 diagnostics.extend(module.read(&found).err().into_iter().flat_map(diagnostic::from_error));
+                if let Some(text) = config::embedded_in(&module.text) {
+                    sources.cfgs.push(Cfg::parse(module.file.clone(), Ok(text), diagnostics));
+                }
                 sources.modules.push(module);
             } else {
-                let config = read_config(&found, &file.shown);
-                let config = config.map_err(|error| diagnostics.extend(diagnostic::from_error(error))).ok();
-                sources.cfgs.push(Cfg { file, config });
+                let text = read_source(&found, &file.shown);
+                sources.cfgs.push(Cfg::parse(file, text, diagnostics));
             }
         }
         diagnostics.extend(sources.modules.iter().filter_map(|module| sources.outdated_copy(module)));
@@ -136,16 +140,19 @@ impl Module {
     }
 }
 
+impl Cfg {
+    fn parse(file: File, text: Result<String>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let config = text.and_then(|text| Ok(config::parse(&text).map_err(|error| error.in_file(&file.shown))?));
+        Self { config: config.map_err(|error| diagnostics.extend(diagnostic::from_error(error))).ok(), file }
+    }
+}
+
 /// The two marks may be there already, with nothing between them.
 fn has_translation(text: &str, found: &pluscal::Pluscal) -> bool {
     let Some(marks) = &found.translation else { return false };
     text.lines()
         .zip(1..)
         .any(|(line, number)| number > *marks.start() && number < *marks.end() && !line.trim().is_empty())
-}
-
-fn read_config(path: &Path, shown: &str) -> Result<Config> {
-    Ok(config::parse(&read_source(path, shown)?).map_err(|error| error.in_file(shown))?)
 }
 
 /// The Toolbox keeps `Model_SnapShot_<time>` directories, and TLC writes counterexamples to `Spec_TTrace_<time>.tla`.

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use tla_syntax::config::{Config, Keyword};
+use tla_syntax::known_modules::NEWER_TLC_LABEL;
 
 use super::imports::Imports;
-use super::known_modules::NEWER_TLC_LABEL;
 use super::pairing::Model;
 use super::sources::{File, Sources};
 

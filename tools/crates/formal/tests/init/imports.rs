@@ -96,3 +96,18 @@ fn imports_that_cannot_work_together_are_reported() {
     workspace.module("s/sub/Top", "EXTENDS Base, Util").module("s/sub/Util", "");
     workspace.init("s", 1).assert_says("error s/sub/Top.tla", "both s/Util.tla and s/sub/Util.tla");
 }
+
+#[test]
+fn every_community_module_that_the_rules_keep_from_the_default_tlc_gets_the_newer() {
+    let rules = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../rules/lib/BUILD.bazel");
+    let rules = std::fs::read_to_string(rules).unwrap();
+    let list = rules.split_once("java_only_modules = [").unwrap().1.split_once(']').unwrap().0;
+    let workspace = Workspace::new();
+    for name in list.split('"').skip(1).step_by(2) {
+        workspace.module(&format!("s/Uses{name}"), &format!("EXTENDS {name}"));
+    }
+    let report = workspace.init("s", 0);
+    for name in report.names() {
+        assert_eq!(report.target(name)["tlc"], NEWER_TLC, "{name}");
+    }
+}

@@ -49,3 +49,10 @@ fn a_cfg_that_fits_nothing_is_reported() {
     report.assert_says("error s/b/lost.cfg", "no module in its directory or above");
     report.assert_says("error s/a/setup.cfg", "cannot be read");
 }
+
+#[test]
+fn a_module_may_hold_its_own_cfg() {
+    let workspace = Workspace::new();
+    workspace.write("s/Ring.tla", format!("---- MODULE Ring ----\n====\n---- CONFIG Ring ----\n{CFG}====\n"));
+    assert_eq!(workspace.init("s", 0).target("Ring_check")["config"], "Ring.tla");
+}
