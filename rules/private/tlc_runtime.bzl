@@ -28,7 +28,7 @@ def _tlc_runtime_impl(ctx):
     )
     return [DefaultInfo(files = depset(outputs)), tlc]
 
-tlc_runtime = rule(
+_tlc_runtime = rule(
     implementation = _tlc_runtime_impl,
     attrs = {
         "jar": attr.label(allow_single_file = True, mandatory = True),
@@ -43,8 +43,25 @@ def _tlc_toolchain_impl(ctx):
     tlc = ctx.attr.runtime[TlcInfo]
     return [DefaultInfo(files = depset([tlc.jar])), tlc, platform_common.ToolchainInfo(jar = tlc.jar, tlc = tlc)]
 
-tlc_toolchain = rule(
+_tlc_toolchain = rule(
     implementation = _tlc_toolchain_impl,
     # In the execution configuration, each platform has its own outputs, and `-c opt` rebuilds none.
     attrs = {"runtime": attr.label(cfg = "exec", providers = [TlcInfo], mandatory = True)},
 )
+
+def tlc_toolchain(name, jar, **kwargs):
+    """Makes a `tla2tools.jar` usable as the `tlc` of a target, or as a toolchain of type `tlc_type`.
+
+    Args:
+        name: The target's name.
+        jar: A `tla2tools.jar` of version 1.7 or later. Its features are read from the jar itself.
+        **kwargs: Common attributes, such as `visibility`.
+    """
+    _tlc_runtime(
+        name = name + ".runtime",
+        jar = jar,
+        tags = ["manual"],
+        testonly = kwargs.get("testonly"),
+        visibility = ["//visibility:private"],
+    )
+    _tlc_toolchain(name = name, runtime = name + ".runtime", **kwargs)
