@@ -19,7 +19,7 @@ def module(name: str, body: str) -> str:
 
 def test_public_models_reach_their_published_results(module_workspace: Workspace, corpus: Path) -> None:
     published = {model["config"]: model for model in json.loads((corpus / "expected.json").read_text())}
-    expected = {}
+    expected: dict[str, Json] = {}
     # Between them: imports, proofs, PlusCal, Toolbox models, and models that are meant to fail.
     for directory in ["DieHard", "Majority", "N-Queens"]:
         module_workspace.copy(corpus / directory, directory)
