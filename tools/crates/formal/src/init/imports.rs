@@ -48,7 +48,8 @@ pub fn resolve(sources: &Sources, packages: Option<&mut Packages>, diagnostics: 
     let mut resolver = Resolver { sources, packages };
     let mut all = Vec::new();
     for module in &sources.modules {
-        let mut needs = Needs::default();
+        let tlc = module.imports_trailing_module.then(|| NEWER_TLC_LABEL.to_owned());
+        let mut needs = Needs { tlc, ..Needs::default() };
         for import in &module.imports {
             let remarks = resolver.add(module, &import.text, &mut needs);
             diagnostics.extend(remarks.into_iter().map(|each| each.at(import.position.in_file(&module.file.shown))));

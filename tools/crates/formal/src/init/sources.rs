@@ -44,6 +44,8 @@ pub struct Module {
     pub imports: Vec<Name>,
     pub words: HashSet<String>,
     pub lacks_translation: bool,
+    /// It imports a module that follows its own end in the same file, where only a newer TLC looks.
+    pub imports_trailing_module: bool,
     text: String,
 }
 
@@ -116,7 +118,14 @@ impl Sources {
 
 impl Module {
     fn unread(file: File) -> Self {
-        Self { file, imports: Vec::new(), words: HashSet::new(), lacks_translation: false, text: String::new() }
+        Self {
+            file,
+            imports: Vec::new(),
+            words: HashSet::new(),
+            lacks_translation: false,
+            imports_trailing_module: false,
+            text: String::new(),
+        }
     }
 
     fn read(&mut self, path: &Path) -> Result<()> {
@@ -130,6 +139,7 @@ impl Module {
         } else {
             module::words(&scanned.code).map(String::from).collect()
         };
+        self.imports_trailing_module = imports_trailing_module(&scanned);
         self.imports = scanned.imports;
         if scanned.name.text != self.file.stem() {
             let message =
@@ -145,6 +155,12 @@ impl Cfg {
         let config = text.and_then(|text| Ok(config::parse(&text).map_err(|error| error.in_file(&file.shown))?));
         Self { config: config.map_err(|error| diagnostics.extend(diagnostic::from_error(error))).ok(), file }
     }
+}
+
+fn imports_trailing_module(file: &module::Module) -> bool {
+    let first = module::scan(&format!("{}====", &file.code[..module::end_of_first_module(&file.code)]));
+    let is_outside_file = |import: &Name| file.imports.iter().any(|each| each.text == import.text);
+    first.is_ok_and(|first| !first.imports.iter().all(is_outside_file))
 }
 
 /// The two marks may be there already, with nothing between them.

@@ -111,3 +111,14 @@ fn every_community_module_that_the_rules_keep_from_the_default_tlc_gets_the_newe
         assert_eq!(report.target(name)["tlc"], NEWER_TLC, "{name}");
     }
 }
+
+#[test]
+fn importing_a_module_that_follows_in_the_same_file_needs_the_newer_tlc() {
+    let workspace = Workspace::new();
+    workspace.module("s/Uses", "EXTENDS Tail\n====\n---- MODULE Tail ----");
+    workspace.module("s/Ignores", "EXTENDS Naturals\n====\n---- MODULE Tail ----");
+    workspace.module("s/Nests", "---- MODULE Inner ----\n====\nINSTANCE Inner");
+    let report = workspace.init("s", 0);
+    let newer: Vec<_> = report.names().into_iter().filter(|name| report.target(name)["tlc"] == NEWER_TLC).collect();
+    assert_eq!(newer, ["Uses"]);
+}
