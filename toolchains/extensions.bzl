@@ -46,7 +46,8 @@ def _from_tag(tool, tag):
     if len(tag.sha256) != 64 or tag.sha256.strip("0123456789abcdef"):
         fail("`sha256` must be 64 lower-case hexadecimal digits in", tag)
     return json.encode([{
-        "file": tag.urls[0].split("?")[0].split("/")[-1],
+        # Every TLC is published as tla2tools.jar, but a mirror is flat.
+        "file": tag.name + ".jar" if tool == "tlc" else tag.urls[0].split("?")[0].split("/")[-1],
         "prefix": getattr(tag, "strip_prefix", ""),
         "profile": "any",
         "sha256": tag.sha256,
@@ -137,7 +138,7 @@ def _formal_impl(module_ctx):
 
 _DOWNLOAD = {
     "sha256": attr.string(doc = "The file's SHA-256.", mandatory = True),
-    "urls": attr.string_list(doc = "Tried in order. The first one's file name is the name in a mirror.", mandatory = True),
+    "urls": attr.string_list(doc = "Tried in order, after the mirror.", mandatory = True),
 }
 
 formal = module_extension(

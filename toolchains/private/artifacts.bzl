@@ -21,6 +21,8 @@ def choose(ctx):
     artifacts = json.decode(ctx.attr.artifacts)
     originals = [artifact for artifact in artifacts if artifact["profile"] != "packages"]
     substitutes = [artifact for artifact in artifacts if artifact["profile"] == "packages"]
+    if not originals:
+        fail("toolchains/pins.json has no upstream file for %s" % ctx.name)
     if profile(ctx) == "packages" and substitutes and not all([mirrored(ctx, artifact) for artifact in originals]):
         return substitutes
     return originals
@@ -48,7 +50,7 @@ def download(ctx, artifact, output, executable = False):
     path = mirrored(ctx, artifact)
     if path:
         if not attempt([_file_url(path)]):
-            fail("%s does not have the pinned SHA-256 %s. Replace it: `formal toolchain verify --repair` does." % (path, artifact["sha256"]))
+            fail("%s does not have the pinned SHA-256 %s. Delete or replace it; `formal toolchain verify --repair` repairs the files that rules_formal pins." % (path, artifact["sha256"]))
     elif artifact["profile"] == "any" or (artifact["profile"], profile(ctx)) == ("upstream", "upstream"):
         if not attempt(artifact["urls"]):
             fail("Could not get %s with SHA-256 %s from %s; the warning above says why. Put it in the directory RULES_FORMAL_MIRROR, %s." % (

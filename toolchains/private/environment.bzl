@@ -1,10 +1,15 @@
 """The settings that repository rules take from the environment."""
 
 def profile(ctx):
-    """Returns "upstream" or "packages"."""
-    return _checked_profile(ctx.getenv("RULES_FORMAL_PROFILE") or "upstream")
+    """Reads RULES_FORMAL_PROFILE.
 
-def _checked_profile(name):
+    Args:
+        ctx: the repository context.
+
+    Returns:
+        "upstream" or "packages".
+    """
+    name = ctx.getenv("RULES_FORMAL_PROFILE") or "upstream"
     if name not in ("upstream", "packages"):
         fail("RULES_FORMAL_PROFILE is %r, but must be upstream or packages" % name)
     return name

@@ -8,12 +8,14 @@ load(":platforms.bzl", "PLATFORMS", "host_platform")
 _PLATFORM_ATTRS = ARTIFACTS_ATTR | {"platform": attr.string(mandatory = True)}
 
 def _write_build(ctx, template, **values):
-    ctx.template(
-        "BUILD.bazel",
-        Label("//toolchains/private:templates/%s.BUILD" % template),
-        {"%{" + name + "}": value for name, value in values.items()},
-        executable = False,
-    )
+    """A string value replaces `%{name}`. Any other replaces `"%{name}"`, whose quotes keep the template parsable."""
+    substitutions = {}
+    for name, value in values.items():
+        if type(value) == "string":
+            substitutions["%{" + name + "}"] = value
+        else:
+            substitutions['"%{' + name + '}"'] = repr(value)
+    ctx.template("BUILD.bazel", Label("//toolchains/private:templates/%s.BUILD" % template), substitutions, executable = False)
 
 def _jdk_impl(ctx):
     for artifact in choose(ctx):
@@ -69,13 +71,14 @@ def _rust_impl(ctx):
         extract(ctx, artifact)
     ctx.delete("share")
     platform = PLATFORMS[ctx.attr.platform]
+    zig = repository_name("zig", ctx.attr.platform)
     _write_build(
         ctx,
         "rust",
-        constraints = repr(platform.constraints),
+        constraints = platform.constraints,
         target = platform.rust_target,
-        zig = repr("@%s//:zig" % repository_name("zig", ctx.attr.platform) if platform.zig_target else None),
-        zig_files = repr("@%s//:files" % repository_name("zig", ctx.attr.platform) if platform.zig_target else None),
+        zig = "@%s//:zig" % zig if platform.zig_target else None,
+        zig_files = "@%s//:files" % zig if platform.zig_target else None,
         zig_target = platform.zig_target or "",
     )
     return reproducible(ctx)

@@ -16,10 +16,10 @@ rust_sdk(
         allow_empty = True,
     ),
     cargo = "bin/cargo",
-    exec_compatible_with = %{constraints},
+    exec_compatible_with = "%{constraints}",
     rustc = "bin/rustc",
     visibility = ["//visibility:public"],
-    zig = %{zig},
-    zig_files = %{zig_files},
+    zig = "%{zig}",
+    zig_files = "%{zig_files}",
     zig_target = "%{zig_target}",
 )
