@@ -1,7 +1,9 @@
 package formal.tlc;
 
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
 import tlc2.TLCGlobals;
+import tlc2.tool.ITool;
 import tlc2.tool.ModelChecker;
 import tlc2.tool.TLCState;
 import tlc2.tool.queue.IStateQueue;
@@ -22,8 +24,7 @@ final class DepthLimit {
         ModelChecker checker = (ModelChecker) TLCGlobals.mainChecker;
         Class<?>[] interfaces = {IStateQueue.class};
         Object limited = Proxy.newProxyInstance(DepthLimit.class.getClassLoader(), interfaces, (proxy, method, args) -> {
-            // Initial states have level 1.
-            if (method.getName().equals("sEnqueue") && ((TLCState) args[0]).getLevel() > Settings.MAX_DEPTH) {
+            if (method.getName().equals("sEnqueue") && mustCut(checker.tool, (TLCState) args[0])) {
                 hasCutStates = true;
                 return null;
             }
@@ -35,6 +36,19 @@ final class DepthLimit {
             }
         } catch (ReflectiveOperationException cause) {
             throw new IllegalStateException("max_depth does not work with this TLC", cause);
+        }
+    }
+
+    /** A state with no successor stays in, so that TLC reports a deadlock at the limit too. */
+    private static boolean mustCut(ITool tool, TLCState state) {
+        // Initial states have level 1.
+        if (state.getLevel() <= Settings.MAX_DEPTH) {
+            return false;
+        }
+        try {
+            return Arrays.stream(tool.getActions()).anyMatch(action -> !tool.getNextStates(action, state).empty());
+        } catch (RuntimeException errorBeyondTheLimit) {
+            return true;
         }
     }
 

@@ -1,8 +1,10 @@
 package formal.tlc;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import tla2sany.drivers.FrontEndException;
 import tla2sany.modanalyzer.SpecObj;
 import tla2sany.semantic.FormalParamNode;
@@ -24,6 +26,8 @@ import tla2sany.semantic.SubstInNode;
 public final class Meaning {
     /** Newer translators define this, and older ones write it out in {@code Next}. */
     private static final String TERMINATING = "Terminating";
+    private static final String AND = "\\land";
+    private static final String OR = "\\lor";
 
     private Meaning() {}
 
@@ -40,7 +44,7 @@ public final class Meaning {
             for (OpDefNode definition : root.getOpDefs()) {
                 String name = definition.getName().toString();
                 if (module.equals(definition.getLocation().source()) && !name.equals(TERMINATING)) {
-                    print(module, name, name.equals("vars") ? variables(definition.getBody()) : form(definition));
+                    print(module, name, name.equals("vars") ? variables(definition.getBody()).toString() : form(definition));
                 }
             }
             new Event("parsed").with("module", module).print();
@@ -56,37 +60,62 @@ public final class Meaning {
             return "";
         }
         String name = ((OpApplNode) node).getOperator().getName().toString();
-        return name.equals("$ConjList") ? "\\land" : name.equals("$DisjList") ? "\\lor" : name;
+        return name.equals("$ConjList") ? AND : name.equals("$DisjList") ? OR : name;
     }
 
-    private static SemanticNode inlined(SemanticNode node) {
-        boolean isTerminating = operator(node).equals(TERMINATING) && ((OpApplNode) node).getOperator() instanceof OpDefNode;
-        return isTerminating ? ((OpDefNode) ((OpApplNode) node).getOperator()).getBody() : node;
+    private static SemanticNode inlined(SemanticNode node, String definition) {
+        boolean isUse = operator(node).equals(definition) && ((OpApplNode) node).getOperator() instanceof OpDefNode;
+        return isUse ? ((OpDefNode) ((OpApplNode) node).getOperator()).getBody() : node;
     }
 
     /** The operands of nested uses of one operator. */
-    private static List<String> flattened(SemanticNode written, String operator) {
-        SemanticNode node = inlined(written);
-        List<String> operands = new ArrayList<>();
+    private static List<SemanticNode> operands(SemanticNode written, String operator) {
+        SemanticNode node = inlined(written, operator.equals("$Tuple") ? "vars" : TERMINATING);
         if (!operator(node).equals(operator)) {
-            operands.add(form(node));
-            return operands;
+            return List.of(node);
         }
+        List<SemanticNode> operands = new ArrayList<>();
         for (SemanticNode operand : ((OpApplNode) node).getArgs()) {
-            operands.addAll(flattened(operand, operator));
+            operands.addAll(operands(operand, operator));
         }
         return operands;
     }
 
     /** Translators list variables in different orders. */
-    private static String variables(SemanticNode tuple) {
-        List<String> names = flattened(tuple, "$Tuple");
-        Collections.sort(names);
-        return names.toString();
+    private static Set<String> variables(SemanticNode tuple) {
+        return operands(tuple, "$Tuple").stream().map(Meaning::form).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** The variables that {@code UNCHANGED <<x, y>>} or {@code x' = x} keeps, or null. Which is written depends on width. */
+    private static Set<String> unchanged(SemanticNode node) {
+        SemanticNode[] args = operator(node).isEmpty() ? null : ((OpApplNode) node).getArgs();
+        if (operator(node).equals("UNCHANGED")) {
+            return variables(args[0]);
+        }
+        boolean isKept = operator(node).equals("=") && operator(args[0]).equals("'")
+                && form(((OpApplNode) args[0]).getArgs()[0]).equals(form(args[1]));
+        return isKept ? variables(args[1]) : null;
+    }
+
+    private static String junction(SemanticNode node, String operator) {
+        List<String> forms = new ArrayList<>();
+        Set<String> kept = new TreeSet<>();
+        for (SemanticNode operand : operands(node, operator)) {
+            Set<String> variables = operator.equals(AND) ? unchanged(operand) : null;
+            if (variables == null) {
+                forms.add(form(operand));
+            } else {
+                kept.addAll(variables);
+            }
+        }
+        if (!kept.isEmpty()) {
+            forms.add("UNCHANGED" + kept);
+        }
+        return forms.size() == 1 ? forms.get(0) : operator + forms;
     }
 
     private static String form(SemanticNode written) {
-        SemanticNode node = inlined(written);
+        SemanticNode node = inlined(written, TERMINATING);
         if (node == null) {
             return "OTHER";
         } else if (node instanceof OpApplNode) {
@@ -118,12 +147,11 @@ public final class Meaning {
 
     private static String application(OpApplNode node) {
         String operator = operator(node);
-        if (operator.equals("UNCHANGED")) {
-            return operator + variables(node.getArgs()[0]);
+        if (operator.equals(AND) || unchanged(node) != null) {
+            return junction(node, AND);
         }
-        if (operator.equals("\\land") || operator.equals("\\lor")) {
-            List<String> operands = flattened(node, operator);
-            return operands.size() == 1 ? operands.get(0) : operator + operands;
+        if (operator.equals(OR)) {
+            return junction(node, OR);
         }
         List<String> parts = new ArrayList<>(List.of(names(node.getUnbdedQuantSymbols())));
         for (int group = 0; node.getBdedQuantBounds() != null && group < node.getBdedQuantBounds().length; group++) {

@@ -23,7 +23,6 @@ public final class Search {
         new Event("started").with("java", System.getProperty("java.runtime.version")).print();
         new Heartbeat().start();
         NoSockets.install();
-        UnshadowedOverrides.install();
         Counterexample counterexample = new Counterexample();
         counterexample.listen();
 

@@ -8,8 +8,6 @@ final class Settings {
     static final List<String> REACHABLE = names("formal.reachable");
     static final List<String> MUST_FIRE = names("formal.mustFire");
     static final List<String> PROPERTIES = names("formal.properties");
-    /** Modules of a jar that a source replaces. */
-    static final List<String> SHADOWED = names("formal.shadowed");
     /** The most steps to explore, or 0 for no limit. */
     static final int MAX_DEPTH = Integer.getInteger("formal.maxDepth", 0);
     /** The most states to draw, or 0 for no graph. */

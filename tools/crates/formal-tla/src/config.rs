@@ -25,6 +25,8 @@ const SECTIONS: [(&str, Keyword); 9] = [
     ("symmetry", Keyword::Symmetry),
 ];
 
+const BUILT_IN: [&str; 4] = ["TRUE", "FALSE", "BOOLEAN", "STRING"];
+
 #[derive(Deserialize)]
 pub struct Attributes {
     /// By attribute. One that the target leaves to the cfg is absent.
@@ -112,7 +114,7 @@ impl<'a> Merger<'a> {
 
     /// Returns whether `text` is a name.
     fn require_if_name(&mut self, text: &str, attribute: &str) -> bool {
-        let is_name = is_identifier(text) && !["TRUE", "FALSE"].contains(&text);
+        let is_name = is_identifier(text) && !BUILT_IN.contains(&text);
         if is_name {
             self.require_formula(text, &format!("`{attribute}`"), None);
         }
@@ -154,12 +156,21 @@ impl<'a> Merger<'a> {
                 }
             }
         }
-        for constant in self.config.constants.clone() {
-            if let (Assigned::Definition(definition), true) = (&constant.assigned, constant.module.is_none())
-                && is_identifier(definition)
-                && !["TRUE", "FALSE", "BOOLEAN", "STRING"].contains(&definition.as_str())
-            {
-                self.require(definition, "`<-`", Some(constant.name.position.in_file(path)));
+        for Constant { name, module, assigned } in self.config.constants.clone() {
+            let is_known = |name: &str| {
+                module.is_some() || !is_identifier(name) || BUILT_IN.contains(&name) || self.symbols.contains_key(name)
+            };
+            match assigned {
+                Assigned::Definition(definition) if !is_known(&definition) => {
+                    self.require(&definition, "`<-`", Some(name.position.in_file(path)));
+                }
+                // `a = a` only declares a model value.
+                Assigned::Value { value, .. } if !is_known(&name.text) && value.text != name.text => {
+                    let message =
+                        format!("{path} gives a value to {}, which module {} does not define.", name.text, self.root);
+                    self.diagnostics.push(Diagnostic::warning(message));
+                }
+                _ => {}
             }
         }
     }

@@ -16,18 +16,14 @@ pub fn state(text: &str) -> State {
     let mut state: State = (text.strip_prefix("/\\ ").unwrap_or(text).split("\n/\\ "))
         .filter_map(|conjunct| conjunct.split_once(" = "))
         .filter(|(_, printed)| printed.trim() != "null")
-        .map(|(name, printed)| (name.to_owned(), value_within(printed, &mut interval_budget)))
+        .map(|(name, printed)| (name.to_owned(), value(printed, &mut interval_budget)))
         .collect();
     state.sort_by(|(a, _), (b, _)| a.cmp(b));
     state
 }
 
-/// Never fails: what has no finite form, or cannot be read, becomes [`Value::Unserializable`].
-pub fn value(text: &str) -> Value {
-    value_within(text, &mut { MAX_INTERVAL_ELEMENTS })
-}
-
-fn value_within(text: &str, interval_budget: &mut i64) -> Value {
+/// What has no finite form, or cannot be read, becomes [`Value::Unserializable`].
+fn value(text: &str, interval_budget: &mut i64) -> Value {
     let mut reader = Reader { rest: text, interval_budget };
     match reader.value(0) {
         Some(value) if reader.rest.trim().is_empty() => value.normalized(),

@@ -73,6 +73,10 @@ pub fn for_error(error: &Message) -> &'static str {
             "A temporal property is true of every behaviour, so it checks nothing. Correct or remove it."
         }
         code::BAD_COMMAND_LINE => "TLC refused its arguments. Check `tlc_flags`; some need TLC 1.8.0.",
+        _ if error.code == code::UNKNOWN_TLCGET || error.cause == Some(code::UNKNOWN_TLCGET) => {
+            "TLCGet found no value. Set a register before reading it, and a `-D` property in `jvm_flags`. Keys such as \
+             \"config\" and \"stats\", and properties, need TLC 1.8.0: see the `tlc` attribute."
+        }
         _ if mentions("non-enumerable") || mentions("not enumerable") || mentions("unbounded CHOOSE") => {
             "TLC met an infinite set or an unbounded CHOOSE. Replace it with a finite one through `overrides`, or with \
              a model value through `constants`."
@@ -86,7 +90,7 @@ pub fn for_error(error: &Message) -> &'static str {
 
 /// Where evaluation failed, innermost first.
 pub fn evaluation_stack(transcript: &Transcript, map: SourceMap<'_>) -> Vec<Span> {
-    let stacks = transcript.errors.iter().filter(|error| error.code == code::NESTED_EXPRESSIONS);
+    let stacks = transcript.errors.iter().filter(|error| error.is_evaluation_stack());
     let frames = stacks.take(1).flat_map(|stack| spans(&stack.text).rev()).map(|(span, _)| span);
     frames.filter(|span| map.source(&span.module).is_some()).collect()
 }
@@ -95,7 +99,7 @@ pub fn evaluation_stack(transcript: &Transcript, map: SourceMap<'_>) -> Vec<Span
 pub fn error_diagnostics(transcript: &Transcript, map: SourceMap<'_>) -> Vec<Diagnostic> {
     let mut innermost = evaluation_stack(transcript, map).into_iter().next();
     let mut diagnostics = Vec::new();
-    for error in transcript.errors.iter().filter(|error| error.code != code::NESTED_EXPRESSIONS) {
+    for error in transcript.errors.iter().filter(|error| !error.is_evaluation_stack() || transcript.errors.len() == 1) {
         let text = without_boilerplate(&error.text);
         let invariant = || text.split(' ').nth(2).filter(|_| error.code == code::INVARIANT_UNEVALUATED);
         let mentioned = || spans(&text).map(|(span, _)| span).find(|span| map.source(&span.module).is_some());

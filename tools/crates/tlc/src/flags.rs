@@ -37,7 +37,10 @@ fn why_not(flag: &str) -> String {
         "-recover" | "-checkpoint" => "a resumed search can skip its liveness check, so checkpoints are off",
         "-nowarning" | "-suppressMessages" => "some of TLC's warnings change the verdict",
         _ => {
-            return format!("only these are known to leave the verdict sound: {}", ALLOWED.map(|each| each.0).join(" "));
+            return format!(
+                "only these are known to leave the verdict sound: {}",
+                ALLOWED.map(|each| each.0).join(" ")
+            );
         }
     };
     reason.to_owned()

@@ -99,7 +99,9 @@ impl Jvm {
 
     /// Whether this JDK could write the archive. From a fixed list of classes, it has the same bytes every time.
     pub(crate) fn dump_archive(&self, class_list: &Path, archive: &Path) -> Result<bool> {
-        let mut command = self.java(&["-Xshare:dump", "-Xmx256m"], &[])?;
+        // One collector on every machine, and room enough that it never runs: either would change the bytes.
+        let flags = ["-Xshare:dump", "-XX:+UseG1GC", "-Xms256m", "-Xmx256m", "-Xmn192m", "-XX:MetaspaceSize=256m"];
+        let mut command = self.java(&flags, &[])?;
         let mut list_flag = OsString::from("-XX:SharedClassListFile=");
         list_flag.push(class_list);
         command.arg(list_flag).arg(archive_flag(archive));

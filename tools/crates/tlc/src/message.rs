@@ -26,6 +26,10 @@ pub mod code {
     pub const BEHAVIOUR_FOLLOWS: u32 = 2121;
     pub const BACK_TO_STATE: u32 = 2122;
     pub const ASSERTION_FAILED: u32 = 2132;
+    pub const UNKNOWN_TLCGET: u32 = 2145;
+    pub const FINGERPRINT_FAILED: u32 = 2147;
+    pub const OVERRIDE_LOADED: u32 = 2168;
+    pub const LIVENESS_START: u32 = 2192;
     pub const SUCCESS: u32 = 2193;
     pub const DEPTH: u32 = 2194;
     pub const STATISTICS: u32 = 2199;
@@ -39,6 +43,7 @@ pub mod code {
     pub const NO_INITIAL_STATES_IN_CONSTRAINT: u32 = 2256;
     pub const VERSION: u32 = 2262;
     pub const LASSO_FOLLOWS: u32 = 2264;
+    pub const LIVENESS_END: u32 = 2267;
     pub const LIVENESS_WITH_SYMMETRY: u32 = 2279;
     pub const POSTCONDITION_FALSE: u32 = 2404;
 }
@@ -58,6 +63,13 @@ pub struct Message {
     pub text: String,
     /// The code of a message that this one quotes as its cause.
     pub cause: Option<u32>,
+}
+
+impl Message {
+    /// Whether this lists the expressions that an earlier error arose in, the innermost last.
+    pub fn is_evaluation_stack(&self) -> bool {
+        matches!(self.code, code::NESTED_EXPRESSIONS | code::FINGERPRINT_FAILED)
+    }
 }
 
 pub enum Framed {

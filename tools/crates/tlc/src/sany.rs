@@ -50,7 +50,7 @@ impl Problem {
 
 #[derive(Debug, Default)]
 pub struct Parsed {
-    /// Empty only if every module was confirmed as parsed.
+    /// Empty exactly when every module was confirmed as parsed.
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
     /// What the modules asked for can see.
@@ -90,7 +90,10 @@ pub fn read_output(output: &str, modules: &[&str]) -> Parsed {
     }
     parsed.definitions.values_mut().for_each(|extents| extents.sort_by_key(|each| (each.lines, each.name.clone())));
     read_problems(&text, &mut parsed);
-    if parsed.errors.is_empty() && !unconfirmed.is_empty() {
+    if unconfirmed.is_empty() {
+        // The linter of SANY 1.8 gives its remarks no heading.
+        parsed.warnings.append(&mut parsed.errors);
+    } else if parsed.errors.is_empty() {
         let message = format!("SANY did not parse {}. It printed:\n{}", unconfirmed.join(", "), text.join("\n"));
         parsed.errors.push(Problem { span: None, message });
     }
@@ -118,7 +121,7 @@ fn read_problems(lines: &[&str], parsed: &mut Parsed) {
         } else if let Some((span, _)) = spans(line).next().filter(|(_, range)| *range == (0..line.len())) {
             Problem { span: Some(span), message: paragraph() }
         } else if *line == "Unknown location" {
-            Problem { span: None, message: paragraph() }
+            Problem { span: None, message: with_advice(paragraph()) }
         } else {
             continue;
         };
@@ -129,6 +132,14 @@ fn read_problems(lines: &[&str], parsed: &mut Parsed) {
         if !is_echo && !list.contains(&problem) {
             list.push(problem);
         }
+    }
+}
+
+/// Imports are resolved before SANY runs, so the only module that it can miss is a file's second one.
+fn with_advice(message: String) -> String {
+    match message.starts_with("Cannot find source file for module ") {
+        true => format!("{message} Only TLC 1.8.0 finds a module after another's end in one file. {USE_NEWER_TLC}"),
+        false => message,
     }
 }
 
@@ -156,8 +167,7 @@ fn lexical_error(module: &str, line: &str) -> Problem {
     let escape = text.split_once("\"\\u").and_then(|(_, rest)| u32::from_str_radix(rest.get(..4)?, 16).ok());
     let message = match escape.and_then(char::from_u32) {
         Some(character) => format!(
-            "this TLC cannot read `{character}` ({}) outside a string or comment. If it is an operator, write its \
-             ASCII form, or use TLC 1.8.0. {USE_NEWER_TLC}",
+            "this TLC cannot read `{character}` ({}) here. Write it in ASCII, or use TLC 1.8.0. {USE_NEWER_TLC}",
             character.escape_unicode()
         ),
         None => text.replace(", after : \"\"", "").replace("  ", " "),

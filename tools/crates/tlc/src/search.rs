@@ -99,7 +99,6 @@ impl Search {
             format!("-Dformal.properties={}", definitions(&model.properties)),
             format!("-Dformal.reachable={}", definitions(&model.reachable)),
             format!("-Dformal.mustFire={}", model.must_fire.join(",")),
-            format!("-Dformal.shadowed={}", model.shadowed.join(",")),
             format!("-Dformal.maxDepth={}", self.max_depth.unwrap_or(0)),
             format!("-Dformal.graphStates={}", if self.state_graph { GRAPH_STATES } else { 0 }),
         ];

@@ -4,7 +4,7 @@ use crate::counterexample::{Counterexample, PrintedGraph};
 use crate::event::{Coverage, Event, Finished, Progress, Simulated};
 use crate::message::{Class, Framed, Framer, Message, code};
 use formal_core::text::{counted, grouped, shortened};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
 const MAX_MESSAGES_KEPT: usize = 20;
@@ -40,11 +40,14 @@ pub(crate) struct FailedPredicate {
 pub struct Transcript {
     framer: Framer,
     is_in_sany: bool,
+    is_checking_liveness: bool,
     pub tlc_version: Option<String>,
     pub java_version: Option<String>,
     pub(crate) errors: Vec<Message>,
     pub(crate) warnings: Vec<Message>,
     pub(crate) warned_of_symmetry: bool,
+    /// The operators that Java code replaces.
+    pub(crate) overridden: BTreeSet<String>,
     pub(crate) success: Option<String>,
     pub(crate) statistics: Option<Statistics>,
     pub(crate) depth: Option<u64>,
@@ -67,11 +70,13 @@ impl Transcript {
         Self {
             framer: Framer::default(),
             is_in_sany: false,
+            is_checking_liveness: false,
             tlc_version: None,
             java_version: None,
             errors: Vec::new(),
             warnings: Vec::new(),
             warned_of_symmetry: false,
+            overridden: BTreeSet::new(),
             success: None,
             statistics: None,
             depth: None,
@@ -109,9 +114,10 @@ impl Transcript {
         let simulated = self.simulated.map(|Simulated { traces, generated }| {
             format!("{} and {} generated", counted(traces, "behaviour"), counted(generated, "state"))
         });
+        let phase = if self.is_checking_liveness { ", and a liveness check under way" } else { "" };
         simulated.or(self.progress.map(|Progress { depth, distinct, queued, .. }| {
             format!(
-                "{} at depth {depth}, with {} still to explore",
+                "{} at depth {depth}, with {} still to explore{phase}",
                 counted(distinct, "distinct state"),
                 grouped(queued)
             )
@@ -167,6 +173,13 @@ impl Transcript {
             code::VERSION => self.tlc_version = Some(text.trim_start_matches("TLC2 Version ").to_owned()),
             code::SANY_START => self.is_in_sany = true,
             code::SANY_END => self.is_in_sany = false,
+            code::LIVENESS_START | code::LIVENESS_END => {
+                self.is_checking_liveness = message.code == code::LIVENESS_START
+            }
+            code::OVERRIDE_LOADED => {
+                self.overridden
+                    .extend(text.split(' ').nth(1).and_then(|name| name.rsplit('!').next()).map(str::to_owned));
+            }
             code::SUCCESS => self.success = Some(message.text.clone()),
             code::STATISTICS => {
                 if let [generated, distinct, queued] = numbers(text)[..] {
@@ -196,13 +209,12 @@ impl Transcript {
             Class::Error | Class::State => &mut self.errors,
         };
         if list.len() < MAX_MESSAGES_KEPT {
-            message.text = match message.code {
-                // The innermost expressions come last.
-                code::NESTED_EXPRESSIONS => {
+            message.text = match message.is_evaluation_stack() {
+                true => {
                     let start = message.text.len().saturating_sub(MAX_MESSAGE_CHARS);
                     message.text[message.text.ceil_char_boundary(start)..].to_owned()
                 }
-                _ => shortened(&message.text, MAX_MESSAGE_CHARS),
+                false => shortened(&message.text, MAX_MESSAGE_CHARS),
             };
             list.push(message);
         }

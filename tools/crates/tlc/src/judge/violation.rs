@@ -42,8 +42,7 @@ pub fn record(run: &Run<'_>, result: &mut CheckResult) -> Option<String> {
         code::TEMPORAL_PROPERTY_VIOLATED => transcript.counterexample.is_endless(),
         _ => states > 0 || !needs_states(first),
     };
-    if !is_whole || !transcript.errors.iter().all(|error| is_violation(error) || error.code == code::NESTED_EXPRESSIONS)
-    {
+    if !is_whole || !transcript.errors.iter().all(|error| is_violation(error) || error.is_evaluation_stack()) {
         return None;
     }
     let when = match states {

@@ -1,0 +1,39 @@
+"""Runs the benchmarks named, or all of them. docs/benchmarks.md has the command and the results."""
+
+import contextlib
+import io
+import sys
+import tempfile
+from pathlib import Path
+
+import searches
+import workspaces
+from harness import Workspace
+
+BENCHMARKS = {
+    "small": searches.small,
+    "long": searches.long,
+    "memory": searches.memory,
+    "unchanged": workspaces.unchanged,
+    "analysis": workspaces.analysis,
+    "first-use": workspaces.first_use,
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"unknown benchmark {', '.join(unknown)}: choose from {', '.join(BENCHMARKS)}")
+    report = sys.stdout
+    # The harness prints each Bazel command's output.
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.redirect_stdout(io.StringIO()),
+        Workspace(Path(scratch)) as workspace,
+    ):
+        for name in names or BENCHMARKS:
+            for line in BENCHMARKS[name](workspace, Path(scratch)):
+                print(f"{name}: {line}", file=report, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
