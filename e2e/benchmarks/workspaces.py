@@ -72,8 +72,8 @@ def analysis(workspace: Workspace, scratch: Path) -> Iterator[str]:
         write_checks(workspace, f"checks{checks}", checks)
     rounds = [(*cost(100), *cost(1000)) for _ in range(6)][1:]
     few_time, few_heap, many_time, many_heap = (statistics.median(values) for values in zip(*rounds, strict=True))
-    yield f"ten times the checks: {many_time / few_time:.1f} times the time ({many_time:.2f} s against {few_time:.2f} s)"
-    yield f"ten times the checks: {many_heap / few_heap:.1f} times the memory ({many_heap} MB against {few_heap} MB)"
+    yield f"ten times as many: {many_time / few_time:.1f} times the time ({many_time:.2f} s against {few_time:.2f} s)"
+    yield f"ten times as many: {many_heap / few_heap:.1f} times the memory ({many_heap} MB against {few_heap} MB)"
 
 
 def first_use(_: Workspace, scratch: Path) -> Iterator[str]:

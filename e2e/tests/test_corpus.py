@@ -55,9 +55,9 @@ TRICKY = r"""Prose with "a quote, (* an opening and ---- dashes.
 EXTENDS Naturals (* nested (* twice "*) \* *) , Sequences
 a // b == a
 A == /\ TRUE (* 𝔸 é *) /\ "(* no comment \" \* *)" # ""
-(*	tab *)	/\ \/ TRUE \* (* not opened
-		   \/\* right after the operator
-		      FALSE
+(*→tab *)→/\ \/ TRUE \* (* not opened
+→→   \/\* right after the operator
+→→      FALSE
 B == 1 //\* another
   (*)*) 2 (**) + 3
 (* ==== *) ---- MODULE Inner ---- (* ---- MODULE Not ---- *)
@@ -68,7 +68,7 @@ D == 2 \* ====
 (* Never closed, and ---- MODULE Second ----
 E == "(*" \* gone
 ====
-"""
+""".replace("→", "\t")
 
 
 def test_removing_comments_leaves_sanys_tree_the_same(models, tested, corpus, tmp_path):

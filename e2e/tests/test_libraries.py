@@ -189,7 +189,7 @@ def test_java_overrides(shared, tested, tmp_path):
     cases = {
         "overridden": Case(body, "passed", {"deps": ["//fast:lib"]}),
         "shadowed_override": Case(
-            body, "passed", {"deps": ["//fast:lib", "//own_fast:lib"]}, ("in place of these definitions: Is.",)
+            body, "passed", {"deps": ["//fast:lib", "//own_fast:lib"]}, ("in place of your definitions",)
         ),
         "jar_for_newer_tlc": Case(body, "incomplete", {"deps": ["//new:lib"]}, ("built for another TLC",)),
     }

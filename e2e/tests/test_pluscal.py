@@ -34,7 +34,7 @@ def committed(module_workspace):
 
 def edited(text, *replacements):
     for old, new in replacements:
-        text, count = re.subn(old, lambda _, new=new: new, text)  # type: ignore[misc]
+        text, count = re.subn(old, lambda _, new=new: new, text)
         assert count, old
     return text
 

@@ -43,7 +43,7 @@ INNER = {
 
 
 def with_inner(verdict, says, **attributes):
-    return Case(TWO_INSTANCES, verdict, {"deps": [":inner"], **attributes}, says, **INNER)  # type: ignore[arg-type]
+    return Case(TWO_INSTANCES, verdict, {"deps": [":inner"], **attributes}, says, **INNER)
 
 
 def simulate(body, verdict, says, **attributes):

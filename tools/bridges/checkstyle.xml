@@ -12,7 +12,6 @@
     <module name="FallThrough"/>
     <module name="FinalClass"/>
     <module name="HideUtilityClassConstructor"/>
-    <module name="MethodName"/>
     <module name="MissingSwitchDefault"/>
     <module name="ModifierOrder"/>
     <module name="NeedBraces"/>

@@ -48,7 +48,8 @@ public final class BuildBridge {
             if (constantsOf(jar, "tlc2/TLC.class").contains("-noGenerateSpecTE")) {
                 System.out.println("flag -noGenerateSpecTE");
             }
-            jar.stream().map(ZipEntry::getName).filter(name -> name.startsWith(STANDARD_MODULES) && name.endsWith(".tla"))
+            jar.stream().map(ZipEntry::getName)
+                    .filter(name -> name.startsWith(STANDARD_MODULES) && name.endsWith(".tla"))
                     .forEach(name -> System.out.println(
                             "module " + name.substring(STANDARD_MODULES.length(), name.length() - ".tla".length())));
         }

@@ -82,7 +82,8 @@ final class Behaviour {
         int count = (Integer) Reflection.call(formula.getClass(), formula, "getCount");
         for (int part = 0; part < count; part++) {
             int[] other = operand(formula, part);
-            Arrays.setAll(truth, at -> whenEmpty == TRUE ? Math.min(truth[at], other[at]) : Math.max(truth[at], other[at]));
+            Arrays.setAll(
+                    truth, at -> whenEmpty == TRUE ? Math.min(truth[at], other[at]) : Math.max(truth[at], other[at]));
         }
         return truth;
     }

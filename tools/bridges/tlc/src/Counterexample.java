@@ -85,9 +85,11 @@ final class Counterexample extends MessageRecorder {
         }
         int steps = Math.min(states.size() - (loopStart == Behaviour.FINITE ? 1 : 0), MAX_NAMED_STEPS);
         for (int index = 1; index <= steps; index++) {
-            StepName name = StepName.of(tool, states.get(index - 1), states.get(index < states.size() ? index : loopStart));
+            TLCState next = states.get(index < states.size() ? index : loopStart);
+            StepName name = StepName.of(tool, states.get(index - 1), next);
             if (name != null) {
-                new Event("step").with("index", index).with("action", name.call).with("location", name.location).print();
+                new Event("step").with("index", index).with("action", name.call).with("location", name.location)
+                        .print();
             }
         }
         Behaviour behaviour = new Behaviour(tool, states, loopStart);

@@ -23,7 +23,8 @@ final class DepthLimit {
         }
         ModelChecker checker = (ModelChecker) TLCGlobals.mainChecker;
         Class<?>[] interfaces = {IStateQueue.class};
-        Object limited = Proxy.newProxyInstance(DepthLimit.class.getClassLoader(), interfaces, (proxy, method, args) -> {
+        ClassLoader loader = DepthLimit.class.getClassLoader();
+        Object limited = Proxy.newProxyInstance(loader, interfaces, (proxy, method, args) -> {
             if (method.getName().equals("sEnqueue") && mustCut(checker.tool, (TLCState) args[0])) {
                 hasCutStates = true;
                 return null;

@@ -44,7 +44,8 @@ public final class Meaning {
             for (OpDefNode definition : root.getOpDefs()) {
                 String name = definition.getName().toString();
                 if (module.equals(definition.getLocation().source()) && !name.equals(TERMINATING)) {
-                    print(module, name, name.equals("vars") ? variables(definition.getBody()).toString() : form(definition));
+                    boolean isTuple = name.equals("vars");
+                    print(module, name, isTuple ? variables(definition.getBody()).toString() : form(definition));
                 }
             }
             new Event("parsed").with("module", module).print();
@@ -86,7 +87,7 @@ public final class Meaning {
         return operands(tuple, "$Tuple").stream().map(Meaning::form).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** The variables that {@code UNCHANGED <<x, y>>} or {@code x' = x} keeps, or null. Which is written depends on width. */
+    /** The variables that {@code UNCHANGED <<x, y>>} or {@code x' = x} keeps, or null. Translators use both. */
     private static Set<String> unchanged(SemanticNode node) {
         SemanticNode[] args = operator(node).isEmpty() ? null : ((OpApplNode) node).getArgs();
         if (operator(node).equals("UNCHANGED")) {
@@ -128,8 +129,8 @@ public final class Meaning {
         } else if (node instanceof NumeralNode) {
             return node.getTreeNode().getHumanReadableImage().trim();
         } else if (node instanceof OpArgNode) {
-            OpArgNode argument = (OpArgNode) node;
-            return argument.getName().toString().equals("LAMBDA") ? form(argument.getOp()) : argument.getName().toString();
+            String name = ((OpArgNode) node).getName().toString();
+            return name.equals("LAMBDA") ? form(((OpArgNode) node).getOp()) : name;
         }
         List<String> parts = new ArrayList<>();
         if (node instanceof OpDefNode) {

@@ -5,7 +5,7 @@
 
 use crate::config::{Attributes, Merger};
 use crate::imports::{Closure, Scope};
-use crate::library::{self, InputFile};
+use crate::library::{self, InputFile, Module};
 use crate::pluscal::Options;
 use anyhow::Result;
 use formal_core::diagnostic::{self, Diagnostic, Location};
@@ -134,7 +134,19 @@ fn remarks_on(closure: &Closure) -> Vec<Diagnostic> {
 fn add_jars(scope: &Scope, closure: &Closure, model: &mut Model) {
     for jar in scope.class_path() {
         model.jars.push(jar.runfile.clone());
-        let is_in_jar = |name: &&str| jar.modules.iter().any(|module| module.name() == *name);
-        model.shadowed.extend(closure.own_modules().map(|module| module.name()).filter(is_in_jar).map(str::to_owned));
+        let differs_from_jars = |own: &&Module| {
+            jar.modules.iter().any(|module| {
+                module.name() == own.name()
+                    && !module.source.code.split_whitespace().eq(own.source.code.split_whitespace())
+            })
+        };
+        // The overrides cannot be left out: a copy of such a module may define its operators only by placeholders.
+        model.diagnostics.extend(closure.own_modules().filter(differs_from_jars).map(|own| {
+            Diagnostic::warning(format!(
+                "{} shadows a different module in {}. If that jar has Java overrides for it, TLC uses them in place of \
+                 your definitions. To rule that out, rename the module.",
+                own.source.path, jar.shown
+            ))
+        }));
     }
 }

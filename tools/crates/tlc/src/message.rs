@@ -28,7 +28,6 @@ pub mod code {
     pub const ASSERTION_FAILED: u32 = 2132;
     pub const UNKNOWN_TLCGET: u32 = 2145;
     pub const FINGERPRINT_FAILED: u32 = 2147;
-    pub const OVERRIDE_LOADED: u32 = 2168;
     pub const LIVENESS_START: u32 = 2192;
     pub const SUCCESS: u32 = 2193;
     pub const DEPTH: u32 = 2194;

@@ -27,8 +27,6 @@ pub struct Model {
     pub view: Option<String>,
     /// Runfiles for the class path.
     pub jars: Vec<String>,
-    /// Modules of those jars that a source replaces.
-    pub shadowed: Vec<String>,
     /// An error among these makes the check incomplete, with no search.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -4,7 +4,7 @@ use crate::counterexample::{Counterexample, PrintedGraph};
 use crate::event::{Coverage, Event, Finished, Progress, Simulated};
 use crate::message::{Class, Framed, Framer, Message, code};
 use formal_core::text::{counted, grouped, shortened};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::path::Path;
 
 const MAX_MESSAGES_KEPT: usize = 20;
@@ -46,8 +46,6 @@ pub struct Transcript {
     pub(crate) errors: Vec<Message>,
     pub(crate) warnings: Vec<Message>,
     pub(crate) warned_of_symmetry: bool,
-    /// The operators that Java code replaces.
-    pub(crate) overridden: BTreeSet<String>,
     pub(crate) success: Option<String>,
     pub(crate) statistics: Option<Statistics>,
     pub(crate) depth: Option<u64>,
@@ -76,7 +74,6 @@ impl Transcript {
             errors: Vec::new(),
             warnings: Vec::new(),
             warned_of_symmetry: false,
-            overridden: BTreeSet::new(),
             success: None,
             statistics: None,
             depth: None,
@@ -175,10 +172,6 @@ impl Transcript {
             code::SANY_END => self.is_in_sany = false,
             code::LIVENESS_START | code::LIVENESS_END => {
                 self.is_checking_liveness = message.code == code::LIVENESS_START
-            }
-            code::OVERRIDE_LOADED => {
-                self.overridden
-                    .extend(text.split(' ').nth(1).and_then(|name| name.rsplit('!').next()).map(str::to_owned));
             }
             code::SUCCESS => self.success = Some(message.text.clone()),
             code::STATISTICS => {

@@ -48,7 +48,6 @@ pub fn judge<'a>(
     }
     let warnings = transcript.warnings.iter().map(|warning| map.rewrite(&advice::without_boilerplate(&warning.text)));
     result.diagnostics.extend(warnings.map(Diagnostic::warning));
-    result.diagnostics.extend(model.shadowed.iter().filter_map(|module| run.overrides_in(module)));
     result.conclude(verdict, summary);
     Ok((transcript.counterexample.into_trace(map)?, transcript.graph.into_graph()?))
 }
@@ -98,20 +97,6 @@ impl Run<'_> {
                 .push(Diagnostic::error(format!("The last output that was no message of TLC's:\n{lines}")));
         }
         incomplete(environment.unwrap_or_else(|| self.explain_ending(ending, finished)) + &self.how_far())
-    }
-
-    /// TLC matches overrides by name. They stay, since a copy of a module may define operators only by placeholders.
-    fn overrides_in(&self, shadowing_module: &str) -> Option<Diagnostic> {
-        let source = self.map.source(shadowing_module)?;
-        let names = source.definitions.iter().map(|definition| &*definition.name);
-        let replaced: Vec<_> = names.filter(|name| self.transcript.overridden.contains(*name)).collect();
-        let message = format!(
-            "{} shadows a jar's module, but TLC evaluated the jar's Java in place of these definitions: {}. To have \
-             yours evaluated, rename the module.",
-            source.path,
-            replaced.join(", ")
-        );
-        (!replaced.is_empty()).then(|| Diagnostic::warning(message))
     }
 
     fn how_far(&self) -> String {
