@@ -288,6 +288,7 @@ def test_a_directory_of_binaries_stands_in(toy, tmp_path):
         (tmp_path / "formal").write_text(f"#!/bin/sh\necho {text}\n")
         (tmp_path / "formal").chmod(0o755)
         assert toy.bazel("run", "@rules_formal//:formal", env=env).stdout == f"{text}\n"
+    assert not (repository(toy, "formal_local") / "formal").is_symlink(), "a sandbox may hide what a link points to"
 
 
 def test_the_packages_profile_distrusts_its_clients(toy, tmp_path):

@@ -61,7 +61,9 @@ def _local_binary_impl(ctx):
     ctx.watch(path)
     if not path.exists:
         fail("RULES_FORMAL_TOOLS_DIR has no %s. Build it with `cargo build --package %s`, or unset the variable." % (path, ctx.attr.binary))
-    ctx.symlink(path, file)
+
+    # A copy, because a sandbox may hide the directory: it has a /tmp of its own.
+    ctx.file(file, ctx.read(path), executable = True, legacy_utf8 = False)
     _write_build(ctx, "file", name = "binary", file = file)
 
 local_binary_repository = repository_rule(implementation = _local_binary_impl, attrs = {"binary": attr.string(mandatory = True)})

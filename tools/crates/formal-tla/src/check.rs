@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 use tlc::judge;
 use tlc::jvm::Jvm;
 use tlc::model::Model;
-use tlc::runtime::Runtime;
+use tlc::runtime::{Features, Runtime};
 use tlc::search::Search;
 use tlc::transcript::Transcript;
 
@@ -38,7 +38,7 @@ pub fn run(mut request: Request) -> Result<u8> {
     let mut result = CheckResult::new(&request.label, &request.rule, &request.expect);
     result.diagnostics = model.diagnostics.clone();
     result.properties = judge::unchecked_properties(&model, &request.search);
-    result.inputs = digests(&model);
+    result.inputs = digests(&model, &request.data, &runfiles)?;
     request.search.tlc_flags.extend(env::args().skip(1));
 
     let outcome =
@@ -55,10 +55,19 @@ pub fn run(mut request: Request) -> Result<u8> {
     Ok(result.exit_code())
 }
 
-fn digests(model: &Model) -> Vec<Input> {
-    let texts =
-        model.sources.iter().map(|source| (&*source.path, &source.code)).chain([("<configuration>", &model.config)]);
-    texts.map(|(path, text)| Input { path: path.to_owned(), sha256: files::sha256(text.as_bytes()) }).collect()
+fn digests(model: &Model, data: &[DataFile], runfiles: &Runfiles) -> Result<Vec<Input>> {
+    let code = model.sources.iter().map(|source| (&*source.path, &source.code));
+    let texts = code.chain([("<configuration>", &model.config)]);
+    let mut inputs: Vec<_> =
+        texts.map(|(path, text)| Input { path: path.to_owned(), sha256: files::sha256(text.as_bytes()) }).collect();
+    for runfile in model.jars.iter().chain(data.iter().map(|file| &file.runfile)) {
+        let path = runfiles.path(runfile)?;
+        if path.is_file() {
+            let shown = runfile.trim_start_matches("_main/").to_owned();
+            inputs.push(Input { path: shown, sha256: files::sha256_of_file(&path)? });
+        }
+    }
+    Ok(inputs)
 }
 
 fn take_shard(test: &BazelTest, search: &mut Search) -> Result<()> {
@@ -115,29 +124,15 @@ fn search(
     let lost = collected.and(output.finish()).err();
     result.diagnostics.extend(lost.map(|error| Diagnostic::warning(format!("Some outputs are missing: {error:#}"))));
 
-    let tool = |name: &str, version: Option<&str>, sha256| Tool {
-        name: name.to_owned(),
-        version: version.map(str::to_owned),
-        sha256,
-    };
-    result.tools = vec![
-        tool("tlc", transcript.tlc_version.as_deref(), Some(features.sha256)),
-        tool("java", transcript.java_version.as_deref(), None),
-        tool(
-            "formal-tla",
-            Some(env!("CARGO_PKG_VERSION")),
-            env::current_exe().ok().and_then(|exe| files::sha256_of_file(&exe).ok()),
-        ),
-    ];
-    let other_inputs = model.jars.iter().chain(request.data.iter().map(|file| &file.runfile));
-    for runfile in other_inputs {
-        let path = runfiles.path(runfile)?;
-        if path.is_file() {
-            result.inputs.push(Input {
-                path: runfile.trim_start_matches("_main/").to_owned(),
-                sha256: files::sha256_of_file(&path)?,
-            });
-        }
-    }
+    result.tools = tools(&transcript, features);
     Ok(Some((transcript, ending)))
+}
+
+fn tools(transcript: &Transcript, features: Features) -> Vec<Tool> {
+    let own_digest = env::current_exe().ok().and_then(|path| files::sha256_of_file(&path).ok());
+    vec![
+        Tool { name: "tlc".into(), version: transcript.tlc_version.clone(), sha256: Some(features.sha256) },
+        Tool { name: "java".into(), version: transcript.java_version.clone(), sha256: None },
+        Tool { name: "formal-tla".into(), version: Some(env!("CARGO_PKG_VERSION").into()), sha256: own_digest },
+    ]
 }

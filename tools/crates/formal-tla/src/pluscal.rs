@@ -6,6 +6,8 @@ use anyhow::Result;
 use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::files;
 use serde::Deserialize;
+use std::collections::HashSet;
+use tla_syntax::pluscal::{Pluscal, labels};
 use tlc::jvm::Jvm;
 use tlc::model::Translation;
 use tlc::translator::{self, Comparison, Translated};
@@ -35,7 +37,7 @@ pub fn read(jvm: &Jvm, file: &InputFile, options: &Options) -> Result<ReadModule
     match (&algorithm, &file.translated) {
         (None, None) => {}
         (None, Some(output)) => files::write(&output.path, &text)?,
-        (Some(algorithm), Some(output)) => module = write_translated(&translate(algorithm)??, path, output)?,
+        (Some(algorithm), Some(output)) => module = write_translated(&translate(algorithm)??, algorithm, path, output)?,
         (Some(_), None) if !options.check_translation => module.diagnostics.push(Diagnostic::note(format!(
             "The PlusCal algorithm in {path} was not compared with its translation (`check_translation = False`)."
         ))),
@@ -56,15 +58,19 @@ pub fn read(jvm: &Jvm, file: &InputFile, options: &Options) -> Result<ReadModule
     Ok(ReadModule { module, rival })
 }
 
-fn write_translated(translated: &Translated, path: &str, output: &InputFile) -> Result<Module> {
+fn write_translated(translated: &Translated, algorithm: &Pluscal, path: &str, output: &InputFile) -> Result<Module> {
     files::write(&output.path, &translated.text)?;
     let mut module = Module::scan(&translated.text, &output.shown)?;
-    let added = Translation {
+    let mut added = Translation {
         generated_path: std::mem::replace(&mut module.source.path, path.to_owned()),
         first_line: translated.replaces.start as u32 + 1,
         last_line: (translated.replaces.start + translated.lines.len()) as u32,
         next_source_line: translated.replaces.end as u32 + 1,
+        labels: labels(&translated.text, algorithm.algorithm_line..translated.replaces.start as u32 + 1),
     };
+    // A word in a comment is no label, and editing it must not repeat a search.
+    let names: HashSet<_> = tla_syntax::module::words(&module.source.code).collect();
+    added.labels.retain(|label| names.contains(&*label.text));
     for import in module.imports.iter_mut().filter(|import| import.position.line > added.last_line) {
         import.position.line = import.position.line - added.last_line - 1 + added.next_source_line;
     }

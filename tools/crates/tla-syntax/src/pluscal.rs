@@ -1,6 +1,7 @@
 //! Finds a file's PlusCal algorithm and its translation, by the same marks as the translator.
 
-use std::ops::RangeInclusive;
+use crate::{Name, Position, is_identifier};
+use std::ops::{Range, RangeInclusive};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pluscal {
@@ -27,9 +28,32 @@ pub fn find(text: &str) -> Option<Pluscal> {
     Some(Pluscal { algorithm_line, translation })
 }
 
+/// Each `Label:` in an algorithm. This goes by the text alone, so it may hold more, such as the `x` of `\E x : P`.
+pub fn labels(text: &str, algorithm_lines: Range<u32>) -> Vec<Name> {
+    let mut labels = Vec::new();
+    for (line, number) in text.lines().zip(1_u32..).filter(|(_, number)| algorithm_lines.contains(number)) {
+        let code = line.split("\\*").next().unwrap_or(line);
+        for (colon, _) in code.match_indices(':').filter(|(colon, _)| !code[colon + 1..].starts_with(['=', '>', ':'])) {
+            let before = code[..colon].trim_end();
+            let start = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();
+            if is_identifier(&before[start..]) {
+                let position = Position { line: number, column: before[..start].chars().count() as u32 + 1 };
+                labels.push(Name { text: before[start..].to_owned(), position });
+            }
+        }
+    }
+    labels
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn finds_labels_and_not_assignments_or_comments() {
+        let found = labels("Before: 1\n  Read:+ x := a :> b; \\* Not: this\nAfter: 2", 2..3);
+        assert_eq!(found, [Name { text: "Read".into(), position: Position { line: 2, column: 3 } }]);
+    }
 
     #[test]
     fn finds_the_algorithm_and_its_translation() {

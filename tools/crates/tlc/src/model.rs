@@ -58,6 +58,8 @@ pub struct Translation {
     pub last_line: u32,
     /// The number in the user's file of the line that follows them.
     pub next_source_line: u32,
+    /// The algorithm's labels, each of which becomes an action.
+    pub labels: Vec<tla_syntax::Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -167,7 +167,8 @@ fn lexical_error(module: &str, line: &str) -> Problem {
     let escape = text.split_once("\"\\u").and_then(|(_, rest)| u32::from_str_radix(rest.get(..4)?, 16).ok());
     let message = match escape.and_then(char::from_u32) {
         Some(character) => format!(
-            "this TLC cannot read `{character}` ({}) here. Write it in ASCII, or use TLC 1.8.0. {USE_NEWER_TLC}",
+            "this TLC cannot read `{character}` ({}) here. Outside comments, write ASCII. Unicode operators and \
+             strings need TLC 1.8.0: see the `tlc` attribute.",
             character.escape_unicode()
         ),
         None => text.replace(", after : \"\"", "").replace("  ", " "),

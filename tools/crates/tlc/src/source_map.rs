@@ -66,7 +66,14 @@ impl<'a> SourceMap<'a> {
             Some(added) if span.line > added.last_line => {
                 (&source.path, added.next_source_line + (span.line - added.last_line - 1))
             }
-            Some(added) if span.line >= added.first_line => (&added.generated_path, span.line),
+            Some(added) if span.line >= added.first_line => {
+                let action = source.definitions.iter().find(|each| each.lines.0 == span.line && span.column == 1);
+                if let Some(label) = action.and_then(|action| added.labels.iter().find(|each| each.text == action.name))
+                {
+                    return Some(label.position.in_file(&source.path));
+                }
+                (&added.generated_path, span.line)
+            }
             _ => (&source.path, span.line),
         };
         Some(Location::new(path, line, span.column))
@@ -132,6 +139,7 @@ mod tests {
                 first_line: 10,
                 last_line: 20,
                 next_source_line: 10,
+                labels: Vec::new(),
             }),
             definitions: vec![Extent { name: "Inv".into(), lines: (2, 3) }],
             additions: vec![Extent { name: "`view = \"x\"`".into(), lines: (30, 31) }],

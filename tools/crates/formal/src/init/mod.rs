@@ -68,11 +68,9 @@ fn already_exists(path: &Path) -> anyhow::Error {
 /// The file appears whole or not at all, and never replaces one that appeared in the meantime.
 fn create(path: &Path, text: &str) -> Result<()> {
     let write = || {
-        let mut builder = tempfile::Builder::new();
-        // A temporary file is private by default. With this, the umask decides, as for any source file.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut draft = builder.tempfile_in(path.parent().unwrap_or(path))?;
+        // A temporary file is private by default. This way the umask decides, as for any source file.
+        let create_new = |draft: &Path| std::fs::File::create_new(draft);
+        let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create_new)?;
         draft.write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)

@@ -9,4 +9,4 @@ fn seeded() -> Config {
 }
 
 /// Text made of the pieces that the readers treat specially.
-const NOISE: &str = r#"(----|====| MODULE |\(\*|\*\)|\\\*|<<|>>|:>|@@|\|->|\.\.|CONSTANT |INIT |EXTENDS |--algorithm|<-|[-a1é𝔸 \t\n"\\/{}\[\](),=!]){0,40}"#;
+const NOISE: &str = r#"(----|====| MODULE |\(\*|\*\)|\\\*|<<|>>|:>|@@|\|->|\.\.|CONSTANT |INIT |EXTENDS |--algorithm|<-|[-a1é𝔸 \t\n"\\/{}\[\](),=!:]){0,40}"#;

@@ -103,7 +103,7 @@ proptest! {
 
     #[test]
     fn no_text_panics(text in NOISE) {
-        let _ = (scan(&text), check_expression(&text), tla_syntax::pluscal::find(&text));
+        let _ = (scan(&text), check_expression(&text), tla_syntax::pluscal::find(&text), tla_syntax::pluscal::labels(&text, 1..9));
         if let Ok(module) = scan(&format!("---- MODULE M ----{text}\n====")) {
             prop_assert!(module.code[end_of_first_module(&module.code)..].starts_with("===="));
         }
