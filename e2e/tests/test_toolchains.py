@@ -13,6 +13,7 @@ from checkouts import (
     FROM_SOURCE,
     closed_url,
     copy_checkout,
+    copy_tla_tool,
     fetched,
     jdk_contents,
     pack,
@@ -194,7 +195,7 @@ locked = module_extension(lambda _: empty(name = "empty"))
     (module.root / "MODULE.bazel.lock").unlink()
 
 
-def test_two_execution_platforms(module):
+def test_two_execution_platforms(module, tmp_path):
     """Build actions go to the first platform and the test to the second, so both need the tools."""
     module.append(
         "BUILD.bazel",
@@ -212,7 +213,11 @@ tla_check(
 """,
     )
     flags = ["--extra_execution_platforms=//:first,//:second", "//:default", "//:on_second"]
-    module.test(*flags, check=True)
+    # Analysis finds any conflict between the two source builds. Running them would compile the tools twice more.
+    module.bazel("build", "--nobuild", *flags)
+    copy_tla_tool(module, tmp_path / "tools")
+    env = {"RULES_FORMAL_TOOLS_DIR": str(tmp_path / "tools")}
+    module.test(*flags, env=env, check=True)
     graph = json.loads(module.bazel("aquery", "--output=jsonproto", flags[0], "//:default + //:on_second").stdout)
     platforms = {action["executionPlatform"] for action in graph["actions"] if action["mnemonic"] == "TestRunner"}
     assert {platform.split(":")[1] for platform in platforms} == {"first", "second"}
