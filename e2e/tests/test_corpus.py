@@ -54,7 +54,7 @@ TRICKY = r"""Prose with "a quote, (* an opening and ---- dashes.
 ------------ MODULE Tricky ------------
 EXTENDS Naturals (* nested (* twice "*) \* *) , Sequences
 a // b == a
-A == /\ TRUE (* 𝔸 é *) /\ "(* no comment \" \* *)" # ""
+A == /\ TRUE (* 𝔸 é *) /\ "(* no comment \" \\* *)" # ""
 (*→tab *)→/\ \/ TRUE \* (* not opened
 →→   \/\* right after the operator
 →→      FALSE

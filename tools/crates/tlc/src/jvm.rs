@@ -102,6 +102,8 @@ impl Jvm {
         // One collector on every machine, and room enough that it never runs: either would change the bytes.
         let flags = ["-Xshare:dump", "-XX:+UseG1GC", "-Xms256m", "-Xmx256m", "-Xmn192m", "-XX:MetaspaceSize=256m"];
         let mut command = self.java(&flags, &[])?;
+        // So would the locale, and not every machine has C.UTF-8.
+        command.env("LC_ALL", "C");
         let mut list_flag = OsString::from("-XX:SharedClassListFile=");
         list_flag.push(class_list);
         command.arg(list_flag).arg(archive_flag(archive));

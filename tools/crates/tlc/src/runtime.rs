@@ -73,7 +73,10 @@ impl Runtime {
         output.lines().for_each(|fact| features.note(fact));
         files::write_json(&self.features, &features)?;
 
-        if !Jvm::stage(self, scratch)?.dump_archive(&absolute(class_list)?, &absolute(&self.archive)?)? {
+        // The archive's bytes depend on whether the jars' URLs need escapes, so make sure that they always do.
+        let spaced = temp.path().join("with space");
+        std::fs::create_dir(&spaced)?;
+        if !Jvm::stage(self, &spaced)?.dump_archive(&absolute(class_list)?, &absolute(&self.archive)?)? {
             files::write(&self.archive, "")?;
         }
         Ok(())
