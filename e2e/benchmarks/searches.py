@@ -37,7 +37,7 @@ NOISY = {
         "n < 4999",
     ),
     "states of 60,000 values": (TEXT.format(width=60000) + "Next == n' = n + 1 /\\ UNCHANGED wide", "n < 3"),
-    "states of 900,000 values": (TEXT.format(width=900000) + "Next == n' = n + 1 /\\ UNCHANGED wide", "n < 3"),
+    "states of 100,000 values": (TEXT.format(width=100000) + "Next == n' = n + 1 /\\ UNCHANGED wide", "n < 3"),
 }
 
 
