@@ -63,7 +63,10 @@ def cases(committed):
             ALGORITHM, "incomplete", ("source_positions/M.tla:9:1",), invariants=["Broken"]
         ),
         "assertion": translated_in_build(
-            ALGORITHM.replace("a > 0", "a > 1"), "rejected", ("line 6", "2. First  at assertion/M.tla:5:7"), expect="assertion"
+            ALGORITHM.replace("a > 0", "a > 1"),
+            "rejected",
+            ("line 6", "2. First  at assertion/M.tla:5:7"),
+            expect="assertion",
         ),
         "fresh": with_text(committed, "passed"),
         "crlf": with_text(committed.replace("\n", "\r\n"), "passed"),

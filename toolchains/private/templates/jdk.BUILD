@@ -23,6 +23,8 @@ UNUSED_LIBRARIES = [
     "splashscreen",
 ]
 
+# Each file named exists in only some JDKs.
+# buildifier: disable=constant-glob
 jdk_toolchain(
     name = "jdk",
     srcs = glob(

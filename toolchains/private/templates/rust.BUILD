@@ -1,5 +1,7 @@
 load("@rules_formal//toolchains/private:cargo.bzl", "rust_sdk")
 
+# Each file named exists in only some distributions.
+# buildifier: disable=constant-glob
 rust_sdk(
     name = "sdk",
     srcs = glob(

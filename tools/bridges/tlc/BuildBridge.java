@@ -33,10 +33,9 @@ public final class BuildBridge {
             if (jar.getEntry("tlc2/tool/impl/FastTool.class") == null) {
                 fail("This is not a tla2tools.jar of version 1.7 or later.");
             }
-            boolean isInterface = jar.getEntry("tlc2/output/IMessagePrinterRecorder.class") != null;
+            boolean isNewer = jar.getEntry("tlc2/output/IMessagePrinterRecorder.class") != null;
             Path classes = Files.createTempDirectory("classes");
-            compile(tlc, classes, sources.resolve("src"),
-                    sources.resolve(isInterface ? "recorder_interface" : "recorder_class"));
+            compile(tlc, classes, sources.resolve("src"), sources.resolve(isNewer ? "tlc_1_8" : "tlc_1_7"));
             pack(classes, Path.of(args[2]));
 
             String configReader = constantsOf(jar, "tlc2/tool/impl/ModelConfig.class");

@@ -23,6 +23,7 @@ public final class Search {
         new Event("started").with("java", System.getProperty("java.runtime.version")).print();
         new Heartbeat().start();
         NoSockets.install();
+        NoManagement.install();
         Counterexample counterexample = new Counterexample();
         counterexample.listen();
 

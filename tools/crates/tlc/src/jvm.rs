@@ -83,7 +83,7 @@ impl Jvm {
     pub fn command(&self, flags: &[impl AsRef<str>], jars: &[PathBuf], main_class: &str) -> Result<Command> {
         let mut command = self.java(flags, jars)?;
         if fs::metadata(&self.archive).is_ok_and(|archive| archive.len() > 0) {
-            command.arg(archive_flag(&self.archive));
+            command.args(archive_flags(&self.archive));
         }
         command.arg(main_class);
         Ok(command)
@@ -106,13 +106,14 @@ impl Jvm {
         command.env("LC_ALL", "C");
         let mut list_flag = OsString::from("-XX:SharedClassListFile=");
         list_flag.push(class_list);
-        command.arg(list_flag).arg(archive_flag(archive));
+        command.arg(list_flag).args(archive_flags(archive));
         Ok(process::output_of(command)?.0 == Ending::Exited(0))
     }
 }
 
-fn archive_flag(archive: &Path) -> OsString {
-    let mut flag = OsString::from("-XX:SharedArchiveFile=");
-    flag.push(archive);
-    flag
+fn archive_flags(archive: &Path) -> [OsString; 3] {
+    let mut file = OsString::from("-XX:SharedArchiveFile=");
+    file.push(archive);
+    // By default the JVM maps the archive at a random address, and must then patch all of it.
+    [file, "-XX:+UnlockDiagnosticVMOptions".into(), "-XX:ArchiveRelocationMode=0".into()]
 }
