@@ -1,5 +1,6 @@
 """bazelw's promises. Where the test is not about Bazel itself, a script that reports its arguments stands in for it."""
 
+import itertools
 import json
 import os
 import shutil
@@ -68,10 +69,19 @@ def machine(tmp_path):
     shutil.rmtree(tmp_path, ignore_errors=True)
 
 
+def users_arguments(report):
+    return list(itertools.dropwhile(lambda argument: argument.startswith("--bazelrc="), report["args"]))
+
+
+def test_a_checkout_under_tmp_is_shown_to_the_sandbox(machine):
+    is_hidden = sys.platform == "linux" and machine.rules.resolve().is_relative_to("/tmp")
+    assert (f"--sandbox_add_mount_pair='{machine.rules.resolve()}'" in machine.report("info")["rc"]) == is_hidden
+
+
 def test_downloads_upstream_bazel_once_and_passes_everything_on(machine):
     args = ["--output_base=/some where", "test", "//...", "--test_arg=a  b", "", "*"]
     report = machine.report(*args)
-    assert report["args"][1:] == args
+    assert users_arguments(report) == args
     assert report["cwd"] == str(machine.workspace)
     assert report["env"]["FORMAL_BAZEL"] == str(machine.bazelw)
     assert "registry" not in report["rc"]
@@ -154,7 +164,7 @@ def test_a_program_that_bazel_runs_calls_back_with_the_same_startup_options(mach
 
     def call_back(workspace: Path) -> list[str]:
         report = machine.report("test", RULES_FORMAL_STARTUP=inherited, BUILD_WORKSPACE_DIRECTORY=str(workspace))
-        return list(report["args"][1:])
+        return users_arguments(report)
 
     assert call_back(machine.workspace) == ["--output_base", "some where", "test"]
     assert call_back(machine.rules) == ["test"]
