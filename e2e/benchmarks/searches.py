@@ -20,7 +20,7 @@ Init == queue = <<>> /\ held = [w \in Workers |-> 0] /\ done = [w \in Workers |-
 Put(job) == Len(queue) < 4 /\ queue' = Append(queue, job) /\ UNCHANGED <<held, done>>
 Get(w) == queue # <<>> /\ held[w] = 0 /\ held' = [held EXCEPT ![w] = Head(queue)] /\ queue' = Tail(queue)
           /\ UNCHANGED done
-End(w) == held[w] # 0 /\ held' = [held EXCEPT ![w] = 0] /\ done' = [done EXCEPT ![w] = (@ + held[w]) % 4]
+End(w) == held[w] # 0 /\ held' = [held EXCEPT ![w] = 0] /\ done' = [done EXCEPT ![w] = (@ + held[w]) % 3]
           /\ UNCHANGED queue
 Next == (\E job \in 1..3 : Put(job)) \/ \E w \in Workers : Get(w) \/ End(w)
 TypeOK == held \in [Workers -> 0..3]"""
