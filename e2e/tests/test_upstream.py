@@ -105,6 +105,8 @@ def upstream(tmp_path_factory, disk_cache):
             workspace.copy(REPO / "e2e/smoke")
             # The packages profile's registry stands in for the central one.
             workspace.append(".bazelrc", f"common --registry={(conda.parent / 'registry').as_uri()}")
+            # The site's Bazel runs from there, which the sandbox would hide if it is under /tmp.
+            workspace.append(".bazelrc", f"build --sandbox_add_mount_pair='{conda}'")
             workspace.append(".bazelrc", "common --repository_cache= --repo_contents_cache=")
             workspace.append("MODULE.bazel", f'{EXTENSION}\nuse_repo(formal, "rules_formal_toolchains")')
             yield workspace, site, {"RULES_FORMAL_TOOLS_DIR": str(directory / "tools")}
