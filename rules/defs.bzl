@@ -1,6 +1,27 @@
 """Every rule of rules_formal. Each family also has a file of its own, such as `tla.bzl`."""
 
 load(
+    ":binding.bzl",
+    _source_set = "source_set",
+    _tla_binding = "tla_binding",
+)
+load(
+    ":evidence.bzl",
+    _formal_evidence = "formal_evidence",
+    _formal_review = "formal_review",
+    _tla_summary = "tla_summary",
+)
+load(
+    ":instrumentation.bzl",
+    _instrumented_sources = "instrumented_sources",
+)
+load(
+    ":replay.bzl",
+    _tla_replay_check = "tla_replay_check",
+    _tla_replay_check_test = "tla_replay_check_test",
+    _tla_traces = "tla_traces",
+)
+load(
     ":tla.bzl",
     _TlaInfo = "TlaInfo",
     _pluscal_library = "pluscal_library",
@@ -10,11 +31,27 @@ load(
     _tla_simulate = "tla_simulate",
     _tla_simulate_test = "tla_simulate_test",
 )
+load(
+    ":trace.bzl",
+    _tla_trace_check = "tla_trace_check",
+    _tla_trace_check_test = "tla_trace_check_test",
+)
 
 TlaInfo = _TlaInfo
+formal_evidence = _formal_evidence
+formal_review = _formal_review
+instrumented_sources = _instrumented_sources
 pluscal_library = _pluscal_library
+source_set = _source_set
+tla_binding = _tla_binding
 tla_check = _tla_check
 tla_check_test = _tla_check_test
 tla_library = _tla_library
+tla_replay_check = _tla_replay_check
+tla_replay_check_test = _tla_replay_check_test
 tla_simulate = _tla_simulate
 tla_simulate_test = _tla_simulate_test
+tla_summary = _tla_summary
+tla_trace_check = _tla_trace_check
+tla_trace_check_test = _tla_trace_check_test
+tla_traces = _tla_traces

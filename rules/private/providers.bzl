@@ -14,6 +14,7 @@ TlcInfo = provider(
     fields = {
         "archive": "File: the JVM's class data, for a fast start.",
         "bridge": "File: our Java bridge, compiled against `jar`.",
+        "extensions": "dict[str, File]: further jars, compiled against `jar` and `bridge`, by the family that uses each.",
         "features": "File: what `jar` can do, as JSON.",
         "jar": "File: tla2tools.jar.",
     },

@@ -12,7 +12,8 @@ def _formula(doc):
 def _formulas(doc):
     return attr.string_list(doc = doc + " Each is a name or an expression. They replace the cfg's.", default = [FROM_CONFIG])
 
-_COMMON = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
+# Of every rule that runs TLC on a module and a cfg.
+MODEL_ATTRS = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
     "action_constraints": _formulas("Limits on the steps to explore."),
     "check_deadlock": attr.string(
         doc = "Whether a state with no successor is a violation. The macros also take `True` and `False`.",
@@ -49,7 +50,7 @@ _COMMON = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
     "view": _formula("The part of a state that tells it from others."),
 }
 
-CHECK_ATTRS = _COMMON | {
+CHECK_ATTRS = MODEL_ATTRS | {
     "allow_liveness_with_symmetry": attr.bool(doc = "Whether to accept that TLC may then miss liveness violations."),
     "distinct_states": attr.int(doc = "The exact number of distinct states that the model must have.", default = -1),
     "max_depth": attr.int(doc = "The most steps to explore. A pass states this bound. By default there is none.", default = -1),
@@ -59,7 +60,7 @@ CHECK_ATTRS = _COMMON | {
     "workers": attr.int(doc = "TLC's threads. Bazel's scheduler reserves as many cores.", default = 1),
 }
 
-SIMULATE_ATTRS = _COMMON | {
+SIMULATE_ATTRS = MODEL_ATTRS | {
     "depth": attr.int(doc = "The most steps in one behaviour.", default = 100),
     "seed": attr.int(doc = "Decides which behaviours are drawn."),
     "traces": attr.int(doc = "How many behaviours to draw, over all shards.", default = 1000),

@@ -38,7 +38,15 @@ def _config_beside(module):
     found = native.glob([path.removesuffix(".tla") + ".cfg"], allow_empty = True)
     return found[0] if found else None
 
-def _test(rule, name, module, kwargs):
+def model_target(rule, name, module, kwargs):
+    """Declares a target that has `MODEL_ATTRS`, with the conveniences of `tla_check`, and its `.update` target.
+
+    Args:
+        rule: The rule.
+        name: The target's name.
+        module: The root module, or None if it comes from elsewhere.
+        kwargs: The other attributes.
+    """
     if not [key for key in ["config", "spec", "init", "next", "invariants", "properties"] if kwargs.get(key) != None]:
         kwargs["config"] = _config_beside(module)
     if type(kwargs.get("check_deadlock")) == "bool":
@@ -51,7 +59,7 @@ def _test(rule, name, module, kwargs):
     if type(kwargs.get("heap")) == "int":
         kwargs["heap"] = "{}m".format(kwargs["heap"])
     rule(name = name, module = module, **kwargs)
-    _update_target(name, [] if type(module) == "select" else [module], kwargs | {"testonly": True})
+    _update_target(name, [] if type(module) == "select" or not module else [module], kwargs | {"testonly": True})
 
 def tla_check(name, module, **kwargs):
     """A test that searches every reachable state of a model with TLC.
@@ -63,7 +71,7 @@ def tla_check(name, module, **kwargs):
         module: The root module. It may be in one of `deps`, or stand alone.
         **kwargs: The attributes of `tla_check_test`, and those common to all tests.
     """
-    _test(tla_check_test, name, module, kwargs)
+    model_target(tla_check_test, name, module, kwargs)
 
 def tla_simulate(name, module, **kwargs):
     """A test that checks seeded random behaviours of a model that is too large to search.
@@ -73,4 +81,4 @@ def tla_simulate(name, module, **kwargs):
         module: The root module. It may be in one of `deps`, or stand alone.
         **kwargs: The attributes of `tla_simulate_test`, and those common to all tests, such as `shard_count`.
     """
-    _test(tla_simulate_test, name, module, kwargs)
+    model_target(tla_simulate_test, name, module, kwargs)

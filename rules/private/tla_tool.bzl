@@ -1,4 +1,4 @@
-"""Runs `formal-tla`, the Rust tool behind the TLA+ rules. Each use hands it one request, as JSON."""
+"""Runs one of our Rust tools on a TLC. Each use hands it one request, as JSON."""
 
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":providers.bzl", "TlcInfo")
@@ -35,8 +35,13 @@ def runtime_files(jdk, tlc):
     """Returns the files of a JDK and a `TlcInfo`, by the names that requests give them."""
     return {"archive": tlc.archive, "bridge": tlc.bridge, "features": tlc.features, "jar": tlc.jar, "java": jdk.java}
 
-def _runtime(ctx, toolchains):
-    return runtime_files(toolchains[JDK], ctx.attr.tlc[TlcInfo] if ctx.attr.tlc else toolchains[TLC].tlc)
+def selected_tlc(ctx, toolchains):
+    """Returns the `TlcInfo` that the target uses."""
+    return ctx.attr.tlc[TlcInfo] if ctx.attr.tlc else toolchains[TLC].tlc
+
+def _runtime(ctx, toolchains, extension):
+    tlc = selected_tlc(ctx, toolchains)
+    return runtime_files(toolchains[JDK], tlc) | ({"extension": tlc.extensions[extension]} if extension else {})
 
 def write_request(ctx, kind, request):
     """Returns a new file that holds `request`."""
@@ -44,7 +49,7 @@ def write_request(ctx, kind, request):
     ctx.actions.write(file, json.encode({kind: request}))
     return file
 
-def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, progress_message):
+def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, progress_message, tool = TOOL, extension = None):
     """Declares a build action.
 
     Args:
@@ -56,22 +61,24 @@ def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, prog
         outputs: The files that it writes.
         mnemonic: The action's mnemonic.
         progress_message: The action's progress message.
+        tool: The toolchain type of the family's binary.
+        extension: The name of the family's extension of the bridge, if it has one.
     """
-    runtime = _runtime(ctx, ctx.toolchains)
+    runtime = _runtime(ctx, ctx.toolchains, extension)
     request_file = write_request(ctx, kind, request | {"runtime": {name: file.path for name, file in runtime.items()}})
     library_list = ctx.actions.args().add_all(libraries)
     library_list.use_param_file("%s", use_always = True).set_param_file_format("multiline")
     ctx.actions.run(
-        executable = ctx.toolchains[TOOL].binary,
+        executable = ctx.toolchains[tool].binary,
         arguments = [request_file.path, library_list],
         inputs = depset(inputs + runtime.values() + [request_file], transitive = [libraries, ctx.toolchains[JDK].files]),
         outputs = outputs,
         mnemonic = mnemonic,
         progress_message = progress_message,
-        toolchain = TOOL,
+        toolchain = tool,
     )
 
-def runnable(ctx, toolchains, *, kind, request, runfiles):
+def runnable(ctx, toolchains, *, kind, request, runfiles, tool = TOOL, extension = None):
     """Makes the tool the target's executable, with no script in between.
 
     Args:
@@ -80,16 +87,18 @@ def runnable(ctx, toolchains, *, kind, request, runfiles):
         kind: The kind of request.
         request: Its fields, but for the runtime. It names files by `runfile_path`.
         runfiles: The files that it names.
+        tool: The toolchain type of the family's binary.
+        extension: The name of the family's extension of the bridge, if it has one.
 
     Returns:
         The target's providers.
     """
-    runtime = _runtime(ctx, toolchains)
+    runtime = _runtime(ctx, toolchains, extension)
     runtime_paths = {name: runfile_path(ctx, file) for name, file in runtime.items()}
     request_file = write_request(ctx, kind, request | {"runtime": runtime_paths})
-    tool = toolchains[TOOL].binary
-    executable = ctx.actions.declare_file(ctx.label.name + (".exe" if tool.extension == "exe" else ""))
-    ctx.actions.symlink(output = executable, target_file = tool, is_executable = True)
+    binary = toolchains[tool].binary
+    executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
+    ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
     own_runfiles = ctx.runfiles(runtime.values() + [request_file], transitive_files = toolchains[JDK].files)
     return [
         DefaultInfo(executable = executable, runfiles = own_runfiles.merge(runfiles)),

@@ -3,11 +3,31 @@
 load(":providers.bzl", "TlcInfo")
 load(":tla_tool.bzl", "JDK", "TOOL", "runtime_files", "write_request")
 
+# Each is a jar of its own, built only on demand, so that a change to one re-runs no check of another family.
+_EXTENSIONS = ["links", "replay", "trace"]
+
+def _extension(ctx, name, bridge):
+    jdk, sources = ctx.toolchains[JDK], getattr(ctx.files, "_" + name)
+    jar = ctx.actions.declare_file("{}/{}.jar".format(ctx.label.name, name))
+    ctx.actions.run(
+        executable = jdk.java,
+        arguments = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", ctx.file._builder.path, "--extension"] +
+                    [file.path for file in [ctx.file.jar, bridge, jar] + sources],
+        inputs = depset([ctx.file._builder, ctx.file.jar, bridge] + sources, transitive = [jdk.files]),
+        outputs = [jar],
+        mnemonic = "TlcExtension",
+        progress_message = "Compiling %{output}",
+        toolchain = JDK,
+    )
+    return jar
+
 def _tlc_runtime_impl(ctx):
     jdk = ctx.toolchains[JDK]
+    bridge = ctx.actions.declare_file(ctx.label.name + "/bridge.jar")
     tlc = TlcInfo(
         archive = ctx.actions.declare_file(ctx.label.name + "/classes.jsa"),
-        bridge = ctx.actions.declare_file(ctx.label.name + "/bridge.jar"),
+        bridge = bridge,
+        extensions = {name: _extension(ctx, name, bridge) for name in _EXTENSIONS},
         features = ctx.actions.declare_file(ctx.label.name + "/features.json"),
         jar = ctx.file.jar,
     )
@@ -35,7 +55,7 @@ _tlc_runtime = rule(
         "_builder": attr.label(default = "//tools/bridges/tlc:BuildBridge.java", allow_single_file = True),
         "_class_list": attr.label(default = "//tools/bridges/tlc:startup.classlist", allow_single_file = True),
         "_sources": attr.label(default = "//tools/bridges/tlc:sources"),
-    },
+    } | {"_" + name: attr.label(default = "//tools/bridges/tlc_{}:sources".format(name)) for name in _EXTENSIONS},
     toolchains = [JDK, TOOL],
 )
 

@@ -3,5 +3,9 @@
 # By Cargo package, which is also the name of its binary and of its directory in tools/crates.
 FAMILIES = {
     "formal": struct(toolchain_type = None),
+    "formal-evidence": struct(toolchain_type = "evidence_tools_type"),
+    "formal-replay": struct(toolchain_type = "replay_tools_type"),
+    "formal-source": struct(toolchain_type = "source_tools_type"),
     "formal-tla": struct(toolchain_type = "tla_tools_type"),
+    "formal-trace": struct(toolchain_type = "trace_tools_type"),
 }

@@ -1,3 +1,4 @@
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -7,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,7 +21,9 @@ import javax.tools.ToolProvider;
 /**
  * Compiles the bridge against one TLC jar, and prints what that jar can do, one fact a line.
  *
- * <p>Arguments: the TLC jar, the bridge's source directory, the jar to write, then the cfg keywords to look for.
+ * <p>Arguments: the TLC jar, the bridge's source directory, the jar to write, then the cfg keywords to look for. To
+ * compile an extension of the bridge: {@code --extension}, the TLC jar, the bridge's jar, the jar to write, then the
+ * source files.
  */
 public final class BuildBridge {
     private static final String STANDARD_MODULES = "tla2sany/StandardModules/";
@@ -27,6 +31,16 @@ public final class BuildBridge {
     private BuildBridge() {}
 
     public static void main(String[] args) throws IOException {
+        if (args[0].equals("--extension")) {
+            Path jar = Path.of(args[3]);
+            Path classes = Files.createTempDirectory(jar.getParent(), "classes");
+            compile(args[1] + File.pathSeparator + args[2], classes, Stream.of(args).skip(4).map(Path::of));
+            pack(classes, jar);
+            try (Stream<Path> paths = Files.walk(classes)) {
+                paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+            }
+            return;
+        }
         Path tlc = Path.of(args[0]);
         Path sources = Path.of(args[1]);
         try (ZipFile jar = new ZipFile(tlc.toFile())) {
@@ -35,7 +49,8 @@ public final class BuildBridge {
             }
             boolean isNewer = jar.getEntry("tlc2/output/IMessagePrinterRecorder.class") != null;
             Path classes = Files.createTempDirectory("classes");
-            compile(tlc, classes, sources.resolve("src"), sources.resolve(isNewer ? "tlc_1_8" : "tlc_1_7"));
+            compile(tlc.toString(), classes, Stream.concat(filesIn(sources.resolve("src")).stream(),
+                    filesIn(sources.resolve(isNewer ? "tlc_1_8" : "tlc_1_7")).stream()));
             pack(classes, Path.of(args[2]));
 
             String configReader = constantsOf(jar, "tlc2/tool/impl/ModelConfig.class");
@@ -76,13 +91,12 @@ public final class BuildBridge {
         }
     }
 
-    private static void compile(Path tlc, Path classes, Path... directories) throws IOException {
+    private static void compile(String classPath, Path classes, Stream<Path> sources) {
         // Inline concatenation spares every run the JVM's bootstrap of the dynamic kind.
-        List<String> arguments = new ArrayList<>(List.of("-cp", tlc.toString(), "-d", classes.toString(),
-                "-source", "11", "-target", "11", "-nowarn", "-proc:none", "-XDstringConcat=inline"));
-        for (Path directory : directories) {
-            filesIn(directory).forEach(file -> arguments.add(file.toString()));
-        }
+        List<String> arguments = new ArrayList<>(List.of("-cp", classPath, "-d", classes.toString(),
+                "-source", "11", "-target", "11", "-encoding", "UTF-8", "-Xlint:-options", "-nowarn", "-proc:none",
+                "-XDstringConcat=inline"));
+        sources.forEach(file -> arguments.add(file.toString()));
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler.run(null, null, null, arguments.toArray(new String[0])) != 0) {
             fail("This TLC's Java interface differs from those of 1.7.4 and 1.8.0, which are supported.");

@@ -90,7 +90,7 @@ fn search(
     model: &Model,
     result: &mut CheckResult,
 ) -> Result<Option<(Transcript, Ending)>> {
-    let (search, runtime) = (&request.search, crate::runtime_in(runfiles, &request.runtime)?);
+    let (search, runtime) = (&request.search, request.runtime.found_in(runfiles)?);
     if model.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(None);
     }

@@ -62,18 +62,6 @@ fn beside(output: &Path) -> &Path {
     output.parent().unwrap_or(output)
 }
 
-/// The runtime of a test or a `bazel run` target, whose request names runfiles.
-fn runtime_in(runfiles: &Runfiles, named: &Runtime) -> Result<Runtime> {
-    let find = |name: &Path| runfiles.path(&name.to_string_lossy());
-    Ok(Runtime {
-        java: find(&named.java)?,
-        jar: find(&named.jar)?,
-        bridge: find(&named.bridge)?,
-        archive: find(&named.archive)?,
-        features: find(&named.features)?,
-    })
-}
-
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
         diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));

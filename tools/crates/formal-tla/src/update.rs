@@ -21,7 +21,7 @@ pub struct Request {
 
 pub fn run(request: &Request) -> Result<()> {
     let workspace = env::var_os("BUILD_WORKSPACE_DIRECTORY").context("use `bazel run` for this target")?;
-    let jvm = Jvm::stage(&crate::runtime_in(&Runfiles::locate()?, &request.runtime)?, &env::temp_dir())?;
+    let jvm = Jvm::stage(&request.runtime.found_in(&Runfiles::locate()?)?, &env::temp_dir())?;
     // Nothing is written until every file has translated.
     let mut updates = Vec::new();
     for shown in &request.srcs {

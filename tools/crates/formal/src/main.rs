@@ -1,14 +1,13 @@
 //! `formal`, the command line for what is not a build step.
 
-mod bazel;
 mod init;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use clap::{Parser, Subcommand, ValueEnum};
+use anyhow::{Context, Result, bail};
+use clap::{Parser, Subcommand};
 use formal_core::diagnostic;
 use serde::Serialize;
 
@@ -18,17 +17,11 @@ const INCOMPLETE: u8 = 2;
 #[derive(Parser)]
 #[command(name = "formal", version, about)]
 struct Cli {
-    /// How to print the result.
-    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// How to print the result. Every command has `text` and `json`.
+    #[arg(long, global = true, value_parser = ["text", "json", "markdown", "summary", "html", "sarif"])]
+    format: Option<String>,
     #[command(subcommand)]
     command: Command,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Subcommand)]
@@ -38,6 +31,10 @@ enum Command {
     /// Fill and check a mirror of the pinned tools.
     #[command(subcommand)]
     Toolchain(formal_toolchain::Command),
+    #[command(flatten)]
+    Source(formal_links::Command),
+    #[command(flatten)]
+    Evidence(formal_report::Command),
 }
 
 fn main() -> ExitCode {
@@ -56,22 +53,31 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
         std::env::set_current_dir(&directory)
             .with_context(|| format!("cannot enter BUILD_WORKING_DIRECTORY {}", directory.display()))?;
     }
+    let format = format.as_deref();
     match command {
         Command::Init(arguments) => {
+            let as_json = is_json(format)?;
             let report = init::run(&arguments)?;
-            print(&report, format)?;
+            print(&report, as_json)?;
             Ok(if report.problems() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
         }
-        Command::Toolchain(command) => formal_toolchain::run(command, format == Format::Json),
+        Command::Toolchain(command) => formal_toolchain::run(command, is_json(format)?),
+        Command::Source(command) => formal_links::run(command, format),
+        Command::Evidence(command) => formal_report::run(command, format),
+    }
+}
+
+fn is_json(format: Option<&str>) -> Result<bool> {
+    match format {
+        None | Some("text") => Ok(false),
+        Some("json") => Ok(true),
+        Some(other) => bail!("this command has no `--format {other}`. It has `text` and `json`."),
     }
 }
 
 /// A reader that leaves early, as `head` does, is not an error and does not change the exit code.
-fn print(report: &(impl Display + Serialize), format: Format) -> Result<()> {
-    let text = match format {
-        Format::Text => report.to_string(),
-        Format::Json => serde_json::to_string_pretty(report)? + "\n",
-    };
+fn print(report: &(impl Display + Serialize), as_json: bool) -> Result<()> {
+    let text = if as_json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot print the report"),

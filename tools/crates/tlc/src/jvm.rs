@@ -35,6 +35,7 @@ const FIXED_FLAGS: [&str; 10] = [
 pub struct Jvm {
     java: PathBuf,
     archive: PathBuf,
+    extension: Option<PathBuf>,
     root: TempDir,
 }
 
@@ -55,7 +56,8 @@ impl Jvm {
         // TLC 1.8 otherwise looks up a host to send statistics to.
         files::write(&root.path().join("home/.tlaplus/esc.txt"), "NO_STATISTICS\n")?;
         files::write(&root.path().join("home/hosts"), "127.0.0.1 localhost\n")?;
-        Ok(Self { java: absolute(&runtime.java)?, archive: absolute(&runtime.archive)?, root })
+        let extension = runtime.extension.as_ref().map(absolute).transpose()?;
+        Ok(Self { java: absolute(&runtime.java)?, archive: absolute(&runtime.archive)?, extension, root })
     }
 
     pub fn working_directory(&self) -> PathBuf {
@@ -74,7 +76,8 @@ impl Jvm {
         let root = self.root.path();
         let mut command =
             process::hermetic_command(&self.java, &self.working_directory(), &root.join("home"), &root.join("tmp"));
-        let class_path = CLASS_PATH.iter().map(Path::new).chain(jars.iter().map(PathBuf::as_path));
+        let class_path =
+            CLASS_PATH.iter().map(Path::new).chain(self.extension.iter().chain(jars).map(PathBuf::as_path));
         command.arg("-Xlog:disable").args(flags.iter().map(AsRef::as_ref)).args(FIXED_FLAGS);
         command.arg("-cp").arg(std::env::join_paths(class_path)?);
         Ok(command)

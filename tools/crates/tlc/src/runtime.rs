@@ -4,6 +4,7 @@ use crate::jvm::Jvm;
 use anyhow::{Result, bail};
 use formal_core::files;
 use formal_core::process::{self, Ending};
+use formal_core::runfiles::Runfiles;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,9 @@ pub struct Runtime {
     /// Class data, which spares each JVM most of its class loading. Empty if this JDK could not write it.
     pub archive: PathBuf,
     pub features: PathBuf,
+    /// More of the bridge, for one family of rules.
+    #[serde(default)]
+    pub extension: Option<PathBuf>,
 }
 
 /// Read from the jar itself, since builds of one version differ.
@@ -49,6 +53,19 @@ impl Features {
 }
 
 impl Runtime {
+    /// The runtime of a test or a `bazel run` target, whose request names runfiles.
+    pub fn found_in(&self, runfiles: &Runfiles) -> Result<Self> {
+        let find = |name: &Path| runfiles.path(&name.to_string_lossy());
+        Ok(Self {
+            java: find(&self.java)?,
+            jar: find(&self.jar)?,
+            bridge: find(&self.bridge)?,
+            archive: find(&self.archive)?,
+            features: find(&self.features)?,
+            extension: self.extension.as_deref().map(find).transpose()?,
+        })
+    }
+
     pub fn read_features(&self) -> Result<Features> {
         files::read_json(&self.features)
     }

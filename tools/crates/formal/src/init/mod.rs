@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use formal_core::diagnostic::{Diagnostic, Diagnostics};
 
-use crate::bazel::Bazel;
+use bazel_client::Bazel;
 use packages::Packages;
 pub use report::Report;
 use sources::Sources;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::tree;
-use crate::bazel::{Bazel, Rule};
+use bazel_client::{Bazel, Rule};
 
 pub struct Packages<'a> {
     bazel: &'a Bazel,

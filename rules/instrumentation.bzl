@@ -1,0 +1,3 @@
+"""Rules that make edited copies of source code."""
+
+instrumented_sources = None

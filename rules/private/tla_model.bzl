@@ -1,0 +1,104 @@
+"""What every rule that runs TLC on a module and a cfg has in common."""
+
+load(":paths.bzl", "runfile_path")
+load(":providers.bzl", "TlaInfo")
+load(":tla_check_attrs.bzl", "FROM_CONFIG")
+load(":tla_library.bzl", "input_file")
+load(":tla_tool.bzl", "pluscal_options", "run_action")
+
+_ONE_FORMULA = ["spec", "init", "next", "view", "symmetry"]
+_SEVERAL_FORMULAS = ["invariants", "properties", "constraints", "action_constraints"]
+
+# What the JVM and our tool use beside the heap.
+OVERHEAD_MEGABYTES = 256
+
+def _check_conflicts(attr):
+    if attr.spec != FROM_CONFIG and (attr.init != FROM_CONFIG or attr.next != FROM_CONFIG):
+        fail("`spec` conflicts with `init` and `next`. Give one or the other.")
+    for name in attr.constants:
+        if name in attr.overrides:
+            fail("{} is in both `constants` and `overrides`.".format(name))
+
+def libraries_of(ctx):
+    """Returns the `TlaInfo` of `deps`, and of `module` if a rule made it."""
+    return [dep[TlaInfo] for dep in ctx.attr.deps + [ctx.attr.module] if dep and TlaInfo in dep]
+
+def prepare_model(ctx, module, deps):
+    """Extracts what a search depends on, for a rule that has `MODEL_ATTRS`.
+
+    Args:
+        ctx: The rule's context.
+        module: The root module's file.
+        deps: The `TlaInfo` of each library.
+
+    Returns:
+        The file of the prepared model.
+    """
+    _check_conflicts(ctx.attr)
+    sections = {name: [getattr(ctx.attr, name)] for name in _ONE_FORMULA}
+    sections |= {name: getattr(ctx.attr, name) for name in _SEVERAL_FORMULAS}
+    model = ctx.actions.declare_file(ctx.label.name + ".model.json")
+    run_action(
+        ctx,
+        kind = "prepare",
+        request = {
+            "attributes": {
+                "check_deadlock": {"false": False, "true": True}.get(ctx.attr.check_deadlock),
+                "constants": ctx.attr.constants,
+                "must_fire": getattr(ctx.attr, "must_fire", []),
+                "overrides": ctx.attr.overrides,
+                "reachable": getattr(ctx.attr, "reachable", []),
+                "sections": {
+                    name: [formula for formula in formulas if formula]
+                    for name, formulas in sections.items()
+                    if formulas != [FROM_CONFIG]
+                },
+            },
+            "config": input_file(ctx.file.config) if ctx.file.config else None,
+            "ignore_layout": ctx.attr.ignore_layout,
+            "module": input_file(module),
+            "output": model.path,
+            "pluscal": pluscal_options(ctx),
+        },
+        inputs = [module] + ctx.files.config,
+        libraries = depset(transitive = [dep.parsed for dep in deps]),
+        outputs = [model],
+        mnemonic = "TlaPrepare",
+        progress_message = "Preparing the model of %{label}",
+    )
+    return model
+
+def require_positive(name, value):
+    if value < 1:
+        fail("`{}` is {}, but must be at least 1.".format(name, value))
+    return value
+
+def heap_megabytes(heap):
+    number, megabytes = heap[:-1], {"g": 1024, "m": 1}.get(heap[-1:].lower())
+    if not (number.isdigit() and megabytes):
+        fail("`heap` is {}, but must be a whole number and a unit, such as \"512m\" or \"4g\".".format(repr(heap)))
+    return require_positive("heap", int(number) * megabytes)
+
+def expand(ctx, attribute, text):
+    # TLC runs in a copy of the runfiles, so a location is a path there.
+    text = text.replace("$(location ", "$(rootpath ").replace("$(locations ", "$(rootpaths ")
+    return ctx.expand_make_variables(attribute, ctx.expand_location(text, ctx.attr.data), {})
+
+def data_file(ctx, module, file):
+    """A file goes at its workspace path, and also where it lies from the module, since models name files that way.
+
+    Args:
+        ctx: The rule's context.
+        module: The root module's file.
+        file: A file of `data`.
+
+    Returns:
+        The part of a request that says where to put the file.
+    """
+    paths = [file.short_path]
+    directory = module.short_path.rpartition("/")[0] if module.is_source else ctx.label.package
+    if directory and file.short_path.startswith(directory + "/"):
+        paths.append(file.short_path.removeprefix(directory + "/"))
+
+    # A module beside the root would take the place of the one that was parsed.
+    return {"paths": [path for path in paths if "/" in path or file.extension != "tla"], "runfile": runfile_path(ctx, file)}

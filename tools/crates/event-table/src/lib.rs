@@ -1,0 +1,67 @@
+//! What a binding tells instrumentation and trace checks: its events, and the part of the model that each stands for.
+//!
+//! It is the input of trace checks, so it holds only what can change their results.
+
+use formal_core::diagnostic::{Diagnostic, Location};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct EventTable {
+    pub label: String,
+    /// The first half of the link IDs.
+    pub alias: String,
+    /// Recorders write it into each trace. It covers the sources' tokens and this table, but no layout or position.
+    pub binding_id: String,
+    /// Why the binding is rejected or incomplete. With any, whatever consumes it is incomplete.
+    pub errors: Vec<Diagnostic>,
+    pub steps: Vec<Step>,
+    pub states: Vec<State>,
+    pub hidden_actions: Vec<String>,
+}
+
+/// One `capture` entry of a step binding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Such as `pool::take`.
+    pub binding: String,
+    pub point: Point,
+    pub classification: Classification,
+    /// The operator in the root module.
+    pub action: String,
+    pub arity: usize,
+    pub has_entity: bool,
+    pub argument_count: usize,
+    /// The IDs of state bindings.
+    pub observe: Vec<String>,
+    /// The statement in the user's code.
+    pub location: Location,
+}
+
+/// A state binding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub binding: String,
+    /// A variable or an operator in the root module.
+    pub endpoint: String,
+    /// 1 for an operator that is given the entity, and otherwise 0.
+    pub arity: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Point {
+    Invoke,
+    Commit,
+    Complete,
+    Fault,
+    Cleanup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Classification {
+    Transition,
+    Stutter,
+    /// Not decided yet. It blocks instrumentation.
+    Unresolved,
+}

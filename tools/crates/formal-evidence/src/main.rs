@@ -1,0 +1,3 @@
+//! The actions and tests behind reviews and summaries.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Trace generation, replay and the mirror.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The actions and tests that bind models to source code.
+
+fn main() {}

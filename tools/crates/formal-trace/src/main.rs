@@ -1,0 +1,3 @@
+//! The test behind tla_trace_check.
+
+fn main() {}
