@@ -3,6 +3,7 @@
 pub mod bazel_test;
 pub mod diagnostic;
 pub mod files;
+pub mod itf;
 mod junit;
 mod platform;
 pub mod process;

@@ -2,15 +2,20 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
+use std::mem::take;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Bool(bool),
     Int(i64),
+    /// An integer that does not fit in `Int`: an optional `-`, then digits, of which the first is not 0.
+    BigInt(String),
     Str(String),
     /// A model value: a name that equals only itself.
     Model(String),
     Seq(Vec<Value>),
+    /// ITF's `#tup`. In TLA+ it is a sequence, but typed checkers and their clients tell the two apart.
+    Tuple(Vec<Value>),
     Set(Vec<Value>),
     Record(Vec<(String, Value)>),
     Map(Vec<(Value, Value)>),
@@ -27,7 +32,7 @@ impl Value {
 
     fn normalize(&mut self) {
         match self {
-            Self::Seq(items) => items.iter_mut().for_each(Self::normalize),
+            Self::Seq(items) | Self::Tuple(items) => items.iter_mut().for_each(Self::normalize),
             Self::Set(items) => {
                 items.iter_mut().for_each(Self::normalize);
                 items.sort_unstable();
@@ -43,6 +48,59 @@ impl Value {
             }
             _ => {}
         }
+    }
+
+    /// The one form of all values that TLA+ holds equal, so that `==` is its equality.
+    ///
+    /// A tuple, a function on `1..n` and every empty function become a sequence, and a function on strings a record.
+    /// A model value becomes a string, as in ITF.
+    pub fn canonical(mut self) -> Self {
+        self.canonicalize();
+        self
+    }
+
+    pub fn canonicalize(&mut self) {
+        match self {
+            Self::Model(name) => *self = Self::Str(take(name)),
+            Self::Seq(items) => items.iter_mut().for_each(Self::canonicalize),
+            Self::Tuple(items) => *self = Self::Seq(take(items)).canonical(),
+            Self::Set(items) => {
+                items.iter_mut().for_each(Self::canonicalize);
+                items.sort_unstable();
+                items.dedup();
+            }
+            Self::Record(fields) if fields.is_empty() => *self = Self::Seq(Vec::new()),
+            Self::Record(fields) => {
+                fields.iter_mut().for_each(|(_, value)| value.canonicalize());
+                fields.sort_unstable();
+            }
+            Self::Map(pairs) => {
+                pairs.iter_mut().flat_map(|(key, value)| [key, value]).for_each(Self::canonicalize);
+                pairs.sort_unstable();
+                pairs.dedup();
+                *self = Self::function(take(pairs));
+            }
+            _ => {}
+        }
+    }
+
+    fn function(sorted: Vec<(Self, Self)>) -> Self {
+        if sorted.iter().zip(1..).all(|((key, _), index)| *key == Self::Int(index)) {
+            return Self::Seq(sorted.into_iter().map(|(_, value)| value).collect());
+        }
+        if !sorted.iter().all(|(key, _)| matches!(key, Self::Str(_))) {
+            return Self::Map(sorted);
+        }
+        let field = |(key, value)| if let Self::Str(name) = key { Some((name, value)) } else { None };
+        Self::Record(sorted.into_iter().filter_map(field).collect())
+    }
+
+    /// Reads an optional `-` and decimal digits, however many.
+    pub fn integer(text: &str) -> Option<Self> {
+        let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        let big = |_| Self::BigInt([sign, digits.trim_start_matches('0')].concat());
+        is_number.then(|| text.parse().map_or_else(big, Self::Int))
     }
 }
 
@@ -70,8 +128,8 @@ impl fmt::Display for Value {
                     [("\\", "\\\\"), ("\"", "\\\""), ("\n", "\\n"), ("\t", "\\t"), ("\r", "\\r"), ("\x0c", "\\f")];
                 write!(f, "\"{}\"", escapes.iter().fold(text.clone(), |text, (from, to)| text.replace(from, to)))
             }
-            Self::Model(text) | Self::Unserializable(text) => f.write_str(text),
-            Self::Seq(items) => write_list(f, ["<<", ", ", ">>"], items, fmt::Display::fmt),
+            Self::BigInt(text) | Self::Model(text) | Self::Unserializable(text) => f.write_str(text),
+            Self::Seq(items) | Self::Tuple(items) => write_list(f, ["<<", ", ", ">>"], items, fmt::Display::fmt),
             Self::Set(items) => write_list(f, ["{", ", ", "}"], items, fmt::Display::fmt),
             Self::Record(fields) => write_list(f, ["[", ", ", "]"], fields, |(k, v), f| write!(f, "{k} |-> {v}")),
             Self::Map(pairs) => write_list(f, ["(", " @@ ", ")"], pairs, |(k, v), f| write!(f, "{k} :> {v}")),
@@ -112,9 +170,11 @@ impl Serialize for Itf<'_> {
         match self.0 {
             Value::Bool(value) => serializer.serialize_bool(*value),
             Value::Int(value) => tagged(serializer, "#bigint", value.to_string()),
+            Value::BigInt(digits) => tagged(serializer, "#bigint", digits),
             Value::Model(name) if matches!(self.1, ModelValues::Tagged) => tagged(serializer, "#model", name),
             Value::Str(text) | Value::Model(text) => serializer.serialize_str(text),
             Value::Seq(items) => serializer.collect_seq(items.iter().map(itf)),
+            Value::Tuple(items) => tagged(serializer, "#tup", Each(|| items.iter().map(itf))),
             Value::Set(items) => tagged(serializer, "#set", Each(|| items.iter().map(itf))),
             // ITF reserves field names that start with `#`.
             Value::Record(fields) if fields.iter().any(|(name, _)| name.starts_with('#')) => {
@@ -152,6 +212,29 @@ mod tests {
     #[test]
     fn a_field_cannot_pose_as_a_tag() {
         assert_eq!(itf(&Record(vec![("#set".into(), Bool(true))])), json!({"#map": [["#set", true]]}));
+    }
+
+    #[test]
+    fn the_forms_of_one_function_are_equal_and_no_others() {
+        let (a, b) = (|| Str("a".into()), || Model("b".into()));
+        let groups = [
+            vec![Seq(vec![]), Tuple(vec![]), Record(vec![]), Map(vec![])],
+            vec![Set(vec![])],
+            vec![Seq(vec![a(), b()]), Tuple(vec![a(), b()]), Map(vec![(Int(2), b()), (Int(1), a()), (Int(1), a())])],
+            vec![Map(vec![(Int(0), a()), (Int(1), b())])],
+            vec![Record(vec![("b".into(), a())]), Map(vec![(b(), a())])],
+            vec![Map(vec![(b(), a()), (b(), b())])],
+        ];
+        let all = || groups.iter().enumerate().flat_map(|(group, values)| values.iter().map(move |each| (group, each)));
+        for ((one_group, one), (other_group, other)) in all().flat_map(|one| all().map(move |other| (one, other))) {
+            assert_eq!(one.clone().canonical() == other.clone().canonical(), one_group == other_group, "{one} {other}");
+        }
+    }
+
+    #[test]
+    fn an_integer_has_one_form() {
+        assert_eq!(["-0", "007", "+1", "-", "1 "].map(Value::integer), [Some(Int(0)), Some(Int(7)), None, None, None]);
+        assert_eq!(Value::integer("-009223372036854775809"), Some(BigInt("-9223372036854775809".into())));
     }
 
     #[test]
