@@ -10,3 +10,14 @@ TlaBindingInfo = provider(
         "sources": "list[Target]: the `source_set`s.",
     },
 )
+
+SourceSetInfo = provider(
+    doc = "Source files, indexed for bindings.",
+    fields = {
+        "defines": "list[str]: the preprocessor symbols of C#.",
+        "index": "File: their syntax trees and declarations. The format is private to rules_formal.",
+        "referenced_srcs": "depset[File]: the C# of the `source_set`s in `references`, which is compiled with `srcs`.",
+        "references": "depset[File]: the assemblies that C# is compiled against, beside .NET's own.",
+        "srcs": "list[File]: the files. Links name each by its `shown_path`.",
+    },
+)

@@ -1,0 +1,153 @@
+//! `<name>.links.json`: every link of a binding with both its ends, and the binding's verdict.
+//!
+//! Byte ranges are in a file's text as [`formal_core::files::read_source`] returns it: with no byte-order mark, and
+//! with `\n` for every line end.
+
+pub mod annotation;
+mod language;
+mod problem;
+
+use annotation::{Capture, Selector};
+use anyhow::{Result, ensure};
+use formal_core::diagnostic::{Diagnostic, Location};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::path::Path;
+
+pub use language::Language;
+pub use problem::{Problem, ProblemKind, Verdict};
+
+pub const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkTable {
+    pub schema_version: u32,
+    pub label: String,
+    /// The first half of the link IDs.
+    pub alias: String,
+    /// The same as in the event table.
+    pub binding_id: String,
+    pub verdict: Verdict,
+    pub summary: String,
+    /// Empty exactly when the verdict is `passed`.
+    pub problems: Vec<Problem>,
+    /// Warnings and notes.
+    pub remarks: Vec<Diagnostic>,
+    /// In the model's order. In a binding that passed, each has its `source`.
+    pub links: Vec<Link>,
+    pub exclusions: Vec<Exclusion>,
+    /// All that a link could be attached to.
+    pub endpoints: Vec<Endpoint>,
+    pub hidden_actions: Vec<String>,
+    /// The actions of the next-state relation that are neither bound nor hidden.
+    pub unbound_actions: Vec<String>,
+    pub files: Vec<SourceDigest>,
+}
+
+impl LinkTable {
+    pub fn read(path: &Path) -> Result<Self> {
+        let table: Self = formal_core::files::read_json(path)?;
+        ensure!(table.schema_version == SCHEMA_VERSION, "{} is from another version of rules_formal", path.display());
+        Ok(table)
+    }
+
+    pub fn link(&self, id: &str) -> Option<&Link> {
+        self.links.iter().find(|link| link.id == id)
+    }
+
+    /// Why the binding did not pass.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.problems.iter().map(|problem| problem.diagnostic.clone()).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// Such as `pool::take`.
+    pub id: String,
+    pub reason: Option<String>,
+    /// Where the model's comment gives this link.
+    pub location: Location,
+    pub endpoint: Endpoint,
+    /// None for a link that a comment in the C# marks.
+    pub selector: Option<Selector>,
+    /// None if the link is broken.
+    pub source: Option<SourceEnd>,
+    pub captures: Vec<Capture>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exclusion {
+    pub id: String,
+    pub reason: String,
+    pub location: Location,
+    pub selector: Option<Selector>,
+    pub source: Option<SourceEnd>,
+}
+
+/// A declaration in a model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Endpoint {
+    pub name: String,
+    pub kind: EndpointKind,
+    pub arity: usize,
+    pub location: Location,
+    pub last_line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EndpointKind {
+    Variable,
+    /// An operator that reads at most one state.
+    Operator,
+    Action,
+    Temporal,
+    /// Of PlusCal.
+    Label,
+    Instance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkKind {
+    /// A field or a global variable.
+    State,
+    /// A statement or a call.
+    Step,
+    Declaration,
+}
+
+/// The code that a link selects.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceEnd {
+    pub kind: LinkKind,
+    pub language: Language,
+    pub node: SourceNode,
+    /// The full name of `member`: a documentation ID in C#, and otherwise a path such as `Pool::take`.
+    pub symbol: String,
+    /// The last part of `symbol`, as code writes it.
+    pub name: String,
+    /// The innermost declaration that is or holds `node`.
+    pub member: SourceNode,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceNode {
+    /// Its path is the file's `shown_path`.
+    pub location: Location,
+    pub last_line: u32,
+    pub bytes: Range<usize>,
+    /// A Roslyn `SyntaxKind` or a tree-sitter node kind.
+    pub syntax: String,
+    /// Of its tokens, so layout and comments do not change it.
+    pub sha256: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceDigest {
+    pub path: String,
+    pub language: Language,
+    /// Of its tokens.
+    pub sha256: String,
+}

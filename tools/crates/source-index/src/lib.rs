@@ -1,0 +1,1 @@
+//! Source code as one syntax tree for every language.
