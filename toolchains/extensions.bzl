@@ -16,6 +16,7 @@ load("//toolchains/private:platforms.bzl", "PLATFORMS", "host_platform")
 load(
     "//toolchains/private:repositories.bzl",
     "binary_repository",
+    "dotnet_repository",
     "jar_repository",
     "jdk_repository",
     "local_binary_repository",
@@ -64,13 +65,13 @@ def _root_tags(module_ctx, name):
     """Defaults are the root module's to choose."""
     return [tag for module in module_ctx.modules if module.is_root for tag in getattr(module.tags, name)]
 
-def _declare_jdks(module_ctx, pins):
-    tags = _root_tags(module_ctx, "jdk")
+def _declare_runtimes(module_ctx, pins, tool, repository):
+    tags = _root_tags(module_ctx, tool)
     for platform in PLATFORMS:
         tag = _only([tag for tag in tags if tag.platform == platform])
-        jdk_repository(
-            name = repository_name("jdk", platform),
-            artifacts = _from_tag("jdk", tag) if tag else _select(pins, "jdk", platform),
+        repository(
+            name = repository_name(tool, platform),
+            artifacts = _from_tag(tool, tag) if tag else _select(pins, tool, platform),
             platform = platform,
         )
 
@@ -118,7 +119,8 @@ def _formal_impl(module_ctx):
     pins = _read_pins(module_ctx, Label("//toolchains:pins.json"))
     prebuilt = _read_pins(module_ctx, Label("//toolchains:prebuilt.json"))["artifacts"]
 
-    _declare_jdks(module_ctx, pins)
+    _declare_runtimes(module_ctx, pins, "jdk", jdk_repository)
+    _declare_runtimes(module_ctx, pins, "dotnet", dotnet_repository)
     tlc_versions, default_tlc = _declare_tlcs(module_ctx, pins)
     tag = _only(_root_tags(module_ctx, "community_modules"))
     jar_repository(
@@ -151,6 +153,13 @@ formal = module_extension(
             attrs = {
                 "toolchain": attr.label(doc = "A `tlc_toolchain`, or the repository of a `tlc` tag."),
                 "version": attr.string(doc = "A pinned version."),
+            },
+        ),
+        "dotnet": tag_class(
+            doc = "Replaces the pinned .NET SDK of one platform. Root module only.",
+            attrs = _DOWNLOAD | {
+                "platform": attr.string(doc = "Where this SDK runs.", mandatory = True, values = PLATFORMS.keys()),
+                "strip_prefix": attr.string(doc = "The archive's directory that holds `dotnet`, `sdk` and `shared`."),
             },
         ),
         "jdk": tag_class(

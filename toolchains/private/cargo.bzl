@@ -1,11 +1,16 @@
 """Builds our binaries from source, each in one action. cargo_driver.rs runs cargo there."""
 
-_SdkInfo = provider(
+RustSdkInfo = provider(
     doc = "Rust and a C compiler for one platform.",
     fields = {
         "arguments": "list[str]: tells the driver where the compilers are",
         "driver": "File: cargo_driver.rs, built",
         "files": "depset[File]: the compilers",
+        "rust_files": "depset[File]: what rustc needs",
+        "rustc": "File",
+        "zig": "File | None: the C compiler, unless the system's is used",
+        "zig_files": "depset[File]: what it needs",
+        "zig_target": "str: what it compiles for",
     },
 )
 
@@ -42,10 +47,15 @@ def _rust_sdk_impl(ctx):
     arguments = ["cargo", ctx.file.cargo.path, "rustc", ctx.file.rustc.path]
     if ctx.file.zig:
         arguments += ["zig", ctx.file.zig.path, "zig-target", ctx.attr.zig_target]
-    return [_SdkInfo(
+    return [RustSdkInfo(
         arguments = arguments,
         driver = _build_driver(ctx, rust, zig),
         files = depset([ctx.file.cargo], transitive = [rust, zig]),
+        rust_files = rust,
+        rustc = ctx.file.rustc,
+        zig = ctx.file.zig,
+        zig_files = zig,
+        zig_target = ctx.attr.zig_target,
     )]
 
 rust_sdk = rule(
@@ -68,7 +78,7 @@ def _resources(_os, _inputs):
     return {"cpu": 2, "memory": 2048}
 
 def _cargo_binary_impl(ctx):
-    sdk = ctx.attr.sdk[_SdkInfo]
+    sdk = ctx.attr.sdk[RustSdkInfo]
     binary = ctx.actions.declare_file("%s/%s" % (ctx.label.name, ctx.attr.binary))
     arguments = ctx.actions.args().use_param_file("%s", use_always = True).set_param_file_format("multiline")
     arguments.add_all(sdk.arguments)
@@ -93,7 +103,7 @@ cargo_binary = rule(
         "binary": attr.string(doc = "The Cargo package, and its binary.", mandatory = True),
         "lock": attr.label(doc = "Cargo.lock, with the directory `vendor` beside it.", mandatory = True, allow_single_file = True),
         "manifest": attr.label(doc = "The workspace's Cargo.toml.", mandatory = True, allow_single_file = True),
-        "sdk": attr.label(mandatory = True, providers = [_SdkInfo]),
+        "sdk": attr.label(mandatory = True, providers = [RustSdkInfo]),
         "srcs": attr.label_list(doc = "Our own crates' files.", allow_files = True),
         "vendored": attr.label_list(doc = "The files in `vendor`.", allow_files = True),
     },

@@ -36,7 +36,9 @@ def _hub_impl(ctx):
     implementations = []
     commands = []
     for platform, details in PLATFORMS.items():
-        toolchains.append(_toolchain("jdk_" + platform, "jdk_type", "@%s//:jdk" % repository_name("jdk", platform), details.constraints))
+        for tool in ["dotnet", "jdk"]:
+            implementation = "@%s//:%s" % (repository_name(tool, platform), tool)
+            toolchains.append(_toolchain("%s_%s" % (tool, platform), tool + "_type", implementation, details.constraints))
         commands.append(_call("config_setting", name = platform, constraint_values = details.constraints))
         for binary, family in FAMILIES.items():
             name = "%s_%s" % (binary, platform)
@@ -48,6 +50,8 @@ def _hub_impl(ctx):
     for binary in FAMILIES:
         choices = {":" + platform: ":%s_%s" % (binary, platform) for platform in PLATFORMS}
         commands.append('alias(name = %r, actual = select(%r), tags = ["manual"])\n' % (binary, choices))
+    sdks = {":" + name: "@%s//:sdk" % repository_name("rust", name) for name, details in PLATFORMS.items() if details.rust_target}
+    commands.append('alias(name = "rust_sdk", actual = select(%r), tags = ["manual"])\n' % sdks)
     commands.append(_call("filegroup", name = "all_binaries", srcs = FAMILIES.keys(), tags = ["manual"]))
 
     _package(ctx, "BUILD.bazel", [], toolchains)

@@ -29,6 +29,18 @@ def _jdk_impl(ctx):
 
 jdk_repository = repository_rule(implementation = _jdk_impl, attrs = _PLATFORM_ATTRS)
 
+def _dotnet_impl(ctx):
+    for artifact in choose(ctx):
+        # conda-forge's SDK is in lib/dotnet, and loads libstdc++ and OpenSSL from lib.
+        extract(ctx, artifact, "" if "conda" in artifact else "lib/dotnet")
+    dotnet = "lib/dotnet/dotnet" + PLATFORMS[ctx.attr.platform].exe
+    if not ctx.path(dotnet).exists:
+        fail("The .NET SDK for %s has no `dotnet`. Set the `dotnet` tag's `strip_prefix` to the directory that holds it." % ctx.attr.platform)
+    _write_build(ctx, "dotnet", dotnet = dotnet)
+    return reproducible(ctx)
+
+dotnet_repository = repository_rule(implementation = _dotnet_impl, attrs = _PLATFORM_ATTRS)
+
 def _download_only_file(ctx):
     [artifact] = choose(ctx)
     download(ctx, artifact, artifact["file"])

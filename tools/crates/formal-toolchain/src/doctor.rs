@@ -72,6 +72,9 @@ fn advice(report: &Report) -> Vec<String> {
     if lacks("bazel") {
         advice.push("Only bazelw needs `bazel`.".into());
     }
+    if lacks("dotnet") {
+        advice.push("Only targets with C# sources need `dotnet`.".into());
+    }
     if ["rust", "zig", CRATES].into_iter().any(lacks) {
         advice.push(
             "`rust`, `zig` and `crates` only build our own tools, which a release or RULES_FORMAL_TOOLS_DIR supplies."

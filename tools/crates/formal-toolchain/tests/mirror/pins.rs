@@ -124,7 +124,7 @@ fn the_built_in_pins_cover_a_build_from_source() {
         let doctor = format!("doctor --format json --directory mirror --platform linux-x86_64 --profile {profile}");
         let report = run(&mut Site::new(&[]).bare(&doctor), 1).json();
         let tools: String = report["files"].as_array().unwrap().iter().map(|file| file["tools"].to_string()).collect();
-        for tool in ["bazel@", "crates", "jdk@", "rust@", "tlc@", "zig@"] {
+        for tool in ["bazel@", "crates", "dotnet@", "jdk@", "rust@", "tlc@", "zig@"] {
             assert!(tools.contains(tool), "{profile} lacks {tool}");
         }
     }
