@@ -18,8 +18,13 @@ final class Event {
         return this;
     }
 
+    @Override
+    public String toString() {
+        return json + "}";
+    }
+
     void print() {
-        System.out.println(json.append('}'));
+        System.out.println(this);
         System.out.flush();
     }
 

@@ -30,10 +30,10 @@ import tlc2.value.impl.LazyValue;
  */
 final class Formula {
     final SemanticNode node;
+    final Context context;
     private final ITool tool;
     private final TLCState from;
     private final TLCState to;
-    private final Context context;
     /** The instances that lead here, as in {@code Net!}. */
     private final String prefix;
 
@@ -51,24 +51,41 @@ final class Formula {
         return new Formula(tool, from, to, next.pred, next.con, "");
     }
 
-    private Formula part(SemanticNode part, Context bindings) {
+    static Formula of(ITool tool, TLCState from, TLCState to, SemanticNode node, Context context) {
+        return new Formula(tool, from, to, node, context, "");
+    }
+
+    /** The same formula, as it applies to another step. */
+    Formula between(TLCState otherFrom, TLCState otherTo) {
+        return new Formula(tool, otherFrom, otherTo, node, context, prefix);
+    }
+
+    Formula part(SemanticNode part, Context bindings) {
         return new Formula(tool, from, to, part, bindings, prefix);
     }
 
-    private IValue evaluate(SemanticNode expression) {
+    IValue evaluate(SemanticNode expression) {
         return tool.eval(expression, context, from, to, EvalControl.Clear);
+    }
+
+    boolean isTrue() {
+        IValue value = evaluate(node);
+        if (!(value instanceof IBoolValue)) {
+            throw new IllegalStateException("A formula must be TRUE or FALSE, and this is " + value + ": " + node);
+        }
+        return ((IBoolValue) value).getVal();
     }
 
     /** False too if it cannot be evaluated: then it is not what made this step. */
     boolean holds() {
         try {
-            return ((IBoolValue) evaluate(node)).getVal();
+            return isTrue();
         } catch (RuntimeException undefined) {
             return false;
         }
     }
 
-    private int opcode() {
+    int opcode() {
         return node instanceof OpApplNode ? BuiltInOPs.getOpCode(((OpApplNode) node).getOperator().getName()) : -1;
     }
 
@@ -84,7 +101,8 @@ final class Formula {
 
     /** The operator that this applies, as the root module would write it. */
     String name() {
-        return prefix + ((OpApplNode) node).getOperator().getName();
+        String written = ((OpApplNode) node).getOperator().getName().toString();
+        return prefix.isEmpty() ? written : prefix + written;
     }
 
     /** The name and the values of the arguments, as in {@code Take(w1, 2)}. */
@@ -153,13 +171,13 @@ final class Formula {
             case ToolGlobals.OPCODE_nop:
                 return List.of(part(args[0], context));
             case ToolGlobals.OPCODE_ite:
-                return List.of(part(args[part(args[0], context).holds() ? 1 : 2], context));
+                return List.of(part(args[part(args[0], context).isTrue() ? 1 : 2], context));
             case ToolGlobals.OPCODE_implies:
-                return part(args[0], context).holds() ? List.of(part(args[1], context)) : parts;
+                return part(args[0], context).isTrue() ? List.of(part(args[1], context)) : parts;
             case ToolGlobals.OPCODE_case:
                 for (ExprOrOpArgNode arm : args) {
                     ExprOrOpArgNode[] guardAndBody = ((OpApplNode) arm).getArgs();
-                    if (guardAndBody[0] == null || part(guardAndBody[0], context).holds()) {
+                    if (guardAndBody[0] == null || part(guardAndBody[0], context).isTrue()) {
                         return List.of(part(guardAndBody[1], context));
                     }
                 }

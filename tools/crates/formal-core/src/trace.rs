@@ -5,8 +5,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::io::{self, Write};
 
-/// The version of what we put in an ITF file's `#meta`.
-const ITF_META_VERSION: u32 = 1;
+/// The version of what we put in an ITF file's `#meta`. Some readers allow only strings there.
+const ITF_META_VERSION: &str = "1";
 
 /// Each variable's value, ordered by name.
 pub type State = Vec<(String, Value)>;

@@ -2,7 +2,7 @@
 //!
 //! Each has two halves. One makes a command, and the other is a pure function of what that command printed.
 
-mod advice;
+pub mod advice;
 mod counterexample;
 mod event;
 pub mod flags;
