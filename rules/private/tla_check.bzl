@@ -1,11 +1,12 @@
 """The tests that run TLC."""
 
+load(":claims.bzl", "tlc_check_test")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "SIMULATE_ATTRS")
 load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
-load(":tla_tool.bzl", "TOOLCHAINS", "runnable")
+load(":tla_tool.bzl", "TOOLCHAINS")
 
-_BARE_EXPECTATIONS = ["pass", "property", "deadlock", "assertion", "assumption", "postcondition"]
+_BARE_EXPECTATIONS = ["pass", "rejected", "property", "deadlock", "assertion", "assumption", "postcondition"]
 _NAMED_EXPECTATIONS = ["invariant", "property", "postcondition"]
 
 def _check_attributes(attr):
@@ -20,9 +21,9 @@ def _test(ctx, rule_name, search):
     model = prepare_model(ctx, ctx.file.module, deps)
     heap = heap_megabytes(ctx.attr.heap)
     runfiles = ctx.runfiles([model] + ctx.files.data, transitive_files = depset(transitive = [dep.jars for dep in deps]))
-    return runnable(
+    return tlc_check_test(
         ctx,
-        ctx.exec_groups["test"].toolchains,
+        rule = rule_name,
         kind = "check",
         request = {
             "data": [data_file(ctx, ctx.file.module, file) for file in ctx.files.data],

@@ -1,5 +1,6 @@
 """The attributes of `tla_check` and `tla_simulate`."""
 
+load(":claims.bzl", "CLAIM_ATTRS")
 load(":providers.bzl", "TlaInfo")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS")
 
@@ -30,7 +31,7 @@ MODEL_ATTRS = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
     "env": attr.string_dict(doc = "TLC's environment, subject to `$(location)` expansion. It inherits nothing."),
     "expect": attr.string(
         doc = """The outcome that makes the test succeed: `pass`, `invariant:Name`, `property:Name`, `property`,
-        `deadlock`, `assertion`, `assumption` or `postcondition`.""",
+        `deadlock`, `assertion`, `assumption`, `postcondition`, or `rejected` for any of them.""",
         default = "pass",
     ),
     "heap": attr.string(doc = "The JVM's heap, such as `512m` or `4g`. Bazel's scheduler reserves it.", default = "1g"),
@@ -50,7 +51,7 @@ MODEL_ATTRS = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
     "view": _formula("The part of a state that tells it from others."),
 }
 
-CHECK_ATTRS = MODEL_ATTRS | {
+CHECK_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
     "allow_liveness_with_symmetry": attr.bool(doc = "Whether to accept that TLC may then miss liveness violations."),
     "distinct_states": attr.int(doc = "The exact number of distinct states that the model must have.", default = -1),
     "max_depth": attr.int(doc = "The most steps to explore. A pass states this bound. By default there is none.", default = -1),
@@ -60,7 +61,7 @@ CHECK_ATTRS = MODEL_ATTRS | {
     "workers": attr.int(doc = "TLC's threads. Bazel's scheduler reserves as many cores.", default = 1),
 }
 
-SIMULATE_ATTRS = MODEL_ATTRS | {
+SIMULATE_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
     "depth": attr.int(doc = "The most steps in one behaviour.", default = 100),
     "seed": attr.int(doc = "Decides which behaviours are drawn."),
     "traces": attr.int(doc = "How many behaviours to draw, over all shards.", default = 1000),

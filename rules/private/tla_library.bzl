@@ -43,6 +43,7 @@ def _library(ctx, translated):
             jars = depset(ctx.files.jars, transitive = [dep.jars for dep in deps]),
             parsed = depset([parsed], transitive = [libraries]),
             srcs = depset(modules, transitive = [dep.srcs for dep in deps]),
+            summaries = depset(transitive = [dep.summaries for dep in deps]),
         ),
     ]
 

@@ -1,8 +1,13 @@
 //! Asking the user's Bazel about their workspace.
 
+pub mod events;
+mod invocation;
+
+pub use invocation::{BuiltTarget, Invocation};
+
 use std::ffi::OsString;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
@@ -62,25 +67,105 @@ impl Rule {
     }
 }
 
+/// A finished `bazel build`.
+pub struct Build {
+    pub invocation: Invocation,
+    /// Bazel's messages, if anything failed.
+    pub errors: Option<String>,
+}
+
+/// The root of the workspace that the user is in.
+pub fn workspace() -> Result<PathBuf> {
+    if let Some(root) = std::env::var_os("BUILD_WORKSPACE_DIRECTORY") {
+        return Ok(root.into());
+    }
+    let here = std::env::current_dir().context("cannot find the current directory")?;
+    let is_root = |directory: &&Path| ["MODULE.bazel", "REPO.bazel"].iter().any(|name| directory.join(name).is_file());
+    let root = here.ancestors().find(is_root).map(Path::to_owned);
+    root.with_context(|| format!("{} is not in a Bazel workspace: no MODULE.bazel is in or above it", here.display()))
+}
+
+fn errors(output: &Output) -> Option<String> {
+    let log = String::from_utf8_lossy(&output.stderr);
+    (!output.status.success()).then(|| log.find("ERROR:").map_or(&*log, |start| &log[start..]).trim().to_owned())
+}
+
 impl Bazel {
-    /// The targets that a label or a pattern names.
-    pub fn targets(&self, workspace: &Path, pattern: &str) -> Result<Vec<Target>> {
+    /// The `--bazel-flag`s.
+    pub fn flags(&self) -> &[OsString] {
+        &self.flags
+    }
+
+    fn run(&self, directory: &Path, command: &[&str], operands: &[&str]) -> Result<Output> {
         let program = std::env::var_os("FORMAL_BAZEL").unwrap_or_else(|| "bazel".into());
-        let quote = if pattern.contains('"') { '\'' } else { '"' };
-        let output = Command::new(&program)
-            .args(["query", "--output=streamed_jsonproto"])
+        Command::new(&program)
+            .arg(command[0])
             .args(&self.flags)
-            .arg(format!("{quote}{pattern}{quote}"))
-            .current_dir(workspace)
+            .args(&command[1..])
+            .arg("--")
+            .args(operands)
+            .current_dir(directory)
             .stdin(Stdio::null())
             .output()
-            .with_context(|| format!("cannot run {} (FORMAL_BAZEL can name another Bazel)", program.display()))?;
-        if !output.status.success() {
-            let log = String::from_utf8_lossy(&output.stderr);
-            let cause = log.find("ERROR:").map_or(&*log, |start| &log[start..]);
-            bail!("`bazel query {pattern}` failed ({}):\n{}", output.status, cause.trim());
+            .with_context(|| format!("cannot run {} (FORMAL_BAZEL can name another Bazel)", program.display()))
+    }
+
+    /// The targets that a label or a pattern names.
+    pub fn targets(&self, workspace: &Path, pattern: &str) -> Result<Vec<Target>> {
+        let quote = if pattern.contains('"') { '\'' } else { '"' };
+        let quoted = format!("{quote}{pattern}{quote}");
+        let output = self.run(workspace, &["query", "--output=streamed_jsonproto"], &[&quoted])?;
+        if let Some(errors) = errors(&output) {
+            bail!("`bazel query {pattern}` failed ({}):\n{errors}", output.status);
         }
         let targets = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
         targets.collect::<Result<_, _>>().with_context(|| format!("cannot understand `bazel query {pattern}`"))
+    }
+
+    /// The value of a Starlark expression of `target`, one line for each target that `query` finds.
+    pub fn cquery(&self, directory: &Path, query: &str, expression: &str) -> Result<String> {
+        let expression = format!("--starlark:expr={expression}");
+        let output = self.run(directory, &["cquery", "--output=starlark", &expression], &[query])?;
+        match errors(&output) {
+            Some(errors) => bail!("`bazel cquery {query}` failed ({}):\n{errors}", output.status),
+            None => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        }
+    }
+
+    /// Builds and downloads one output group, as far as it can be built. Patterns are relative to `directory`.
+    pub fn build(&self, directory: &Path, patterns: &[&str], group: &str) -> Result<Build> {
+        let scratch = tempfile::tempdir().context("cannot make a temporary directory")?;
+        let file = scratch.path().join("events.json");
+        let command = [
+            "build",
+            "--keep_going",
+            "--norun_validations",
+            "--remote_download_outputs=toplevel",
+            // A listener that the user's rc file names waits for their tests, not for this.
+            "--bes_backend=",
+            "--nobuild_event_json_file_path_conversion",
+            &format!("--build_event_json_file={}", file.display()),
+            &format!("--output_groups={group}"),
+        ];
+        let output = self.run(directory, &command, patterns)?;
+        let mut build = Build { invocation: Invocation::default(), errors: errors(&output) };
+        for event in serde_json::Deserializer::from_slice(&std::fs::read(&file).unwrap_or_default()).into_iter() {
+            build.invocation.add(event.context("cannot understand Bazel's build events")?);
+        }
+        match build.errors {
+            Some(errors) if build.invocation.targets.is_empty() => {
+                bail!("`bazel build {}` failed ({}):\n{errors}", patterns.join(" "), output.status)
+            }
+            _ => Ok(build),
+        }
+    }
+
+    /// Builds one output group, and returns its files. Any failure is an error.
+    pub fn outputs(&self, directory: &Path, patterns: &[&str], group: &str) -> Result<Vec<PathBuf>> {
+        let Build { invocation, errors } = self.build(directory, patterns, group)?;
+        if let Some(errors) = errors {
+            bail!("`bazel build {}` failed:\n{errors}", patterns.join(" "));
+        }
+        Ok(invocation.targets.values().flat_map(|target| invocation.paths(target, group)).collect())
     }
 }

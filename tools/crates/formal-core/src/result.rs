@@ -1,13 +1,17 @@
 //! `result.json`: one schema for every checker. docs/results.md describes it for users.
 
+pub mod fingerprint;
+
 use crate::diagnostic::Diagnostic;
-use serde::Serialize;
+use fingerprint::Fingerprint;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fmt;
 
 pub const SCHEMA_VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Passed,
@@ -28,10 +32,10 @@ impl fmt::Display for Verdict {
 }
 
 /// Something that a check is asked to show, such as `invariant:NoLeak` or `deadlock`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Property {
     pub kind: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
 
@@ -57,7 +61,7 @@ impl fmt::Display for Property {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// Within the result's bounds.
@@ -67,30 +71,55 @@ pub enum Status {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PropertyResult {
     #[serde(flatten)]
     pub property: Property,
     pub status: Status,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tool {
     pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
 }
 
 /// The digest of what was extracted from a source, so a comment does not change it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     pub path: String,
     pub sha256: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// Named values, which differ from one checker to the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Fields(BTreeMap<String, Value>);
+
+impl Fields {
+    pub fn insert(&mut self, name: impl Into<String>, value: Value) {
+        self.0.insert(name.into(), value);
+    }
+}
+
+impl<Name: Into<String>> Extend<(Name, Value)> for Fields {
+    fn extend<T: IntoIterator<Item = (Name, Value)>>(&mut self, fields: T) {
+        fields.into_iter().for_each(|(name, value)| self.insert(name, value));
+    }
+}
+
+impl std::ops::Deref for Fields {
+    type Target = BTreeMap<String, Value>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckResult {
     pub schema_version: u32,
     pub label: String,
@@ -102,18 +131,24 @@ pub struct CheckResult {
     /// What was shown, what was found, or why neither.
     pub summary: String,
     /// How far a pass reaches.
-    pub bounds: BTreeMap<&'static str, serde_json::Value>,
+    pub bounds: Fields,
     pub violations: Vec<Property>,
     pub properties: Vec<PropertyResult>,
     pub diagnostics: Vec<Diagnostic>,
     /// The checker's own figures. One that is unknown is absent.
-    pub metrics: BTreeMap<&'static str, serde_json::Value>,
+    pub metrics: Fields,
     pub tools: Vec<Tool>,
     pub inputs: Vec<Input>,
+    /// What the test read. Reports compare it with today's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<Fingerprint>,
+    /// Top-level fields of one family of checks, or of a later release.
+    #[serde(flatten)]
+    pub sections: Fields,
 }
 
 impl CheckResult {
-    /// A result that is incomplete until [`CheckResult::conclude`] says otherwise.
+    /// A result that is incomplete until [`CheckResult::conclude`] says otherwise. It has the running test's fingerprint.
     pub fn new(label: &str, check: &str, expect: &str) -> Self {
         Self {
             schema_version: SCHEMA_VERSION,
@@ -123,13 +158,15 @@ impl CheckResult {
             expect: expect.to_owned(),
             expectation_met: false,
             summary: "The check did not run.".to_owned(),
-            bounds: BTreeMap::new(),
+            bounds: Fields::default(),
             violations: Vec::new(),
             properties: Vec::new(),
             diagnostics: Vec::new(),
-            metrics: BTreeMap::new(),
+            metrics: Fields::default(),
             tools: Vec::new(),
             inputs: Vec::new(),
+            fingerprint: Fingerprint::of_this_test(),
+            sections: Fields::default(),
         }
     }
 
@@ -139,6 +176,7 @@ impl CheckResult {
         self.summary = summary.into();
         self.expectation_met = match verdict {
             Verdict::Passed => self.expect == "pass",
+            Verdict::Rejected if self.expect == "rejected" => true,
             Verdict::Rejected => self.violations.iter().any(|violation| violation.is_meant_by(&self.expect)),
             Verdict::Incomplete => false,
         };
@@ -159,6 +197,8 @@ impl CheckResult {
         let found = self.violations.iter().map(Property::to_string).collect::<Vec<_>>().join(" and ");
         Some(match self.verdict {
             _ if expect == "pass" => return None,
+            Verdict::Rejected if expect == "rejected" => "A rejection is expected, so the test succeeds.".to_owned(),
+            Verdict::Passed if expect == "rejected" => "The test fails: it expects a rejection.".to_owned(),
             _ if self.expectation_met => format!("This is the expected violation ({expect}), so the test succeeds."),
             Verdict::Passed => format!("The test fails: it expects {expect}, and nothing was violated."),
             Verdict::Rejected => format!("The test fails: it expects {expect}, and found {found}."),
@@ -186,6 +226,21 @@ mod tests {
     fn only_the_expected_violation_succeeds() {
         let codes = ["property:Live", "property", "property:Liv", "invariant:Live", "deadlock", "pass"];
         assert_eq!(codes.map(|expect| exit_code(expect, Verdict::Rejected)), [0, 0, 1, 1, 1, 1]);
+    }
+
+    #[test]
+    fn any_rejection_and_nothing_else_meets_rejected() {
+        let verdicts = [Verdict::Rejected, Verdict::Passed, Verdict::Incomplete];
+        assert_eq!(verdicts.map(|verdict| exit_code("rejected", verdict)), [0, 1, 2]);
+    }
+
+    #[test]
+    fn fields_of_a_later_release_survive_reading() {
+        let mut written = serde_json::to_value(CheckResult::new("//:t", "tla_check", "pass")).unwrap();
+        written["proof"] = serde_json::json!({"goals": [1.5, null]});
+        let read: CheckResult = serde_json::from_value(written.clone()).unwrap();
+        assert_eq!(read.sections.keys().collect::<Vec<_>>(), ["proof"]);
+        assert_eq!(serde_json::to_value(read).unwrap(), written);
     }
 
     #[test]

@@ -6,12 +6,14 @@ mod config;
 mod imports;
 mod library;
 mod live_output;
+mod parts;
 mod pluscal;
 mod prepare;
 mod update;
 mod working_files;
 
 use anyhow::{Context, Result};
+use formal_core::result::fingerprint;
 use formal_core::runfiles::Runfiles;
 use formal_core::{diagnostic, files};
 use serde::Deserialize;
@@ -31,6 +33,7 @@ enum Request {
     Prepare(Box<prepare::Request>),
     Check(check::Request),
     Update(update::Request),
+    Fingerprint(fingerprint::Request),
 }
 
 fn run() -> Result<u8> {
@@ -45,6 +48,7 @@ fn run() -> Result<u8> {
         Request::Library(request) => library::build(&request, &libraries()?)?,
         Request::Prepare(request) => prepare::build(&request, &libraries()?)?,
         Request::Update(request) => update::run(&request)?,
+        Request::Fingerprint(request) => request.build()?,
         Request::Check(request) => return check::run(request),
     }
     Ok(0)

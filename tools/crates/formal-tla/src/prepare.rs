@@ -64,7 +64,7 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     model.ignores_layout = request.ignore_layout;
     model.diagnostics.splice(0..0, remarks_on(&closure));
     add_jars(&scope, &closure, &mut model);
-    files::write_json(&request.output, &model)
+    files::write_json(&request.output, &crate::parts::Explained::new(&model))
 }
 
 fn read_config(file: &InputFile) -> Result<(Config, &str)> {

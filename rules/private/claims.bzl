@@ -1,0 +1,155 @@
+"""What makes a test a check: its claim, its fingerprint, and the `formal_plan` output group that reports read.
+
+The fingerprint digests all that the test reads. The test copies it into `result.json`, so a result is stale exactly when
+its copy differs from today's. The plan holds the prose and the reviews, which the test never sees.
+"""
+
+load(":binding_providers.bzl", "TlaBindingInfo")
+load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
+load(":providers.bzl", "TlaInfo")
+load(":tla_tool.bzl", "JDK", "TOOL", "runnable", "selected_tlc", "write_request")
+
+FormalReviewInfo = provider(
+    doc = "A review that checks can cite.",
+    fields = {"states": "depset[File]: how it stands today, and each summary that it rests on. The format is private."},
+)
+
+FormalSubjectInfo = provider(
+    doc = "What a target is about, which reports show for each check that consumes it.",
+    fields = {
+        "bindings": "depset[tuple[str, File]]: the label and the links of each binding.",
+        "models": "depset[File]: root modules.",
+        "summaries": "depset[File]: the state of each method summary that the models use.",
+    },
+)
+
+CLAIM_ATTRS = {
+    "assumptions": attr.string_list(doc = "What the claim takes for granted, in plain English."),
+    "claim": attr.string(doc = "The question that this answers, in plain English."),
+    "limits": attr.string_list(doc = "What it leaves open, in plain English."),
+    "reviews": attr.label_list(doc = "The `formal_review`s that the claim rests on.", providers = [FormalReviewInfo]),
+}
+
+def subject_of(ctx, links = None):
+    """Returns a `FormalSubjectInfo`, from whichever the rule has of `module`, `deps`, `binding` and `traces`.
+
+    Args:
+        ctx: The rule's context.
+        links: The target's own links, if it is a binding.
+    """
+    targets = []
+    for name in ["module", "deps", "binding", "traces"]:
+        value = getattr(ctx.attr, name, None)
+        targets += [each for each in (value if type(value) == "list" else [value]) if type(each) == "Target"]
+    bound = [(shown_label(each.label), each[TlaBindingInfo]) for each in targets if TlaBindingInfo in each]
+    libraries = [each[TlaInfo] for each in targets if TlaInfo in each] + [dep for _, info in bound for dep in info.deps]
+    others = [each[FormalSubjectInfo] for each in targets if FormalSubjectInfo in each]
+    return FormalSubjectInfo(
+        bindings = depset(
+            [(label, info.links) for label, info in bound] + ([(shown_label(ctx.label), links)] if links else []),
+            transitive = [other.bindings for other in others],
+        ),
+        models = depset(
+            getattr(ctx.files, "module", []) + [info.module for _, info in bound],
+            transitive = [other.models for other in others],
+        ),
+        summaries = depset(transitive = [each.summaries for each in libraries + others]),
+    )
+
+def _listed(file):
+    return "{}\t{}".format(shown_path(file), file.path)
+
+def _fingerprint(ctx, options, runfiles, tools, digester):
+    output = ctx.actions.declare_file(ctx.label.name + ".fingerprint.formal.json")
+    links = runfiles.symlinks.to_list() + runfiles.root_symlinks.to_list()
+    files = depset([link.target_file for link in links], transitive = [runfiles.files])
+    request = write_request(ctx, "fingerprint", {
+        "options": options | {"args": ctx.attr.args or None, "shard_count": ctx.attr.shard_count if ctx.attr.shard_count > 1 else None},
+        "output": output.path,
+        "tools": {name: file.path for name, file in tools.items()},
+    })
+    listing = ctx.actions.args().add_all(files, map_each = _listed)
+    listing.use_param_file("%s", use_always = True).set_param_file_format("multiline")
+    ctx.actions.run(
+        executable = ctx.toolchains[digester].binary,
+        arguments = [request.path, listing],
+        inputs = depset([request] + tools.values(), transitive = [files]),
+        outputs = [output],
+        mnemonic = "FormalFingerprint",
+        progress_message = "Digesting the inputs of %{label}",
+        toolchain = digester,
+    )
+    return output
+
+def _plan(ctx, rule, fingerprint):
+    subject = subject_of(ctx)
+    reviews = depset(transitive = [review[FormalReviewInfo].states for review in ctx.attr.reviews] + [subject.summaries])
+    bindings = subject.bindings.to_list()
+    plan = ctx.actions.declare_file(ctx.label.name + ".plan.formal.json")
+    ctx.actions.write(plan, json.encode({
+        "assumptions": ctx.attr.assumptions,
+        "bindings": {label: links.path for label, links in bindings},
+        "check": rule,
+        "claim": ctx.attr.claim,
+        "expect": getattr(ctx.attr, "expect", "pass"),
+        "fingerprint": fingerprint.path,
+        "label": shown_label(ctx.label),
+        "limits": ctx.attr.limits,
+        "models": [shown_path(model) for model in subject.models.to_list()],
+        "reviews": [state.path for state in reviews.to_list()],
+        "schema_version": 1,
+        "shards": max(ctx.attr.shard_count, 1),
+        "timeout": ctx.attr.timeout,
+    }))
+    return OutputGroupInfo(formal_plan = depset([plan, fingerprint] + [links for _, links in bindings], transitive = [reviews]))
+
+def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester = TOOL):
+    """Makes a check of a test rule that has `CLAIM_ATTRS` and the execution group `test`.
+
+    Args:
+        ctx: The rule's context.
+        rule: The name by which users know the rule.
+        kind: The kind of request.
+        request: Its fields. It names files by `runfile_path`.
+        runfiles: The files that it names.
+        tool: The toolchain type of the family's binary, which becomes the executable.
+        tools: The files of further tools, by the names that reports give them.
+        digester: The toolchain type, among the rule's own, of a binary that takes a `fingerprint` request.
+
+    Returns:
+        The target's providers.
+    """
+    binary = ctx.exec_groups["test"].toolchains[tool].binary
+    fingerprint = _fingerprint(ctx, request, runfiles, tools | {binary.basename: binary}, digester)
+    request_file = write_request(ctx, kind, request)
+    executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
+    ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
+    return [
+        DefaultInfo(executable = executable, runfiles = ctx.runfiles([request_file, fingerprint] + tools.values()).merge(runfiles)),
+        RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}),
+        _plan(ctx, rule, fingerprint),
+    ]
+
+def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None):
+    """Like `check_test`, for a test that runs TLC. The request gains `runtime`, as with `runnable`.
+
+    Args:
+        ctx: The rule's context.
+        rule: The name by which users know the rule.
+        kind: The kind of request.
+        request: Its fields, but for the runtime.
+        runfiles: The files that it names.
+        tool: The toolchain type of the family's binary.
+        extension: The name of the family's extension of the bridge, if it has one.
+
+    Returns:
+        The target's providers.
+    """
+    toolchains = ctx.exec_groups["test"].toolchains
+    tlc, binary = selected_tlc(ctx, toolchains), toolchains[tool].binary
+    tools = {binary.basename: binary, "java": toolchains[JDK].java, "tlc": tlc.jar, "tlc bridge": tlc.bridge}
+    tools |= {extension + " bridge": tlc.extensions[extension]} if extension else {}
+    fingerprint = _fingerprint(ctx, request, runfiles, tools, TOOL)
+    runfiles = runfiles.merge(ctx.runfiles([fingerprint]))
+    providers = runnable(ctx, toolchains, kind = kind, request = request, runfiles = runfiles, tool = tool, extension = extension)
+    return providers + [_plan(ctx, rule, fingerprint)]

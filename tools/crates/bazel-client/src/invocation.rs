@@ -1,0 +1,95 @@
+//! What one Bazel command did, gathered from its build events.
+
+use crate::events::{self, Event, File, FileSet, Name, TestResult};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Invocation {
+    pub started: Option<events::Started>,
+    pub exec_root: PathBuf,
+    /// Such as `SUCCESS`, `TESTS_FAILED` or `INTERRUPTED`.
+    pub exit: Option<String>,
+    /// Whether the stream's last event arrived.
+    pub is_whole: bool,
+    /// By label.
+    pub targets: BTreeMap<String, BuiltTarget>,
+    file_sets: HashMap<String, FileSet>,
+    bin_directories: HashMap<String, String>,
+}
+
+#[derive(Default)]
+pub struct BuiltTarget {
+    /// Such as `tla_check_test`. Empty if the target could not be analysed.
+    pub rule: String,
+    pub is_built: bool,
+    pub has_failed: bool,
+    /// It does not fit the platform.
+    pub is_skipped: bool,
+    /// The last attempt at each run and shard.
+    pub tests: BTreeMap<(i32, i32), TestResult>,
+    configuration: String,
+    groups: HashMap<String, Vec<Name>>,
+}
+
+impl Invocation {
+    pub fn add(&mut self, event: Event) {
+        self.is_whole |= event.last_message;
+        self.started = self.started.take().or(event.started);
+        if let Some(finished) = event.finished {
+            self.exit = finished.exit_code.map(|code| code.name);
+        }
+        if let Some(workspace) = event.workspace_info {
+            self.exec_root = workspace.local_exec_root.into();
+        }
+        let id = event.id.unwrap_or_default();
+        if let (Some(name), Some(set)) = (id.named_set, event.named_set_of_files) {
+            self.file_sets.insert(name.id, set);
+        }
+        if let (Some(name), Some(mut configuration)) = (id.configuration, event.configuration) {
+            self.bin_directories.extend(configuration.make_variable.remove("BINDIR").map(|path| (name.id, path)));
+        }
+        if let (Some(id), Some(result)) = (id.test_result, event.test_result) {
+            let target = self.targets.entry(id.label).or_default();
+            target.configuration = id.configuration.unwrap_or_default().id;
+            target.tests.insert((id.run, id.shard), result);
+        }
+        let Some(id) = id.target_configured.or(id.target_completed).filter(|id| id.aspect.is_empty()) else { return };
+        let target = self.targets.entry(id.label).or_default();
+        if let Some(configured) = event.configured {
+            configured.target_kind.trim_end_matches(" rule").clone_into(&mut target.rule);
+        }
+        if let Some(aborted) = event.aborted {
+            target.is_skipped = aborted.reason == events::SKIPPED;
+            target.has_failed = !target.is_skipped;
+        }
+        if let Some(completed) = event.completed {
+            (target.is_built, target.has_failed) = (completed.success, !completed.success);
+            target.configuration = id.configuration.unwrap_or_default().id;
+            target.groups.extend(completed.output_group.into_iter().map(|group| (group.name, group.file_sets)));
+        }
+    }
+
+    /// The files of one of a target's output groups. That of its plain outputs is `default`.
+    pub fn files<'a>(&'a self, target: &'a BuiltTarget, group: &str) -> Vec<&'a File> {
+        let mut pending: Vec<_> = target.groups.get(group).into_iter().flatten().collect();
+        let (mut seen, mut files) = (HashSet::new(), Vec::new());
+        while let Some(name) = pending.pop() {
+            if let Some(set) = self.file_sets.get(&name.id).filter(|_| seen.insert(&name.id)) {
+                files.extend(&set.files);
+                pending.extend(&set.file_sets);
+            }
+        }
+        files
+    }
+
+    /// Where those files are on this machine.
+    pub fn paths(&self, target: &BuiltTarget, group: &str) -> Vec<PathBuf> {
+        self.files(target, group).iter().map(|file| self.exec_root.join(file.exec_path())).collect()
+    }
+
+    /// The `bazel-testlogs` of a target's configuration.
+    pub fn test_logs(&self, target: &BuiltTarget) -> Option<PathBuf> {
+        Some(self.exec_root.join(self.bin_directories.get(&target.configuration)?).with_file_name("testlogs"))
+    }
+}
