@@ -69,7 +69,8 @@ impl Request {
         for (shown, path) in runfiles {
             let digest = digest_of(path.as_ref())?;
             // An interpreter has thousands of files, which nobody edits one by one.
-            match shown.trim_start_matches("bazel-bin/").strip_prefix("external/").and_then(|rest| rest.split_once('/')) {
+            match shown.trim_start_matches("bazel-bin/").strip_prefix("external/").and_then(|rest| rest.split_once('/'))
+            {
                 Some((repository, _)) => *repositories.entry(repository).or_default() += &format!("{digest} {shown}\n"),
                 None => parts.push(Part { parts: explanation(shown, path), ..Part::new("file", shown, digest) }),
             }
