@@ -45,6 +45,13 @@ pub struct Selector {
     pub expected_matches: Option<usize>,
 }
 
+impl Selector {
+    /// Whether it selects a node in the declaration, and not the whole.
+    pub fn selects_inside(&self) -> bool {
+        self.syntax.is_some() || self.tokens.is_some()
+    }
+}
+
 /// What to record of a state or a step. In a binding that passed, a step's has `point`, `classification`, `actor` and
 /// `operation`, and a state's has none of the step's keys. Expressions are in the source's language, and unchecked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
