@@ -10,12 +10,14 @@ mod problem;
 use annotation::{Capture, Selector};
 use anyhow::{Result, ensure};
 use formal_core::diagnostic::{Diagnostic, Location};
+use formal_core::result::fingerprint::Part;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
 
+pub use formal_core::result::Verdict;
 pub use language::Language;
-pub use problem::{Problem, ProblemKind, Verdict};
+pub use problem::{Problem, ProblemKind};
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -42,6 +44,8 @@ pub struct LinkTable {
     /// The actions of the next-state relation that are neither bound nor hidden.
     pub unbound_actions: Vec<String>,
     pub files: Vec<SourceDigest>,
+    /// For `formal status` to name what changed.
+    pub parts: Vec<Part>,
 }
 
 impl LinkTable {
@@ -93,6 +97,8 @@ pub struct Endpoint {
     pub arity: usize,
     pub location: Location,
     pub last_line: u32,
+    /// Of its syntax tree, so layout and comments do not change it.
+    pub sha256: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

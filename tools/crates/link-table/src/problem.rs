@@ -3,24 +3,6 @@
 use formal_core::diagnostic::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Passed,
-    Rejected,
-    Incomplete,
-}
-
-impl From<Verdict> for formal_core::result::Verdict {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Passed => Self::Passed,
-            Verdict::Rejected => Self::Rejected,
-            Verdict::Incomplete => Self::Incomplete,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
@@ -37,10 +19,6 @@ pub enum ProblemKind {
 }
 
 impl ProblemKind {
-    pub fn verdict(self) -> Verdict {
-        if self == Self::Input { Verdict::Incomplete } else { Verdict::Rejected }
-    }
-
     /// As `expect` and `result.json` write it.
     pub fn name(self) -> &'static str {
         match self {

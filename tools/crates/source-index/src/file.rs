@@ -70,7 +70,7 @@ pub struct Declaration {
     /// A function's parameter types; in Python, their names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<String>,
-    /// A function without a body, or a field that is declared elsewhere too.
+    /// A function without a body, or in C# a virtual one; or a field that is declared elsewhere too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_prototype: bool,
     /// For a field in C#: `int` for any integer, `bool`, `string`, or else the type's name.
@@ -126,7 +126,8 @@ impl SourceFile {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+        self.line_starts
+            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
     }
 
     pub fn line_of(&self, offset: usize) -> u32 {

@@ -133,7 +133,8 @@ pub fn is_candidate(syntax: Syntax<'_>, selector: &Selector) -> bool {
 impl<'a> Sources<'a> {
     /// The declarations that a selector's `symbol` and `file` name.
     pub fn lookup(&self, selector: &Selector) -> Vec<Symbol<'a>> {
-        let is_in_file = |each: &Symbol<'_>| selector.file.as_ref().is_none_or(|end| path_ends_with(&each.file.path, end));
+        let is_in_file =
+            |each: &Symbol<'_>| selector.file.as_ref().is_none_or(|end| path_ends_with(&each.file.path, end));
         if is_documentation_id(&selector.symbol) {
             return self.named(&selector.symbol).iter().copied().filter(is_in_file).collect();
         }

@@ -108,7 +108,8 @@ impl<'a> Syntax<'a> {
     pub fn declared(self) -> impl Iterator<Item = Symbol<'a>> {
         let all = &self.file.declarations;
         let here = all[all.partition_point(|each| each.node < self.index)..].iter();
-        here.take_while(move |each| each.node == self.index).map(move |declaration| Symbol { file: self.file, declaration })
+        here.take_while(move |each| each.node == self.index)
+            .map(move |declaration| Symbol { file: self.file, declaration })
     }
 
     /// The innermost declaration that is or holds this node.

@@ -156,7 +156,8 @@ fn precedes_whole_expression(token: &str) -> bool {
 /// A comma before any other closing bracket makes a tuple.
 fn ends_list(token: Syntax<'_>) -> bool {
     let makes_tuple = |list: Syntax<'_>| {
-        matches!(list.kind(), "parenthesized_expression" | "subscript") && list.children().all(|each| each.text() != ",")
+        matches!(list.kind(), "parenthesized_expression" | "subscript")
+            && list.children().all(|each| each.text() != ",")
     };
     matches!(token.text(), ")" | "]" | "}" | ">") && !token.parent().is_some_and(makes_tuple)
 }

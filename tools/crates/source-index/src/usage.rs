@@ -28,7 +28,10 @@ impl<'a> Sources<'a> {
             let enclosing = member.declaration.path.iter().rev().map(|each| crate::sources::without_trait(each));
             enclosing.into_iter().find(|name| namesakes().any(|each| each.owner() == Some(name)))
         });
-        let has_rival = || namesakes().any(|each| each != symbol && each.owner() == symbol.owner() && each.file.path == token.file.path);
+        let has_rival = || {
+            namesakes()
+                .any(|each| each != symbol && each.owner() == symbol.owner() && each.file.path == token.file.path)
+        };
         let in_own_type = || match holder {
             Some(_) if holder != symbol.owner() => None,
             // Two files can each have a type of one name.
@@ -57,11 +60,13 @@ impl<'a> Sources<'a> {
     pub fn references(&self, symbol: Symbol<'a>) -> Vec<(Syntax<'a>, Certainty)> {
         let declares = |token: Syntax<'a>| {
             let is_its_name = |each: Symbol<'a>| {
-                each.name() == token.text() && each.syntax().tokens().find(|first| first.text() == token.text()) == Some(token)
+                each.name() == token.text()
+                    && each.syntax().tokens().find(|first| first.text() == token.text()) == Some(token)
             };
             token.node().usage == Usage::None && token.ancestors().flat_map(Syntax::declared).any(is_its_name)
         };
-        let found = self.nodes().filter(|each| each.is_token()).filter_map(|each| Some((each, self.refers_to(each, symbol)?)));
+        let found =
+            self.nodes().filter(|each| each.is_token()).filter_map(|each| Some((each, self.refers_to(each, symbol)?)));
         found.filter(|(token, _)| !declares(*token)).collect()
     }
 
@@ -90,4 +95,12 @@ fn is_local(token: Syntax<'_>) -> bool {
             && earlier.text() == token.text()
             && earlier.ancestors().find(is_scope).is_some_and(|scope| scope.holds(token))
     })
+}
+
+impl Syntax<'_> {
+    /// For a call, the name that is called.
+    pub fn callee(self) -> Option<Self> {
+        let is_own = |token: &Self| token.ancestors().find(|each| each.role() == Role::Call) == Some(self);
+        self.tokens().filter(|token| token.node().usage == Usage::Call).find(is_own)
+    }
 }

@@ -18,7 +18,9 @@ pub fn first(language: Language, path: &str, text: &str, tree: &Tree) -> Diagnos
         node = child;
     }
     // An error node starts with the whole declarations that the parser had already read.
-    let culprit = node.children(&mut node.walk()).find(|child| child.start_position().row == child.end_position().row && !child.is_extra());
+    let culprit = node
+        .children(&mut node.walk())
+        .find(|child| child.start_position().row == child.end_position().row && !child.is_extra());
     let start = culprit.filter(|_| node.is_error()).unwrap_or(node).start_byte();
     let cause = match text[text.floor_char_boundary(start)..].lines().next().map(str::trim) {
         _ if node.is_missing() && node.is_named() => format!("expected {} here", node.kind().replace('_', " ")),
@@ -27,7 +29,9 @@ pub fn first(language: Language, path: &str, text: &str, tree: &Tree) -> Diagnos
         _ => "something is missing here".to_owned(),
     };
     let advice = match language {
-        Language::Cpp => "\nMacros are not expanded. If one is the cause, list it in the source_set's `ignored_macros`.",
+        Language::Cpp => {
+            "\nMacros are not expanded. If one is the cause, list it in the source_set's `ignored_macros`."
+        }
         _ => "",
     };
     Diagnostic::error(format!("syntax error in {}: {cause}.{advice}", language.name())).at(location(path, text, start))

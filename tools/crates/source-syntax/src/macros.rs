@@ -26,7 +26,8 @@ pub fn blank<'a>(text: &'a str, names: &[String]) -> Cow<'a, str> {
         let is_directive = before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'));
         if !before.ends_with(is_word) && !after.starts_with(is_word) && !is_directive {
             let range = start..start + name.len() + arguments_len(after);
-            let spaces: String = text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            let spaces: String =
+                text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
             blanked.to_mut().replace_range(range, &spaces);
         }
     }

@@ -39,7 +39,9 @@ impl<'a> Marks<'a> {
             children(node, field).into_iter().for_each(|pattern| self.declare(pattern));
         }
         match facts.name.as_str() {
-            "global_statement" => self.globals.extend(children(node, "").iter().map(|name| &self.text[name.byte_range()])),
+            "global_statement" => {
+                self.globals.extend(children(node, "").iter().map(|name| &self.text[name.byte_range()]))
+            }
             "token_tree" => self.macro_arguments(node),
             _ => {}
         }

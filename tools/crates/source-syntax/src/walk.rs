@@ -106,7 +106,9 @@ impl<'a> Walker<'a> {
 
     /// Whether the walk is directly in a string, or directly in one of its interpolations.
     fn is_in_literal_text(&self) -> bool {
-        self.literals.last().is_some_and(|(frame, _)| self.frames[frame + 1..].iter().all(|each| each.facts.is_interpolation))
+        self.literals
+            .last()
+            .is_some_and(|(frame, _)| self.frames[frame + 1..].iter().all(|each| each.facts.is_interpolation))
     }
 
     /// Returns whether to visit its children, and then leave it.
@@ -135,11 +137,15 @@ impl<'a> Walker<'a> {
             }
             return false;
         }
-        let is_listed = parent.is_some_and(|parent| parent.holds_statements) && facts.is_named && !facts.holds_statements;
+        let is_listed =
+            parent.is_some_and(|parent| parent.holds_statements) && facts.is_named && !facts.holds_statements;
         let index = self.nodes.len();
         self.push(kind_id, bytes.clone(), facts.is_statement || is_listed);
         let declared = match facts.declares {
-            true => (self.marks.grammar.declare)(node, &Context { text: self.text, ancestors: &self.ancestors, inside: self.inside }),
+            true => (self.marks.grammar.declare)(
+                node,
+                &Context { text: self.text, ancestors: &self.ancestors, inside: self.inside },
+            ),
             false => Vec::new(),
         };
         self.open(node, facts, index);
@@ -156,7 +162,14 @@ impl<'a> Walker<'a> {
 
     fn open(&mut self, node: Node<'a>, facts: &'a KindFacts, index: usize) {
         let (path_len, globals_len) = (self.path.len(), self.marks.globals.len());
-        self.frames.push(Frame { facts, index, path_len, inside: self.inside, receiver: self.marks.receiver, globals_len });
+        self.frames.push(Frame {
+            facts,
+            index,
+            path_len,
+            inside: self.inside,
+            receiver: self.marks.receiver,
+            globals_len,
+        });
         self.ancestors.push(node);
     }
 
@@ -178,7 +191,10 @@ impl<'a> Walker<'a> {
         self.nodes.get_mut(index).into_iter().for_each(|node| node.after = after);
         self.ancestors.pop();
         if let Some(frame) = self.frames.pop() {
-            if frame.facts.declares && self.inside == Some(DeclarationKind::Function) && self.path.len() > frame.path_len {
+            if frame.facts.declares
+                && self.inside == Some(DeclarationKind::Function)
+                && self.path.len() > frame.path_len
+            {
                 self.marks.globals.truncate(frame.globals_len);
             }
             self.path.truncate(frame.path_len);
@@ -194,7 +210,9 @@ impl<'a> Walker<'a> {
             "," => {
                 let rest = &self.text[token.end_byte()..];
                 let is_last = match rest.trim_start().as_bytes().first() {
-                    Some(b'/' | b'#') => next_code(token).is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">")),
+                    Some(b'/' | b'#') => {
+                        next_code(token).is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">"))
+                    }
                     next => matches!(next, Some(b')' | b']' | b'}' | b'>')),
                 };
                 let needs_two = parent_kind.starts_with("tuple") || parent_kind == "subscript";

@@ -54,7 +54,9 @@ fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {
         }
         _ => {
             let name = name.filter(|_| node.child_by_field_name("body").is_some());
-            name.map(|name| Declared { kind: Some(Type), path: path(name, context), ..Declared::default() }).into_iter().collect()
+            name.map(|name| Declared { kind: Some(Type), path: path(name, context), ..Declared::default() })
+                .into_iter()
+                .collect()
         }
     }
 }

@@ -63,7 +63,9 @@ fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {
         "method_declaration" | "constructor_declaration" | "compact_constructor_declaration" => {
             let name = context.field(node, "name").unwrap_or_default();
             vec![context.function(node, name, |parameter| match parameter.kind() {
-                "spread_parameter" => children(parameter, "").iter().rev().nth(1).map(|each| format!("{}...", context.text(*each))),
+                "spread_parameter" => {
+                    children(parameter, "").iter().rev().nth(1).map(|each| format!("{}...", context.text(*each)))
+                }
                 _ => context.field(parameter, "type").map(str::to_owned),
             })]
         }

@@ -11,8 +11,15 @@ use crate::grammar::Grammar;
 use link_table::Language;
 
 #[cfg(test)]
-pub static ALL: [&Grammar; 7] =
-    [&cpp::GRAMMAR, &go::GRAMMAR, &java::GRAMMAR, &python::GRAMMAR, &rust::GRAMMAR, &typescript::GRAMMAR, &typescript::TSX];
+pub static ALL: [&Grammar; 7] = [
+    &cpp::GRAMMAR,
+    &go::GRAMMAR,
+    &java::GRAMMAR,
+    &python::GRAMMAR,
+    &rust::GRAMMAR,
+    &typescript::GRAMMAR,
+    &typescript::TSX,
+];
 
 pub fn grammar(language: Language, path: &str) -> Option<&'static Grammar> {
     Some(match language {

@@ -55,10 +55,12 @@ fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {
         "class_definition" => context.named(node, Type),
         "function_definition" => {
             let name = context.field(node, "name").unwrap_or_default();
-            let mut function = context.function(node, name, |parameter| context.text(parameter).split([':', '=']).next());
+            let mut function =
+                context.function(node, name, |parameter| context.text(parameter).split([':', '=']).next());
             if context.inside == Some(Type) {
                 let first = node.child_by_field_name("parameters").and_then(|list| list.named_child(0));
-                function.receiver = first.map(|first| context.text(first)).filter(|first| matches!(*first, "self" | "cls"));
+                function.receiver =
+                    first.map(|first| context.text(first)).filter(|first| matches!(*first, "self" | "cls"));
             }
             vec![function]
         }
@@ -81,7 +83,8 @@ fn assigned<'a>(target: Node<'a>, context: &Context<'a, '_>) -> Option<Declared<
         ("identifier", None) => Some(declared(Global, target)),
         ("identifier", Some(Type)) => Some(declared(Field, target)),
         ("attribute", Some(Function)) if context.field(target, "object") == Some("self") => {
-            let mut definitions = context.ancestors.iter().rev().filter(|each| each.child_by_field_name("name").is_some());
+            let mut definitions =
+                context.ancestors.iter().rev().filter(|each| each.child_by_field_name("name").is_some());
             let (method, class) = (definitions.next()?, definitions.next()?);
             let name = target.child_by_field_name("attribute").filter(|_| class.kind() == "class_definition")?;
             let initializes = Some(name).filter(|_| context.field(*method, "name") == Some("__init__"));

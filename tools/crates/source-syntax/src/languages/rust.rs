@@ -34,7 +34,7 @@ pub static GRAMMAR: Grammar = Grammar {
         (("assignment_expression compound_assignment_expr", "left"), ""),
         (("reference_expression", "value"), "mutable_specifier"),
     ],
-    calls: &[("call_expression", "function")],
+    calls: &[("call_expression", "function"), ("macro_invocation", "macro")],
     locals: &[("let_declaration parameter for_expression", "pattern"), ("closure_expression", "parameters")],
     mutators: "append as_mut borrow_mut clear compare_exchange compare_exchange_weak drain entry extend fetch_add \
                fetch_and fetch_max fetch_min fetch_nand fetch_or fetch_sub fetch_update fetch_xor get_mut \

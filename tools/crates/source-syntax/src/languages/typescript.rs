@@ -66,7 +66,10 @@ fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {
         ("required_parameter" | "optional_parameter", _) => {
             let is_modifier = |child: Node<'_>| matches!(child.kind(), "accessibility_modifier" | "readonly");
             let field = context.field(node, "pattern").filter(|_| node.children(&mut node.walk()).any(is_modifier));
-            field.map(|name| Declared { is_of_enclosing_type: true, ..Declared::new(Field, name) }).into_iter().collect()
+            field
+                .map(|name| Declared { is_of_enclosing_type: true, ..Declared::new(Field, name) })
+                .into_iter()
+                .collect()
         }
         ("public_field_definition" | "variable_declarator", Some(value)) => function(value),
         ("public_field_definition", None) => context.named(node, Field),

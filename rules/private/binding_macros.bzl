@@ -1,0 +1,60 @@
+"""Macros that choose the rule for a source set, and give a binding its test."""
+
+load(":claims.bzl", "CLAIM_ATTRS")
+load(":pluscal_update.bzl", "pluscal_update")
+load(":source_set.bzl", "csharp_source_set", "parsed_source_set")
+load(":tla_binding.bzl", "tla_binding_test", _tla_binding = "tla_binding")
+
+_OF_TEST = CLAIM_ATTRS.keys() + ["args", "expect", "flaky", "local", "shard_count", "size", "timeout"]
+_OF_BOTH = ["compatible_with", "deprecation", "exec_compatible_with", "tags", "target_compatible_with", "testonly", "visibility"]
+
+def source_set(name, srcs, **kwargs):
+    """Source files that models can be bound to. One action indexes them.
+
+    Args:
+        name: The target's name.
+        srcs: Files in C#, Rust, Go, Java, Python, TypeScript or C++.
+        **kwargs: `language`; `references` and `defines` for C#; `ignored_macros` for C++; and common attributes.
+    """
+
+    # This sees into a `select` too.
+    names_csharp = ".cs\"" in str(srcs) and not kwargs.get("language")
+    is_csharp = names_csharp or kwargs.get("language") == "csharp"
+    for key in ["references", "defines"]:
+        if not is_csharp and kwargs.pop(key, None):
+            fail("`{}` is only for C#. If `srcs` is C#, set `language = \"csharp\"`.".format(key))
+    (csharp_source_set if is_csharp else parsed_source_set)(name = name, srcs = srcs, **kwargs)
+
+def _with_reasons(names):
+    return {name: "" for name in names} if type(names) == "list" else names
+
+def tla_binding(name, module, sources, hidden_actions = {}, omissions = {}, **kwargs):
+    """Resolves the `@link` comments of a model against source code, and declares the test `<name>_test`.
+
+    Args:
+        name: The target's name.
+        module: The module that has the comments. It may be in one of `deps`, or stand alone.
+        sources: The `source_set`s.
+        hidden_actions: The actions that no code stands for: a list, or a dict that gives each one's reason.
+        omissions: The functions whose calls the model leaves out: a list, or a dict that gives each one's reason.
+        **kwargs: `deps`, `required`, `alias`, `next`, `tlc`, `pluscal_flags` and `check_translation`; `expect`, the
+            claim's attributes and those common to all tests, for the test.
+    """
+    test = {"size": "small"} | {key: value for key, value in kwargs.items() if key in _OF_TEST + _OF_BOTH and key != "testonly"}
+    _tla_binding(
+        name = name,
+        module = module,
+        sources = sources,
+        hidden_actions = _with_reasons(hidden_actions),
+        omissions = _with_reasons(omissions),
+        **{key: value for key, value in kwargs.items() if key not in _OF_TEST}
+    )
+    tla_binding_test(name = name + "_test", binding = name, **test)
+    pluscal_update(
+        name = name + ".update",
+        srcs = [] if type(module) == "select" else [module],
+        tags = ["manual"],
+        testonly = True,
+        visibility = ["//visibility:private"],
+        **{key: kwargs[key] for key in ["pluscal_flags", "target_compatible_with", "tlc"] if key in kwargs}
+    )

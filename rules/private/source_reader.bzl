@@ -1,0 +1,31 @@
+"""The programs that `formal links` and `formal symbols` run to read plain files."""
+
+load("//toolchains/private:csharp.bzl", "DOTNET")
+load(":paths.bzl", "runfile_path")
+load(":source_set.bzl", "ROSLYN_ATTRS", "SOURCE_TOOL", "roslyn")
+load(":tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")
+
+def _reader(ctx, request, files):
+    runfiles = ctx.runfiles(transitive_files = files)
+    return runnable(ctx, ctx.toolchains, kind = "plain", request = request, runfiles = runfiles, tool = SOURCE_TOOL, extension = "links")
+
+def _source_reader_impl(ctx):
+    return _reader(ctx, {}, depset())
+
+def _csharp_reader_impl(ctx):
+    request, files = roslyn(ctx, lambda file: runfile_path(ctx, file))
+    return _reader(ctx, {"roslyn": request}, files)
+
+source_reader = rule(
+    implementation = _source_reader_impl,
+    attrs = TLC_ATTRS,
+    executable = True,
+    toolchains = [JDK, TLC, SOURCE_TOOL],
+)
+
+csharp_reader = rule(
+    implementation = _csharp_reader_impl,
+    attrs = TLC_ATTRS | ROSLYN_ATTRS,
+    executable = True,
+    toolchains = [DOTNET, JDK, TLC, SOURCE_TOOL],
+)

@@ -1,0 +1,55 @@
+//! Pairs the links in a model with source code, and judges the binding.
+//!
+//! The two ends are found apart. A modelling language gives a [`model::Model`], as [`tla`] does, and source sets give
+//! their indexes. Nothing else here knows either language.
+
+pub mod annotation;
+mod captures;
+mod coverage;
+mod events;
+mod exclusions;
+mod marks;
+pub mod model;
+mod pairing;
+pub mod repair;
+pub mod request;
+pub mod tla;
+mod verdict;
+
+use event_table::EventTable;
+use formal_core::diagnostic::Diagnostic;
+use link_table::{LinkTable, Problem};
+use model::Model;
+use request::Settings;
+use source_index::Sources;
+
+pub use pairing::{Binding, Paired};
+
+impl<'a> Binding<'a> {
+    /// `source_errors` are those of the indexes. With any, the code is not known, and no link is looked for in it.
+    pub fn resolve(
+        settings: &'a Settings,
+        model: &'a Model,
+        sources: &'a Sources<'a>,
+        source_errors: &[Diagnostic],
+    ) -> Self {
+        let mut binding = Self::new(settings, model, sources);
+        binding.problems.extend(source_errors.iter().cloned().map(Problem::input));
+        binding.pair(source_errors.is_empty());
+        binding.check_captures();
+        binding.check_exclusions();
+        binding.check_hidden_actions();
+        // A comment that could not be read may hold the link that seems to be lacking.
+        if !binding.has_bad_input() {
+            binding.check_required();
+            binding.check_omissions();
+            binding.check_writes();
+        }
+        binding
+    }
+
+    pub fn tables(&self) -> (LinkTable, EventTable) {
+        let events = self.events();
+        (self.table(&events.binding_id), events)
+    }
+}
