@@ -14,8 +14,10 @@ TlaBindingInfo = provider(
 SourceSetInfo = provider(
     doc = "Source files, indexed for bindings.",
     fields = {
+        "csharp": "struct | None: for a set with C#, the .NET toolchain as `sdk`.",
         "defines": "list[str]: the preprocessor symbols of C#.",
         "index": "File: their syntax trees and declarations. The format is private to rules_formal.",
+        "indexing": "struct: the `request` and `inputs` with which `index_sources` indexes other files the same way.",
         "referenced_srcs": "depset[File]: the C# of the `source_set`s in `references`, which is compiled with `srcs`.",
         "references": "depset[File]: the assemblies that C# is compiled against, beside .NET's own.",
         "srcs": "list[File]: the files. Links name each by its `shown_path`.",

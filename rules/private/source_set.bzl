@@ -9,6 +9,11 @@ SOURCE_TOOL = Label("//toolchains:source_tools_type")
 
 ROSLYN_ATTRS = {
     "_indexer": attr.label(default = "//tools/bridges/roslyn:indexer", cfg = "exec", providers = [CsharpProgramInfo]),
+    # What a workload calls to record a trace.
+    "_recorders": attr.label_list(
+        default = ["//recorders:csharp_recorder", "//tools/bridges/roslyn:TlaLinkRuntime.cs"],
+        allow_files = True,
+    ),
 }
 
 def roslyn(ctx, path_of, references = [], referenced_srcs = [], defines = []):
@@ -25,6 +30,7 @@ def roslyn(ctx, path_of, references = [], referenced_srcs = [], defines = []):
         That part of a request, and the depset of the files that it needs.
     """
     sdk, indexer = ctx.toolchains[DOTNET], ctx.attr._indexer[CsharpProgramInfo]
+    referenced_srcs = referenced_srcs + ctx.files._recorders
     request = {
         "bridge": path_of(indexer.assembly),
         "defines": defines,
@@ -35,34 +41,56 @@ def roslyn(ctx, path_of, references = [], referenced_srcs = [], defines = []):
     }
     return request, depset(sdk.references + references + referenced_srcs, transitive = [sdk.files, indexer.files])
 
-def _index(ctx, request, inputs, **csharp):
+def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, references):
+    """Indexes files, for a rule that has the toolchain `SOURCE_TOOL`.
+
+    Args:
+        ctx: The rule's context.
+        srcs: The files.
+        indexing: See `SourceSetInfo`, as for the rest.
+        csharp: Passed on.
+        defines: Passed on.
+        referenced_srcs: Passed on.
+        references: Passed on.
+
+    Returns:
+        The providers of a source set.
+    """
     index = ctx.actions.declare_file(ctx.label.name + ".sources.json")
-    request_file = write_request(ctx, "index", request | {
-        "ignored_macros": ctx.attr.ignored_macros,
-        "language": ctx.attr.language or None,
-        "output": index.path,
-        "srcs": [{"path": file.path, "shown": shown_path(file)} for file in ctx.files.srcs],
-    })
+    listed = [{"path": file.path, "shown": shown_path(file)} for file in srcs]
+    request = write_request(ctx, "index", indexing.request | {"output": index.path, "srcs": listed})
     ctx.actions.run(
         executable = ctx.toolchains[SOURCE_TOOL].binary,
-        arguments = [request_file.path],
-        inputs = depset(ctx.files.srcs + [request_file], transitive = [inputs]),
+        arguments = [request.path],
+        inputs = depset(srcs + [request], transitive = [indexing.inputs]),
         outputs = [index],
         mnemonic = "SourceIndex",
         progress_message = "Indexing %{label}",
         toolchain = SOURCE_TOOL,
     )
     return [
-        DefaultInfo(files = depset(ctx.files.srcs)),
+        DefaultInfo(files = depset(srcs)),
         OutputGroupInfo(_validation = [index], formal_links = [index]),
-        SourceSetInfo(index = index, srcs = ctx.files.srcs, **csharp),
+        SourceSetInfo(
+            csharp = csharp,
+            defines = defines,
+            index = index,
+            indexing = indexing,
+            referenced_srcs = referenced_srcs,
+            references = references,
+            srcs = srcs,
+        ),
     ]
+
+def _index(ctx, request, inputs, **csharp):
+    request = request | {"ignored_macros": ctx.attr.ignored_macros, "language": ctx.attr.language or None}
+    return index_sources(ctx, ctx.files.srcs, indexing = struct(request = request, inputs = inputs), **csharp)
 
 def _parsed_source_set_impl(ctx):
     for file in ctx.files.srcs:
         if file.extension == "cs" and not ctx.attr.language:
             fail("{} is C#, which the labels in `srcs` do not show. Set `language = \"csharp\"`.".format(file.short_path))
-    return _index(ctx, {}, depset(), defines = [], referenced_srcs = depset(), references = depset())
+    return _index(ctx, {}, depset(), csharp = None, defines = [], referenced_srcs = depset(), references = depset())
 
 def _path(file):
     return file.path
@@ -76,7 +104,15 @@ def _csharp_source_set_impl(ctx):
         transitive = [each.referenced_srcs for each in sets],
     )
     request, inputs = roslyn(ctx, _path, references.to_list(), referenced_srcs.to_list(), ctx.attr.defines)
-    return _index(ctx, {"roslyn": request}, inputs, defines = ctx.attr.defines, referenced_srcs = referenced_srcs, references = references)
+    return _index(
+        ctx,
+        {"roslyn": request},
+        inputs,
+        csharp = struct(sdk = ctx.toolchains[DOTNET]),
+        defines = ctx.attr.defines,
+        referenced_srcs = referenced_srcs,
+        references = references,
+    )
 
 _ATTRS = {
     "ignored_macros": attr.string_list(doc = "C++ macros to read past, with their arguments, such as `GUARDED_BY`."),

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import tla2sany.semantic.ExprOrOpArgNode;
 import tla2sany.semantic.LabelNode;
 import tla2sany.semantic.LetInNode;
+import tla2sany.semantic.LevelNode;
 import tla2sany.semantic.OpApplNode;
 import tla2sany.semantic.OpDefNode;
 
@@ -26,15 +27,15 @@ final class Choices {
         add(action.getBody());
     }
 
-    private static String operator(ExprOrOpArgNode node) {
+    private static String operator(LevelNode node) {
         return node instanceof OpApplNode ? ((OpApplNode) node).getOperator().getName().toString() : "";
     }
 
-    private static boolean changesState(ExprOrOpArgNode node) {
+    private static boolean changesState(LevelNode node) {
         return node != null && node.getLevel() >= ACTION_LEVEL && !operator(node).equals("UNCHANGED");
     }
 
-    private void add(ExprOrOpArgNode node) {
+    private void add(LevelNode node) {
         if (!changesState(node)) {
             return;
         }
