@@ -1,5 +1,9 @@
-"""Rules for reviews, method summaries and users' own tests."""
+"""Rules for reviews, method summaries and users' own tests. docs/evidence.md is their manual."""
 
-formal_evidence = None
-formal_review = None
-tla_summary = None
+load("//rules/private:formal_evidence.bzl", _formal_evidence = "formal_evidence", _formal_evidence_test = "formal_evidence_test")
+load("//rules/private:review_macros.bzl", _formal_review = "formal_review", _tla_summary = "tla_summary")
+
+formal_evidence = _formal_evidence
+formal_evidence_test = _formal_evidence_test
+formal_review = _formal_review
+tla_summary = _tla_summary

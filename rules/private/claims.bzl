@@ -89,6 +89,7 @@ def _plan(ctx, rule, fingerprint):
     ctx.actions.write(plan, json.encode({
         "assumptions": ctx.attr.assumptions,
         "bindings": {label: links.path for label, links in bindings},
+        "build_file": ctx.build_file_path,
         "check": rule,
         "claim": ctx.attr.claim,
         "expect": getattr(ctx.attr, "expect", "pass"),
@@ -103,7 +104,30 @@ def _plan(ctx, rule, fingerprint):
     }))
     return OutputGroupInfo(formal_plan = depset([plan, fingerprint] + [links for _, links in bindings], transitive = [reviews]))
 
-def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester = TOOL):
+def tool_as_test(ctx, *, kind, request, runfiles, tool, inherited_environment = []):
+    """Makes one of our binaries a test's executable. The arguments are those of `check_test`.
+
+    Args:
+        ctx: The rule's context.
+        kind: The kind of request.
+        request: Its fields.
+        runfiles: The files that it names.
+        tool: The toolchain type of the binary.
+        inherited_environment: The variables that the test gets from the caller.
+
+    Returns:
+        The target's providers.
+    """
+    binary = ctx.exec_groups["test"].toolchains[tool].binary
+    request_file = write_request(ctx, kind, request)
+    executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
+    ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
+    return [
+        DefaultInfo(executable = executable, runfiles = ctx.runfiles([request_file]).merge(runfiles)),
+        RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}, inherited_environment = inherited_environment),
+    ]
+
+def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester = TOOL, inherited_environment = []):
     """Makes a check of a test rule that has `CLAIM_ATTRS` and the execution group `test`.
 
     Args:
@@ -115,20 +139,16 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester
         tool: The toolchain type of the family's binary, which becomes the executable.
         tools: The files of further tools, by the names that reports give them.
         digester: The toolchain type, among the rule's own, of a binary that takes a `fingerprint` request.
+        inherited_environment: The variables that the test gets from the caller.
 
     Returns:
         The target's providers.
     """
     binary = ctx.exec_groups["test"].toolchains[tool].binary
     fingerprint = _fingerprint(ctx, request, runfiles, tools | {binary.basename: binary}, digester)
-    request_file = write_request(ctx, kind, request)
-    executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
-    ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
-    return [
-        DefaultInfo(executable = executable, runfiles = ctx.runfiles([request_file, fingerprint] + tools.values()).merge(runfiles)),
-        RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}),
-        _plan(ctx, rule, fingerprint),
-    ]
+    runfiles = runfiles.merge(ctx.runfiles([fingerprint] + tools.values()))
+    providers = tool_as_test(ctx, kind = kind, request = request, runfiles = runfiles, tool = tool, inherited_environment = inherited_environment)
+    return providers + [_plan(ctx, rule, fingerprint)]
 
 def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None):
     """Like `check_test`, for a test that runs TLC. The request gains `runtime`, as with `runnable`.

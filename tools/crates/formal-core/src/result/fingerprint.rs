@@ -85,7 +85,8 @@ impl Request {
     }
 }
 
-fn digest_of(path: &Path) -> Result<String> {
+/// Of a file, or of a directory and all that it holds.
+pub fn digest_of(path: &Path) -> Result<String> {
     if path.is_dir() {
         let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         entries.sort();
