@@ -15,6 +15,7 @@ messages! {
     /// Of the payloads, one is set.
     Event {
         #[prost(message, optional, tag = "1")] pub id: Option<Id>,
+        #[prost(message, repeated, tag = "2")] pub children: Vec<Id>,
         #[prost(bool, tag = "20")] pub last_message: bool,
         #[prost(message, optional, tag = "4")] pub aborted: Option<Aborted>,
         #[prost(message, optional, tag = "5")] pub started: Option<Started>,
@@ -59,6 +60,7 @@ messages! {
         #[prost(string, tag = "7")] pub workspace_directory: String,
     }
     Finished {
+        #[prost(int64, tag = "2")] #[serde(deserialize_with = "long")] pub finish_time_millis: i64,
         #[prost(message, optional, tag = "3")] pub exit_code: Option<ExitCode>,
     }
     ExitCode {

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 pub struct Invocation {
     pub started: Option<events::Started>,
     pub exec_root: PathBuf,
-    /// Such as `SUCCESS`, `TESTS_FAILED` or `INTERRUPTED`.
-    pub exit: Option<String>,
+    pub finished: Option<events::Finished>,
     /// Whether the stream's last event arrived.
     pub is_whole: bool,
     /// By label.
@@ -26,8 +25,8 @@ pub struct BuiltTarget {
     pub has_failed: bool,
     /// It does not fit the platform.
     pub is_skipped: bool,
-    /// The last attempt at each run and shard.
-    pub tests: BTreeMap<(i32, i32), TestResult>,
+    /// By run and shard, the number and the result of the last attempt. One that was announced and never came is empty.
+    pub tests: BTreeMap<(i32, i32), (i32, TestResult)>,
     configuration: String,
     groups: HashMap<String, Vec<Name>>,
 }
@@ -36,9 +35,7 @@ impl Invocation {
     pub fn add(&mut self, event: Event) {
         self.is_whole |= event.last_message;
         self.started = self.started.take().or(event.started);
-        if let Some(finished) = event.finished {
-            self.exit = finished.exit_code.map(|code| code.name);
-        }
+        self.finished = self.finished.take().or(event.finished);
         if let Some(workspace) = event.workspace_info {
             self.exec_root = workspace.local_exec_root.into();
         }
@@ -52,7 +49,10 @@ impl Invocation {
         if let (Some(id), Some(result)) = (id.test_result, event.test_result) {
             let target = self.targets.entry(id.label).or_default();
             target.configuration = id.configuration.unwrap_or_default().id;
-            target.tests.insert((id.run, id.shard), result);
+            let last = target.tests.entry((id.run, id.shard)).or_default();
+            if id.attempt >= last.0 {
+                *last = (id.attempt, result);
+            }
         }
         let Some(id) = id.target_configured.or(id.target_completed).filter(|id| id.aspect.is_empty()) else { return };
         let target = self.targets.entry(id.label).or_default();
@@ -64,6 +64,9 @@ impl Invocation {
             target.has_failed = !target.is_skipped;
         }
         if let Some(completed) = event.completed {
+            for announced in event.children.into_iter().filter_map(|child| child.test_result) {
+                target.tests.entry((announced.run, announced.shard)).or_default();
+            }
             (target.is_built, target.has_failed) = (completed.success, !completed.success);
             target.configuration = id.configuration.unwrap_or_default().id;
             target.groups.extend(completed.output_group.into_iter().map(|group| (group.name, group.file_sets)));

@@ -12,7 +12,7 @@ use std::process::{Command, Output, Stdio};
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Bazel {
     /// A flag for each Bazel command that this runs. May be repeated.
     #[arg(long = "bazel-flag", value_name = "FLAG", allow_hyphen_values = true)]
@@ -136,8 +136,16 @@ impl Bazel {
     pub fn build(&self, directory: &Path, patterns: &[&str], group: &str) -> Result<Build> {
         let scratch = tempfile::tempdir().context("cannot make a temporary directory")?;
         let file = scratch.path().join("events.json");
+        // There may be more patterns than a command line holds.
+        let pattern_file = scratch.path().join("patterns");
+        std::fs::write(&pattern_file, patterns.join("\n")).context("cannot write a temporary file")?;
+        let (listed, operands) = match patterns.len() {
+            ..100 => (String::new(), patterns),
+            _ => (pattern_file.display().to_string(), &[][..]),
+        };
         let command = [
             "build",
+            &format!("--target_pattern_file={listed}"),
             "--keep_going",
             "--norun_validations",
             "--remote_download_outputs=toplevel",
@@ -147,13 +155,14 @@ impl Bazel {
             &format!("--build_event_json_file={}", file.display()),
             &format!("--output_groups={group}"),
         ];
-        let output = self.run(directory, &command, patterns)?;
+        let output = self.run(directory, &command, operands)?;
         let mut build = Build { invocation: Invocation::default(), errors: errors(&output) };
         for event in serde_json::Deserializer::from_slice(&std::fs::read(&file).unwrap_or_default()).into_iter() {
             build.invocation.add(event.context("cannot understand Bazel's build events")?);
         }
         match build.errors {
-            Some(errors) if build.invocation.targets.is_empty() => {
+            // With exit code 1, Bazel worked, and the targets are at fault.
+            Some(errors) if output.status.code() != Some(1) => {
                 bail!("`bazel build {}` failed ({}):\n{errors}", patterns.join(" "), output.status)
             }
             _ => Ok(build),

@@ -1,0 +1,130 @@
+//! Joins one check's plan with its executions. Whatever is in doubt meets no expectation.
+
+use crate::plan::Plan;
+use crate::report::{Check, State};
+use crate::run::Execution;
+use crate::sources::events::DOWNLOAD_FLAG;
+use formal_core::result::fingerprint::Fingerprint;
+use formal_core::result::{CheckResult, Verdict};
+use formal_evidence::change::{self, Change};
+use formal_evidence::review::Review;
+use std::collections::BTreeMap;
+
+struct Finding {
+    state: State,
+    is_met: bool,
+    reason: String,
+    changes: Vec<Change>,
+}
+
+impl Finding {
+    fn unmet(state: State, reason: impl Into<String>) -> Self {
+        Self { state, is_met: false, reason: reason.into(), changes: Vec::new() }
+    }
+
+    /// Of several shards, the least decides. A defect that one found stands, whatever became of the others.
+    fn rank(&self) -> u8 {
+        match self.state {
+            _ if self.is_met => 5,
+            State::Rejected | State::Passed => 0,
+            State::Stale => 1,
+            State::Incomplete => 2,
+            State::NoResult => 3,
+            State::Unavailable => 4,
+        }
+    }
+}
+
+pub fn check(plan: &Plan, executions: &[Execution], reviews: &BTreeMap<String, Review>) -> Check {
+    let mut findings: Vec<_> = match &plan.fingerprint {
+        Some(today) => executions.iter().map(|each| (finding(each, today, &plan.claim.expect), each)).collect(),
+        None => Vec::new(),
+    };
+    findings.sort_by_key(|(finding, _)| finding.rank());
+    let results = findings.iter().filter_map(|(_, execution)| execution.result.clone()).collect();
+    let ran_out_of_time = findings.iter().any(|(finding, execution)| {
+        let is_timeout = execution.status.as_deref() == Some("TIMEOUT") || finding.reason.contains("out of time");
+        finding.state == State::Incomplete && is_timeout
+    });
+    let mut finding = match findings.into_iter().next() {
+        Some((finding, _)) => finding,
+        None if plan.fingerprint.is_some() => Finding::unmet(State::NoResult, NOT_RUN),
+        None => Finding::unmet(State::Incomplete, "It does not build, or a review that it cites does not."),
+    };
+    if executions.len() > 1 && matches!(finding.state, State::Passed | State::Rejected) {
+        let which = if finding.is_met { "All ended alike. The first" } else { "One of them" };
+        finding.reason = format!("It ran in {} parts. {which}: {}", executions.len(), finding.reason);
+    }
+    let cited = |wanted: fn(&Review) -> bool| {
+        plan.reviews.iter().filter(|label| reviews.get(*label).is_none_or(wanted)).cloned().collect()
+    };
+    let milliseconds = executions.iter().filter_map(|each| each.milliseconds).reduce(u64::saturating_add);
+    Check {
+        claim: plan.claim.clone(),
+        state: finding.state,
+        expectation_met: finding.is_met,
+        reason: finding.reason,
+        changes: finding.changes,
+        reviews: plan.reviews.clone(),
+        open_reviews: cited(|review| !review.is_current()),
+        conditional_on: cited(|review| review.is_summary),
+        bindings: plan.bindings.clone(),
+        seconds: milliseconds.map(|milliseconds| milliseconds as f64 / 1000.0),
+        cached: executions.iter().filter_map(|each| each.cached).reduce(|all, one| all && one),
+        builds: plan.fingerprint.is_some(),
+        ran_out_of_time,
+        results,
+    }
+}
+
+const NOT_RUN: &str = "Its test has not run, or not in every shard.";
+
+fn finding(execution: &Execution, today: &Fingerprint, expect: &str) -> Finding {
+    let Some(result) = &execution.result else { return without_result(execution) };
+    let last = State::from(result.verdict).name();
+    let Some(then) = result.fingerprint.as_ref().filter(|then| then.schema_version == today.schema_version) else {
+        return Finding::unmet(State::Stale, format!("Its last result ({last}) is from another version of rules_formal."));
+    };
+    let changes = change::between(&then.parts, &today.parts);
+    if !changes.is_empty() {
+        let reason = format!("Since its last result ({last}), {}.", change::listed(&changes));
+        return Finding { changes, ..Finding::unmet(State::Stale, reason) };
+    }
+
+    let is_met = meets(result, expect);
+    let status = execution.status.as_deref();
+    if is_met != result.expectation_met || status.is_some_and(|status| is_met != (status == "PASSED")) {
+        let status = status.unwrap_or("not known");
+        return Finding::unmet(State::Incomplete, format!("Its result ({last}) does not agree with its test's status ({status})."));
+    }
+    if execution.retries > 0 && is_met {
+        let reason = format!("It is flaky: it met its expectation only at attempt {}.", execution.retries + 1);
+        return Finding::unmet(State::Incomplete, reason);
+    }
+    let remark = result.expectation_remark().filter(|_| !is_met && result.verdict != Verdict::Incomplete);
+    let reason = [Some(result.summary.clone()), remark].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    Finding { state: result.verdict.into(), is_met, reason, changes }
+}
+
+/// Derived anew, so that a result cannot just say so.
+fn meets(result: &CheckResult, expect: &str) -> bool {
+    let mut derived = CheckResult::new(&result.label, &result.check, expect);
+    derived.violations.clone_from(&result.violations);
+    derived.conclude(result.verdict, "");
+    derived.expectation_met
+}
+
+fn without_result(execution: &Execution) -> Finding {
+    let lack = match &execution.fault {
+        Some(fault) => format!("its result cannot be used: {fault}"),
+        None => "its result.json was not delivered".to_owned(),
+    };
+    let remedy = format!("With a remote cache, Bazel delivers it only when given {DOWNLOAD_FLAG}.");
+    match execution.status.as_deref() {
+        Some("PASSED") => Finding::unmet(State::Unavailable, format!("Its test passed, but {lack}. {remedy}")),
+        Some("TIMEOUT") => Finding::unmet(State::Incomplete, "Bazel stopped its test, which ran out of time."),
+        Some(status) => Finding::unmet(State::Incomplete, format!("Its test ended as {status}, and {lack}. See its test.log.")),
+        None if execution.files.is_empty() => Finding::unmet(State::NoResult, NOT_RUN),
+        None => Finding::unmet(State::Unavailable, format!("Its test ran, but {lack}. {remedy}")),
+    }
+}
