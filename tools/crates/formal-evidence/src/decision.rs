@@ -94,8 +94,9 @@ pub fn latest(decisions: &[Decision], counts: impl Fn(&Decision) -> bool) -> Vec
 pub fn parse(text: &str, path: &str) -> Result<Vec<Decision>, Diagnostic> {
     let (mut decisions, mut seen) = (Vec::new(), HashSet::new());
     for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
-        let decision = parse_line(line)
-            .map_err(|(column, cause)| Diagnostic::error(cause).at(Location::new(path, number, column.max(1) as u32)))?;
+        let decision = parse_line(line).map_err(|(column, cause)| {
+            Diagnostic::error(cause).at(Location::new(path, number, column.max(1) as u32))
+        })?;
         if seen.insert(decision.id.clone()) {
             decisions.push(decision);
         }
@@ -119,7 +120,10 @@ fn parse_line(line: &str) -> Result<Decision, (usize, String)> {
     };
     let version = serde_json::from_str::<Versioned>(line).map_err(malformed)?.schema_version;
     if version != SCHEMA_VERSION {
-        return Err((1, format!("this decision is of version {version}, and this rules_formal reads {SCHEMA_VERSION}.")));
+        return Err((
+            1,
+            format!("this decision is of version {version}, and this rules_formal reads {SCHEMA_VERSION}."),
+        ));
     }
     let decision: Decision = serde_json::from_str(line).map_err(malformed)?;
     if decision.id != decision.digest() {

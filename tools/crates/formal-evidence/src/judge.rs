@@ -106,9 +106,13 @@ fn select<'a>(table: &'a LinkTable, name: Option<&str>) -> Result<Vec<(&'a Link,
 
 /// Covers the whole declaration around the selected code, since what that code does depends on it.
 fn link_part(link: &Link, source: &SourceEnd) -> Part {
-    let (code, model) = (&source.member.sha256, &link.endpoint.sha256);
+    let (code, model) = (&source.member.sha256, &link.endpoint.name);
     Part {
         parts: vec![Part::new("symbol", &source.symbol, code), Part::new("definition", &link.endpoint.name, model)],
-        ..Part::new("link", &link.id, sha256(format!("{} {code} {} {model}", source.symbol, source.node.sha256).as_bytes()))
+        ..Part::new(
+            "link",
+            &link.id,
+            sha256(format!("{} {code} {} {model}", source.symbol, source.node.sha256).as_bytes()),
+        )
     }
 }

@@ -52,7 +52,8 @@ impl Summary {
         obligation: &mut Obligation,
     ) -> Result<Vec<Part>> {
         if let Some(variable) = table.endpoints.iter().find(|endpoint| endpoint.kind == EndpointKind::Variable) {
-            let cause = format!("a summary's module has no variables. Make {} a parameter of the relation.", variable.name);
+            let cause =
+                format!("a summary's module has no variables. Make {} a parameter of the relation.", variable.name);
             return Err(Diagnostic::error(cause).at(variable.location.clone()).into());
         }
         if source.kind != LinkKind::Declaration {
@@ -81,7 +82,8 @@ impl Summary {
             unvisited.extend(modules.into_iter().map(|module| (module.source.module.clone(), module)));
         }
         let root = unvisited.values().find(|module| module.source.path == self.module);
-        let mut pending = vec![root.with_context(|| format!("{} is in no library", self.module))?.source.module.clone()];
+        let mut pending =
+            vec![root.with_context(|| format!("{} is in no library", self.module))?.source.module.clone()];
         let mut parts = Vec::new();
         while let Some(name) = pending.pop() {
             let Some(Module { source, imports }) = unvisited.remove(&name) else { continue };

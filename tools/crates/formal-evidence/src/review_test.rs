@@ -19,7 +19,8 @@ pub struct Request {
 pub fn run(request: &Request) -> Result<u8> {
     let review: Review = files::read_json(&Runfiles::locate()?.path(&request.state)?)?;
     let (label, status) = (&review.obligation.label, review.status);
-    let mut result = CheckResult::new(&request.label, if review.is_summary { "tla_summary" } else { "formal_review" }, "pass");
+    let mut result =
+        CheckResult::new(&request.label, if review.is_summary { "tla_summary" } else { "formal_review" }, "pass");
     result.diagnostics = review.diagnostics.clone();
     result.sections.insert("review", json!({"status": status, "changes": review.changes}));
     if !matches!(status, Status::Accepted | Status::Incomplete) {

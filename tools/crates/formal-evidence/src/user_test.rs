@@ -43,7 +43,9 @@ pub fn run(request: &Request) -> Result<u8> {
         fingerprint.parts.push(Part::new("option", "--test_arg", extra.join(" ")));
     }
     if env::var_os("TESTBRIDGE_TEST_ONLY").is_some() {
-        result.diagnostics.push(Diagnostic::note("--test_filter was ignored, since the claim is about the whole test."));
+        result
+            .diagnostics
+            .push(Diagnostic::note("--test_filter was ignored, since the claim is about the whole test."));
     }
     match execute(request, &extra, &test) {
         Ok(finished) => judge(&request.test, &finished, &mut result),
@@ -77,7 +79,8 @@ fn execute(request: &Request, extra: &[String], test: &BazelTest) -> Result<Fini
 fn elements(xml: &str, name: &str) -> u64 {
     let mut pieces = xml.split("<![CDATA[");
     let markup = pieces.next().into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("]]>")?.1)));
-    let opens = |tag: &&str| tag.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t', '\r', '\n', '/', '>']));
+    let opens =
+        |tag: &&str| tag.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t', '\r', '\n', '/', '>']));
     markup.flat_map(|text| text.split('<').skip(1)).filter(opens).count() as u64
 }
 

@@ -49,7 +49,8 @@ pub fn write(path: &Path, run: &Run, page: &str) -> Result<()> {
             append(&mut tar, name, bytes.len() as u64, bytes)?;
         }
         for (label, executions) in &run.executions {
-            let files = executions.iter().zip(1..).flat_map(|(each, part)| each.files.iter().map(move |file| (part, file)));
+            let files =
+                executions.iter().zip(1..).flat_map(|(each, part)| each.files.iter().map(move |file| (part, file)));
             for (part, (name, file)) in files.filter(|(_, (_, file))| file.path.is_file() && file.verify().is_ok()) {
                 let name = format!("tests/{}/{part}/{name}", run::directory_of(label));
                 let source = File::open(&file.path)?;
@@ -108,16 +109,21 @@ pub fn open(path: &Path) -> Result<Opened> {
             for (name, digest) in &manifest.sha256 {
                 match members.sha256.remove(name) {
                     Some(found) if found == *digest => {}
-                    found => damage.push(format!("{name} {}.", if found.is_some() { "was changed" } else { "is missing" })),
+                    found => {
+                        damage.push(format!("{name} {}.", if found.is_some() { "was changed" } else { "is missing" }))
+                    }
                 }
             }
-            damage.extend(members.sha256.keys().filter(|name| *name != MANIFEST).map(|name| format!("{name} was added.")));
+            damage.extend(
+                members.sha256.keys().filter(|name| *name != MANIFEST).map(|name| format!("{name} was added.")),
+            );
         }
     }
     if !damage.is_empty() {
         return Ok(Opened::Damaged(damage));
     }
-    let run = serde_json::from_slice(&members.run).with_context(|| format!("cannot understand {RUN} in {}", path.display()))?;
+    let run = serde_json::from_slice(&members.run)
+        .with_context(|| format!("cannot understand {RUN} in {}", path.display()))?;
     Ok(Opened::Intact(run))
 }
 
@@ -146,13 +152,22 @@ impl Members {
             }
             let name = String::from_utf8_lossy(&entry.path_bytes()).trim_start_matches("./").to_owned();
             let mut hasher = Sha256::new();
-            if let Some(kept) = [(MANIFEST, &mut self.manifest), (RUN, &mut self.run)].into_iter().find(|kept| kept.0 == name) {
-                ensure!(entry.size() <= MAX_JSON_BYTES, "{name} is larger than the limit of {} MiB", MAX_JSON_BYTES >> 20);
+            if let Some(kept) =
+                [(MANIFEST, &mut self.manifest), (RUN, &mut self.run)].into_iter().find(|kept| kept.0 == name)
+            {
+                ensure!(
+                    entry.size() <= MAX_JSON_BYTES,
+                    "{name} is larger than the limit of {} MiB",
+                    MAX_JSON_BYTES >> 20
+                );
                 entry.read_to_end(kept.1)?;
                 hasher.update(kept.1);
             }
             io::copy(&mut entry, &mut hasher)?;
-            ensure!(self.sha256.insert(name.clone(), format!("{:x}", hasher.finalize())).is_none(), "it has {name} twice");
+            ensure!(
+                self.sha256.insert(name.clone(), format!("{:x}", hasher.finalize())).is_none(),
+                "it has {name} twice"
+            );
         }
         Ok(())
     }

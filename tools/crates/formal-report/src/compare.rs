@@ -45,7 +45,8 @@ pub fn compare(earlier: &Report, later: &Report) -> Comparison {
     let review_details = |old: &Review, new: &Review| described(&old.covers, &new.covers);
     let mut all = paired(&earlier.checks, &later.checks, of_check, check_details);
     all.extend(paired(&earlier.reviews, &later.reviews, of_review, review_details));
-    let (same, mut differences): (Vec<_>, Vec<_>) = all.into_iter().partition(|each| each.before == each.after && each.details.is_empty());
+    let (same, mut differences): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|each| each.before == each.after && each.details.is_empty());
     differences.sort_by_key(|difference| difference.tone);
     let caveat = if earlier.partial { ", which is partial" } else { "" };
     Comparison { baseline: format!("{}{caveat}", earlier.source), differences, unchanged: same.len() }
@@ -70,7 +71,10 @@ fn paired<T>(
     earlier.keys().chain(later.keys()).collect::<BTreeSet<_>>().into_iter().map(difference).collect()
 }
 
-fn described(old: &[formal_core::result::fingerprint::Part], new: &[formal_core::result::fingerprint::Part]) -> Vec<String> {
+fn described(
+    old: &[formal_core::result::fingerprint::Part],
+    new: &[formal_core::result::fingerprint::Part],
+) -> Vec<String> {
     let changes = change::between(old, new);
     Vec::from_iter((!changes.is_empty()).then(|| change::listed(&changes)))
 }
@@ -92,7 +96,8 @@ fn check_details(old: &Check, new: &Check) -> Vec<String> {
         details.extend(described(&before.parts, &after.parts));
         let before = figures(then, |result| &result.metrics);
         for (name, value) in figures(now, |result| &result.metrics) {
-            details.extend(before.get(&name).filter(|old| **old != value).map(|old| format!("{name}: {old} → {value}")));
+            details
+                .extend(before.get(&name).filter(|old| **old != value).map(|old| format!("{name}: {old} → {value}")));
         }
     }
     // Smaller differences are noise.

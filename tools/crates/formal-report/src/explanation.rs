@@ -52,7 +52,10 @@ impl Explanation {
         Self {
             found: diagnostics(true).map(Diagnostic::to_string).collect(),
             checked: checked.collect(),
-            bounds: figures(results, |result| &result.bounds).iter().map(|(name, value)| format!("{name}: {value}")).collect(),
+            bounds: figures(results, |result| &result.bounds)
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}"))
+                .collect(),
             assumed,
             unproven,
         }
@@ -81,7 +84,9 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
         (State::Passed, Some("every_reachable_state")) => None,
         (State::Passed, Some("bounded_depth")) => Some("Behaviours longer than the bound."),
         (State::Passed, Some("sampled")) => Some("Every behaviour that was not drawn."),
-        (State::Passed, Some("assumptions_only")) => Some("Every behaviour: only the model's assumptions were evaluated."),
+        (State::Passed, Some("assumptions_only")) => {
+            Some("Every behaviour: only the model's assumptions were evaluated.")
+        }
         (State::Passed, _) => Some("Whatever lies outside the bounds above. This is evidence, and no proof."),
         (State::Rejected, _) if check.expectation_met => {
             Some("This is a control. It shows that the check can notice this fault, and nothing about other faults.")
@@ -89,9 +94,9 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
         (State::Rejected, _) => Some("The claim itself: the check found a defect."),
         _ => Some("The claim itself: there is no finished result for today's sources."),
     };
-    let is_of_model_alone = check.bindings.is_empty() && !check.claim.models.is_empty() && scope.is_some_and(|scope| {
-        matches!(scope, "every_reachable_state" | "bounded_depth" | "sampled")
-    });
+    let is_of_model_alone = check.bindings.is_empty()
+        && !check.claim.models.is_empty()
+        && scope.is_some_and(|scope| matches!(scope, "every_reachable_state" | "bounded_depth" | "sampled"));
     let further = [
         (has("constants"), "Other values of the constants."),
         (has("constraints"), "States outside the constraints."),

@@ -30,7 +30,8 @@ impl Graph {
         let mut graph = Self::default();
         for (label, check) in &report.checks {
             let detail = format!("{} · {}", check.outcome(), label);
-            let node = Node { tone: Some(check.tone()), label: Some(label.clone()), ..Node::new(0, check.title(), detail) };
+            let node =
+                Node { tone: Some(check.tone()), label: Some(label.clone()), ..Node::new(0, check.title(), detail) };
             let claim = graph.add(label, node);
             for model in &check.claim.models {
                 let model = graph.model(model);

@@ -83,7 +83,10 @@ fn finding(execution: &Execution, today: &Fingerprint, expect: &str) -> Finding 
     let Some(result) = &execution.result else { return without_result(execution) };
     let last = State::from(result.verdict).name();
     let Some(then) = result.fingerprint.as_ref().filter(|then| then.schema_version == today.schema_version) else {
-        return Finding::unmet(State::Stale, format!("Its last result ({last}) is from another version of rules_formal."));
+        return Finding::unmet(
+            State::Stale,
+            format!("Its last result ({last}) is from another version of rules_formal."),
+        );
     };
     let changes = change::between(&then.parts, &today.parts);
     if !changes.is_empty() {
@@ -95,7 +98,10 @@ fn finding(execution: &Execution, today: &Fingerprint, expect: &str) -> Finding 
     let status = execution.status.as_deref();
     if is_met != result.expectation_met || status.is_some_and(|status| is_met != (status == "PASSED")) {
         let status = status.unwrap_or("not known");
-        return Finding::unmet(State::Incomplete, format!("Its result ({last}) does not agree with its test's status ({status})."));
+        return Finding::unmet(
+            State::Incomplete,
+            format!("Its result ({last}) does not agree with its test's status ({status})."),
+        );
     }
     if execution.retries > 0 && is_met {
         let reason = format!("It is flaky: it met its expectation only at attempt {}.", execution.retries + 1);
@@ -123,7 +129,9 @@ fn without_result(execution: &Execution) -> Finding {
     match execution.status.as_deref() {
         Some("PASSED") => Finding::unmet(State::Unavailable, format!("Its test passed, but {lack}. {remedy}")),
         Some("TIMEOUT") => Finding::unmet(State::Incomplete, "Bazel stopped its test, which ran out of time."),
-        Some(status) => Finding::unmet(State::Incomplete, format!("Its test ended as {status}, and {lack}. See its test.log.")),
+        Some(status) => {
+            Finding::unmet(State::Incomplete, format!("Its test ended as {status}, and {lack}. See its test.log."))
+        }
         None if execution.files.is_empty() => Finding::unmet(State::NoResult, NOT_RUN),
         None => Finding::unmet(State::Unavailable, format!("Its test ran, but {lack}. {remedy}")),
     }

@@ -78,7 +78,8 @@ impl Plans {
     pub fn add_built(&mut self, bazel: &Bazel, directory: &Path, patterns: &[&str]) -> Result<()> {
         let Build { invocation, errors } = bazel.build(directory, patterns, GROUP)?;
         for (label, target) in &invocation.targets {
-            self.add(&invocation, target, Delivered::just_built).with_context(|| format!("cannot read the plan of {label}"))?;
+            self.add(&invocation, target, Delivered::just_built)
+                .with_context(|| format!("cannot read the plan of {label}"))?;
         }
         self.gaps.extend(errors.map(|errors| format!("Bazel could not build every plan:\n{}", causes(&errors))));
         Ok(())
@@ -86,7 +87,8 @@ impl Plans {
 
     /// Adds what one target's output group holds.
     pub fn add(&mut self, invocation: &Invocation, target: &BuiltTarget, locate: Locate) -> Result<()> {
-        let files = invocation.files(target, GROUP).into_iter().map(|file| (file.exec_path(), locate(invocation, file)));
+        let files =
+            invocation.files(target, GROUP).into_iter().map(|file| (file.exec_path(), locate(invocation, file)));
         let files: HashMap<_, _> = files.collect();
         for (path, file) in files.iter().filter(|(path, _)| path.ends_with(".review.formal.json")) {
             if !self.review_files.contains_key(path) {
@@ -100,7 +102,8 @@ impl Plans {
             ensure!(schema_version == 1, "it is from another version of rules_formal than this command");
             for (label, file) in bindings.iter().filter_map(|(label, path)| Some((label, files.get(path)?))) {
                 if !self.bindings.contains_key(label) {
-                    self.bindings.insert(label.clone(), read::<LinkTable>(file)?.links.iter().map(Link::from).collect());
+                    self.bindings
+                        .insert(label.clone(), read::<LinkTable>(file)?.links.iter().map(Link::from).collect());
                 }
             }
             // A review that did not build is missing, and then so is the fingerprint, lest the check seem to cite none.
@@ -129,6 +132,7 @@ fn read<T: DeserializeOwned>(file: &Delivered) -> Result<T> {
 fn causes(log: &str) -> String {
     const NOISE: [&str; 9] =
         ["INFO:", "[", "Loading:", "Analyzing:", "Computing ", "Use --", "FAILED:", "Target ", "WARNING: errors"];
-    let lines = log.lines().filter(|line| !line.trim().is_empty() && !NOISE.iter().any(|noise| line.starts_with(noise)));
+    let lines =
+        log.lines().filter(|line| !line.trim().is_empty() && !NOISE.iter().any(|noise| line.starts_with(noise)));
     lines.take(40).map(|line| formal_core::text::shortened(line, 400)).collect::<Vec<_>>().join("\n")
 }

@@ -143,7 +143,9 @@ pub struct Report {
 impl Report {
     pub fn of(run: &Run) -> Self {
         let plans = &run.plans;
-        let check = |label, plan| crate::judge::check(plan, run.executions.get(label).map_or(&[], |found| found), &plans.reviews);
+        let check = |label, plan| {
+            crate::judge::check(plan, run.executions.get(label).map_or(&[], |found| found), &plans.reviews)
+        };
         let gaps = [&run.gaps[..], &plans.gaps].concat();
         let mut report = Self {
             schema_version: SCHEMA_VERSION,

@@ -18,7 +18,11 @@ pub struct Step {
 
 /// The command line, as the user reaches it.
 pub fn formal() -> &'static str {
-    if std::env::var_os("BUILD_WORKSPACE_DIRECTORY").is_some() { "bazel run @rules_formal//:formal --" } else { "formal" }
+    if std::env::var_os("BUILD_WORKSPACE_DIRECTORY").is_some() {
+        "bazel run @rules_formal//:formal --"
+    } else {
+        "formal"
+    }
 }
 
 fn quoted(word: &str) -> String {
@@ -44,7 +48,12 @@ pub fn next(report: &Report) -> Vec<Step> {
         checks.iter().filter(|check| wanted(check)).map(|check| &*check.claim.label).collect()
     };
     let explain = format!("{} explain {{}}", formal());
-    let mut steps = vec![step("build", &labels(&|check| !check.builds), "Fix what does not build", "bazel build {} --output_groups=+formal_plan")];
+    let mut steps = vec![step(
+        "build",
+        &labels(&|check| !check.builds),
+        "Fix what does not build",
+        "bazel build {} --output_groups=+formal_plan",
+    )];
 
     let is_stuck = |check: &Check| check.state == State::Incomplete && check.builds && !check.ran_out_of_time;
     for label in labels(&|check| check.is_unexpected() || (is_stuck(check) && !check.results.is_empty())) {
@@ -66,9 +75,16 @@ pub fn next(report: &Report) -> Vec<Step> {
         });
     }
     let unavailable = labels(&|check| check.state == State::Unavailable);
-    steps.push(step("download", &unavailable, "Fetch the missing results", &format!("bazel test {{}} {DOWNLOAD_FLAG}")));
+    steps.push(step(
+        "download",
+        &unavailable,
+        "Fetch the missing results",
+        &format!("bazel test {{}} {DOWNLOAD_FLAG}"),
+    ));
 
-    let outdated = labels(&|check| matches!(check.state, State::Stale | State::NoResult) || (is_stuck(check) && check.results.is_empty()));
+    let outdated = labels(&|check| {
+        matches!(check.state, State::Stale | State::NoResult) || (is_stuck(check) && check.results.is_empty())
+    });
     let last_time: Option<f64> = outdated.iter().map(|label| report.checks[*label].seconds).sum();
     let cost = last_time.map(|seconds| format!(", which last took {}", crate::render::duration(seconds)));
     let reason = format!("Run {}{}", counted(outdated.len() as u64, "check"), cost.unwrap_or_default());

@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
                 run.plans = super::plans_of(&arguments.bazel, &arguments.patterns)?;
             } else if !labels.is_empty() {
                 run.plans = Plans::build(&arguments.bazel, &bazel_client::workspace()?, &labels)?;
-                let is_planned = |label: &str| run.plans.checks.contains_key(label) || run.plans.reviews.contains_key(label);
+                let is_planned =
+                    |label: &str| run.plans.checks.contains_key(label) || run.plans.reviews.contains_key(label);
                 gone = labels.into_iter().filter(|label| !is_planned(label)).collect();
             }
             let was_whole = run.gaps.is_empty() && archived.gaps.is_empty();
@@ -66,7 +67,9 @@ fn judge(report: Report, was_whole: bool, has_all_targets: bool) -> Answers {
         intact: true,
         damage: Vec::new(),
         applies: Some(has_all_targets && !has(&[State::Stale])),
-        complete: Some(was_whole && !report.is_empty() && !has(&[State::Incomplete, State::NoResult, State::Unavailable])),
+        complete: Some(
+            was_whole && !report.is_empty() && !has(&[State::Incomplete, State::NoResult, State::Unavailable]),
+        ),
         as_expected: Some(!report.checks.values().any(|check| check.is_unexpected())),
         reviews_current: Some(reviews_current),
         report: Some(report),
@@ -87,7 +90,9 @@ impl Answers {
             ("Today's reviews are current", self.reviews_current),
         ];
         for (question, answer) in answers {
-            text.extend(answer.map(|answer| format!("{:<32}{}\n", format!("{question}:"), if answer { "yes" } else { "NO" })));
+            text.extend(
+                answer.map(|answer| format!("{:<32}{}\n", format!("{question}:"), if answer { "yes" } else { "NO" })),
+            );
         }
         Ok(text + if self.accepted { "Accepted.\n" } else { "Not accepted.\n" })
     }

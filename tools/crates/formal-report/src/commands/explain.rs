@@ -22,12 +22,15 @@ pub fn run(Arguments { label: typed, bazel }: &Arguments, format: Option<Format>
     report.gaps.iter().for_each(|gap| super::remark(gap));
     let checks = report.checks.values().collect::<Vec<_>>();
     if let [check] = checks[..] {
-        let own_advice = |step: &crate::steps::Step| step.kind == "investigate" && step.labels == [check.claim.label.clone()];
+        let own_advice =
+            |step: &crate::steps::Step| step.kind == "investigate" && step.labels == [check.claim.label.clone()];
         report.next_steps.retain(|step| !own_advice(step));
         if as_json {
             let explanation = Explanation::of(check, &report);
             let (reviews, steps) = (&report.reviews, &report.next_steps);
-            super::print_json(&json!({"check": check, "explanation": explanation, "reviews": reviews, "next_steps": steps}))?;
+            super::print_json(
+                &json!({"check": check, "explanation": explanation, "reviews": reviews, "next_steps": steps}),
+            )?;
         } else {
             super::print(&prose::of_check(check, &report))?;
         }
@@ -38,5 +41,6 @@ pub fn run(Arguments { label: typed, bazel }: &Arguments, format: Option<Format>
     let Some(review) = label.map(|label| &report.reviews[label]) else {
         bail!("{typed} is not one check or review. For a binding, name its test. `formal status` lists them all.");
     };
-    if as_json { super::print_json(&json!({"review": review})) } else { super::print(&prose::of_review(review)) }.map(|()| 0)
+    if as_json { super::print_json(&json!({"review": review})) } else { super::print(&prose::of_review(review)) }
+        .map(|()| 0)
 }

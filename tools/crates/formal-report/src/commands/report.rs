@@ -46,7 +46,12 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
     let mut outputs = Vec::new();
     for path in &arguments.output {
         let known = Format::of_file(path).or(format);
-        outputs.push((&**path, known.with_context(|| format!("{} does not end in .html, .md, .json or .sarif. Give --format.", path.display()))?));
+        outputs.push((
+            &**path,
+            known.with_context(|| {
+                format!("{} does not end in .html, .md, .json or .sarif. Give --format.", path.display())
+            })?,
+        ));
     }
     if outputs.is_empty() && format.is_none() && arguments.archive.is_none() {
         outputs.push((Path::new(DEFAULT_PAGE), Format::Html));
@@ -58,7 +63,11 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
     report.comparison = baseline.map(|baseline| compare::compare(&baseline, &report));
     if let Some(path) = &arguments.archive {
         archive::write(path, &run, &Format::Html.render(&report)?)?;
-        super::remark(&format!("Wrote {}, whose SHA-256 is {}", path.display(), formal_core::files::sha256_of_file(path)?));
+        super::remark(&format!(
+            "Wrote {}, whose SHA-256 is {}",
+            path.display(),
+            formal_core::files::sha256_of_file(path)?
+        ));
     }
     for (path, format) in &outputs {
         super::write_atomically(path, |file| Ok(file.write_all(format.render(&report)?.as_bytes())?))?;
@@ -69,7 +78,11 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
 
     // A rejection is for `bazel test` to fail on. This fails only if the report cannot tell what happened.
     let is_unknown = |state| matches!(state, State::Stale | State::Unavailable | State::NoResult);
-    Ok(if report.partial || report.is_empty() || report.checks.values().any(|check| is_unknown(check.state)) { 2 } else { 0 })
+    Ok(if report.partial || report.is_empty() || report.checks.values().any(|check| is_unknown(check.state)) {
+        2
+    } else {
+        0
+    })
 }
 
 fn gather(arguments: &Arguments) -> Result<Run> {

@@ -55,7 +55,9 @@ pub fn run(command: Command, format: Option<Format>) -> Result<u8> {
         schema_version: decision::SCHEMA_VERSION,
         disposition,
         origin: if is_human { Origin::Human } else { Origin::Agent },
-        reviewer: arguments.reviewer.unwrap_or_else(|| if is_human { user_name(&workspace) } else { "an agent".to_owned() }),
+        reviewer: arguments
+            .reviewer
+            .unwrap_or_else(|| if is_human { user_name(&workspace) } else { "an agent".to_owned() }),
         recorded_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         rationale: arguments.rationale,
         id: String::new(),
@@ -116,7 +118,9 @@ fn user_name(workspace: &Path) -> String {
 
 /// In a Git checkout that has no rule for merging this file, adds one that keeps both sides' lines.
 fn let_git_merge(workspace: &Path, decision_file: &str) -> Result<()> {
-    if !git(workspace, &["check-attr", "merge", "--", decision_file]).is_some_and(|rule| rule.ends_with(": unspecified")) {
+    if !git(workspace, &["check-attr", "merge", "--", decision_file])
+        .is_some_and(|rule| rule.ends_with(": unspecified"))
+    {
         return Ok(());
     }
     let shown = Path::new(decision_file).with_file_name(".gitattributes");
@@ -128,6 +132,9 @@ fn let_git_merge(workspace: &Path, decision_file: &str) -> Result<()> {
     writeln!(rules, "{MERGE_RULE}")?;
     if path.exists() { files::replace_atomically(&path, &rules) } else { files::write(&path, rules) }
         .context("cannot tell Git how to merge decisions")?;
-    super::remark(&format!("Added `{MERGE_RULE}` to {}, so that two branches' decisions merge. Commit it too.", shown.display()));
+    super::remark(&format!(
+        "Added `{MERGE_RULE}` to {}, so that two branches' decisions merge. Commit it too.",
+        shown.display()
+    ));
     Ok(())
 }

@@ -19,7 +19,8 @@ fn tops(graph: &Graph) -> Vec<usize> {
     let rows = (0..COLUMNS.len()).map(|column| in_column(column).count()).max().unwrap_or(0);
     let mut tops = vec![0; graph.nodes.len()];
     for column in 0..COLUMNS.len() {
-        let middle = |node: usize| sources[node].iter().map(|&from| tops[from]).sum::<usize>().checked_div(sources[node].len());
+        let middle =
+            |node: usize| sources[node].iter().map(|&from| tops[from]).sum::<usize>().checked_div(sources[node].len());
         let mut wishes: Vec<_> = in_column(column).map(|node| (middle(node).unwrap_or(0), node)).collect();
         wishes.sort_unstable();
         let mut free = 0;

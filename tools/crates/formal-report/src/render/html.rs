@@ -125,7 +125,10 @@ fn changes(comparison: &Comparison) -> Markup {
 
 fn check(check: &Check, report: &Report) -> Markup {
     let (claim, results) = (&check.claim, check.current_results());
-    let metrics: Vec<_> = figures(results, |result| &result.metrics).into_iter().map(|(name, value)| format!("{name}: {value}")).collect();
+    let metrics: Vec<_> = figures(results, |result| &result.metrics)
+        .into_iter()
+        .map(|(name, value)| format!("{name}: {value}"))
+        .collect();
     let tools = results.iter().take(1).flat_map(|result| &result.tools).map(|tool| {
         let digest = tool.sha256.as_deref().and_then(|digest| digest.get(..12)).map(|start| format!(" ({start})"));
         format!("{} {}{}", tool.name, tool.version.as_deref().unwrap_or_default(), digest.unwrap_or_default())

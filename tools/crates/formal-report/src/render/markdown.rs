@@ -53,17 +53,32 @@ fn section(heading: &str, budget: usize, mut rows: impl ExactSizeIterator<Item =
 
 pub fn render(report: &Report) -> String {
     let mut text = format!("## Formal evidence\n\n**{}** From {}.\n", report.headline(), escaped(&report.source));
-    text += &section("> **This report is partial.**", SECTION_BUDGET, report.gaps.iter().map(|gap| format!("> {}\n", escaped(gap))));
+    text += &section(
+        "> **This report is partial.**",
+        SECTION_BUDGET,
+        report.gaps.iter().map(|gap| format!("> {}\n", escaped(gap))),
+    );
     if let Some(comparison) = &report.comparison {
-        text += &format!("\n### Changes\n\nSince {}, {} are unchanged.\n", escaped(&comparison.baseline), comparison.unchanged);
+        text += &format!(
+            "\n### Changes\n\nSince {}, {} are unchanged.\n",
+            escaped(&comparison.baseline),
+            comparison.unchanged
+        );
         let rows = comparison.differences.iter().map(|each| {
-            format!("| {} | {} | {} | {} |\n", mark(each.tone), escaped(&each.label), each.transition(), cell(&each.details))
+            format!(
+                "| {} | {} | {} | {} |\n",
+                mark(each.tone),
+                escaped(&each.label),
+                each.transition(),
+                cell(&each.details)
+            )
         });
         text += &section("| | Target | Outcome | What differs |\n|---|---|---|---|", SECTION_BUDGET, rows);
     }
     let checks = report.worst_first().into_iter().map(|check| {
         let metrics = figures(check.current_results(), |result| &result.metrics);
-        let metrics = metrics.iter().filter(|(_, value)| value.len() < 40).map(|(name, value)| format!("{name}: {value}"));
+        let metrics =
+            metrics.iter().filter(|(_, value)| value.len() < 40).map(|(name, value)| format!("{name}: {value}"));
         let assumed = check.claim.assumptions.iter().map(|text| format!("Assumes: {text}"));
         let limits = check.claim.limits.iter().map(|text| format!("Leaves open: {text}"));
         format!(
@@ -72,12 +87,15 @@ pub fn render(report: &Report) -> String {
             cell([&check.claim.claim, &check.claim.label].into_iter().filter(|text| !text.is_empty())),
             check.outcome(),
             escaped(&check.claim.expect),
-            cell([check.reason.clone()].into_iter().chain(super::conditions(check, report)).chain(assumed).chain(limits)),
+            cell(
+                [check.reason.clone()].into_iter().chain(super::conditions(check, report)).chain(assumed).chain(limits)
+            ),
             escaped(&metrics.collect::<Vec<_>>().join("; ")),
             super::cost(check),
         )
     });
-    text += &section("### Checks\n\n| | Claim | Outcome | Evidence | Time |\n|---|---|---|---|---|", CHECKS_BUDGET, checks);
+    text +=
+        &section("### Checks\n\n| | Claim | Outcome | Evidence | Time |\n|---|---|---|---|---|", CHECKS_BUDGET, checks);
     let mut reviews: Vec<_> = report.reviews.values().collect();
     reviews.sort_by_key(|review| Tone::of(review));
     let reviews = reviews.into_iter().map(|review| {
@@ -97,7 +115,13 @@ fn mermaid(graph: &Graph) -> String {
         return format!("\nA graph of {} nodes is only in the HTML report.\n", graph.nodes.len());
     }
     let literal = |text: &str| -> String {
-        let safe = |each: char| if each.is_alphanumeric() || " .,:/?_-".contains(each) { each.to_string() } else { format!("#{};", each as u32) };
+        let safe = |each: char| {
+            if each.is_alphanumeric() || " .,:/?_-".contains(each) {
+                each.to_string()
+            } else {
+                format!("#{};", each as u32)
+            }
+        };
         shortened(text, 70).chars().map(safe).collect()
     };
     let mut text = "\n```mermaid\nflowchart LR\n".to_owned();

@@ -21,7 +21,8 @@ pub fn of_check(check: &Check, report: &Report) -> String {
     let time = check.seconds.filter(|_| !metrics.is_empty()).map(|_| format!("time: {}", super::cost(check)));
     text += &section("Figures", metrics.iter().map(|(name, value)| format!("{name}: {value}")).chain(time));
     let tools = check.current_results().iter().take(1).flat_map(|result| &result.tools);
-    text += &section("Tools", tools.map(|tool| format!("{} {}", tool.name, tool.version.as_deref().unwrap_or_default())));
+    text +=
+        &section("Tools", tools.map(|tool| format!("{} {}", tool.name, tool.version.as_deref().unwrap_or_default())));
     if !check.expectation_met && !check.current_results().is_empty() {
         text += &format!("\nIts log and outputs are in bazel-testlogs/{}.\n", crate::run::directory_of(&claim.label));
     }

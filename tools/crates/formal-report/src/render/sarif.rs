@@ -60,7 +60,8 @@ pub fn render(report: &Report) -> Value {
         let level = if Tone::of(review) == Tone::Bad { "error" } else { "warning" };
         let code = review.links.iter().find_map(|link| Some(link.code.as_ref()?.1.clone()));
         let place = code.unwrap_or_else(|| place(&review.diagnostics, &review.obligation.build_file));
-        let message = format!("{} The review is {}. {}", review.obligation.claim, review.status.name(), review.reason());
+        let message =
+            format!("{} The review is {}. {}", review.obligation.claim, review.status.name(), review.reason());
         result(RULES[5].0, level, &review.obligation.label, &message, &place)
     });
     let notice = |gap| json!({"level": "error", "message": {"text": format!("This report is partial. {gap}")}});

@@ -17,7 +17,8 @@ fn row(word: &str, lines: &[String]) -> String {
 
 pub fn next_steps(report: &Report) -> String {
     let steps = report.next_steps.iter().zip(1..);
-    let steps: String = steps.map(|(step, number)| format!("{number:>3}. {}:\n       {}\n", step.reason, step.command)).collect();
+    let steps: String =
+        steps.map(|(step, number)| format!("{number:>3}. {}:\n       {}\n", step.reason, step.command)).collect();
     if steps.is_empty() { steps } else { format!("\nNext steps, cheapest first:\n{steps}") }
 }
 
@@ -40,7 +41,8 @@ pub fn render(report: &Report) -> String {
     if let Some(comparison) = &report.comparison {
         text += &format!("\nCompared with {} ({} unchanged):\n", comparison.baseline, comparison.unchanged);
         for difference in &comparison.differences {
-            let lines = [&[format!("{}: {}", difference.label, difference.transition())], &difference.details[..]].concat();
+            let lines =
+                [&[format!("{}: {}", difference.label, difference.transition())], &difference.details[..]].concat();
             text += &format!("  {}\n", hanging(&lines.join("\n"), 4));
         }
     }

@@ -33,7 +33,10 @@ pub fn parse(mut bytes: impl BufRead, shown: &str) -> Result<Invocation> {
     let mut add = |event: Event| {
         let is_first = invocation.started.is_none();
         if is_first == event.started.is_none() {
-            bail!("{shown} does not hold the build events of {} Bazel command. {HINT}", if is_first { "a" } else { "one" });
+            bail!(
+                "{shown} does not hold the build events of {} Bazel command. {HINT}",
+                if is_first { "a" } else { "one" }
+            );
         }
         invocation.add(event);
         Ok(())
@@ -52,7 +55,8 @@ fn json_events(bytes: impl BufRead, shown: &str, add: &mut impl FnMut(Event) -> 
             Ok(event) => add(event)?,
             Err(error) if error.is_eof() => break,
             Err(error) => {
-                let (place, cause) = (Location::new(shown, error.line() as u32, error.column() as u32), error.to_string());
+                let (place, cause) =
+                    (Location::new(shown, error.line() as u32, error.column() as u32), error.to_string());
                 let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
                 return Err(Diagnostic::error(format!("this is not a build event: {cause}. {HINT}")).at(place).into());
             }

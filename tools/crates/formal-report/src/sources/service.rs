@@ -40,7 +40,8 @@ type Notices = UnboundedSender<Notice>;
 /// `on_ready` is called once a signal would still give a report.
 pub fn listen(listener: std::net::TcpListener, on_ready: impl FnOnce()) -> Result<Invocation> {
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start listening")?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start listening")?;
     runtime.block_on(async {
         let (notices, received) = mpsc::unbounded_channel();
         forward_signals(&notices)?;
@@ -75,7 +76,9 @@ async fn collect(mut notices: UnboundedReceiver<Notice>) -> Invocation {
         let after = |wait| Some(tokio::time::Instant::now() + wait);
         match notice {
             None | Some(Notice::Interrupted) => return invocation,
-            Some(Notice::StreamEnded(stream)) if followed.as_ref() == Some(&stream) => deadline = deadline.or(after(GRACE)),
+            Some(Notice::StreamEnded(stream)) if followed.as_ref() == Some(&stream) => {
+                deadline = deadline.or(after(GRACE))
+            }
             Some(Notice::Lifecycle(OrderedEvent { stream_id: Some(stream), event: Some(envelope), .. })) => {
                 let is_ours = followed.as_ref().is_some_and(|followed| followed.build_id == stream.build_id);
                 if is_ours && envelope.build_finished.is_some() {
@@ -85,7 +88,8 @@ async fn collect(mut notices: UnboundedReceiver<Notice>) -> Invocation {
             Some(Notice::Event(OrderedEvent { stream_id, sequence_number, event: Some(envelope) })) => {
                 let event = envelope.bazel_event.map(|any| Event::decode(&*any.value));
                 let started = event.as_ref().and_then(|event| event.as_ref().ok()?.started.as_ref());
-                if followed.is_none() && started.is_some_and(|started| matches!(&*started.command, "test" | "coverage")) {
+                if followed.is_none() && started.is_some_and(|started| matches!(&*started.command, "test" | "coverage"))
+                {
                     (followed, next_number) = (stream_id.clone(), sequence_number);
                 }
                 if followed.is_none() || followed != stream_id {
@@ -116,7 +120,10 @@ async fn accept(listener: TcpListener, notices: Notices) {
     }
 }
 
-async fn route(request: hyper::Request<Incoming>, notices: Notices) -> Result<hyper::Response<tonic::body::Body>, Infallible> {
+async fn route(
+    request: hyper::Request<Incoming>,
+    notices: Notices,
+) -> Result<hyper::Response<tonic::body::Body>, Infallible> {
     Ok(match request.uri().path() {
         LIFECYCLE_METHOD => {
             let method = service_fn(|request: Request<LifecycleRequest>| {

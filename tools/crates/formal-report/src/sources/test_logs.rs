@@ -27,9 +27,12 @@ fn executions(plan: &Plan) -> Vec<Execution> {
     let Some(test_logs) = &plan.test_logs else { return Vec::new() };
     let root = test_logs.join(run::directory_of(&plan.claim.label));
     // A change of `shard_count` or `--runs_per_test` leaves the old directories beside the new.
-    let names = fs::read_dir(&root).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let names =
+        fs::read_dir(&root).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
     let layouts = names.chain([String::new()]).filter_map(|name| {
-        let written = fs::metadata(root.join(&name).join("test.log")).ok().or(fs::metadata(root.join(&name).join("test.cache_status")).ok());
+        let written = fs::metadata(root.join(&name).join("test.log"))
+            .ok()
+            .or(fs::metadata(root.join(&name).join("test.cache_status")).ok());
         Some((Layout::of(&name)?, written?.modified().ok()?))
     });
     let newest = layouts.max_by_key(|(layout, written)| (layout.shards == plan.claim.shards, *written));
@@ -46,7 +49,9 @@ fn execution(directory: &Path) -> Execution {
         let path = directory.join(&name);
         match fs::symlink_metadata(&path) {
             Ok(found) if found.is_dir() => {
-                pending.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|entry| name.join(entry.file_name())));
+                pending.extend(
+                    fs::read_dir(path).into_iter().flatten().flatten().map(|entry| name.join(entry.file_name())),
+                );
             }
             Ok(_) => drop(files.insert(name.to_string_lossy().replace('\\', "/"), Delivered::at(path))),
             Err(_) => {}
@@ -89,7 +94,10 @@ impl Layout {
     /// Both count from 1.
     pub fn directory(self, run: u32, shard: u32) -> String {
         let parts = [("shard", shard, self.shards), ("run", run, self.runs)];
-        let parts = parts.iter().filter(|(.., count)| *count > 1).map(|(word, index, count)| format!("{word}_{index}_of_{count}"));
+        let parts = parts
+            .iter()
+            .filter(|(.., count)| *count > 1)
+            .map(|(word, index, count)| format!("{word}_{index}_of_{count}"));
         parts.collect::<Vec<_>>().join("_")
     }
 }
