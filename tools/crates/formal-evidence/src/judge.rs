@@ -106,7 +106,7 @@ fn select<'a>(table: &'a LinkTable, name: Option<&str>) -> Result<Vec<(&'a Link,
 
 /// Covers the whole declaration around the selected code, since what that code does depends on it.
 fn link_part(link: &Link, source: &SourceEnd) -> Part {
-    let (code, model) = (&source.member.sha256, &link.endpoint.name);
+    let (code, model) = (&source.member.sha256, &link.endpoint.sha256);
     Part {
         parts: vec![Part::new("symbol", &source.symbol, code), Part::new("definition", &link.endpoint.name, model)],
         ..Part::new(

@@ -36,8 +36,12 @@ fn invocation(root: &Path) -> Vec<Value> {
 }
 
 fn both_forms(events: &[Value]) -> [Vec<u8>; 2] {
-    let binary = |event: &Value| serde_json::from_value::<Event>(event.clone()).unwrap().encode_length_delimited_to_vec();
-    [events.iter().map(Value::to_string).collect::<Vec<_>>().join("\n").into(), events.iter().flat_map(binary).collect()]
+    let binary =
+        |event: &Value| serde_json::from_value::<Event>(event.clone()).unwrap().encode_length_delimited_to_vec();
+    [
+        events.iter().map(Value::to_string).collect::<Vec<_>>().join("\n").into(),
+        events.iter().flat_map(binary).collect(),
+    ]
 }
 
 fn report(bytes: &[u8]) -> Report {

@@ -38,14 +38,18 @@ fn markdown_fits_a_comment_with_failures_first_and_counts_the_rest() {
 
 #[test]
 fn sarif_points_at_the_error_and_lists_nothing_for_a_pass() {
-    let results = |run| serde_json::from_str::<Value>(&rendered(Format::Sarif, &run)).unwrap()["runs"][0]["results"].take();
+    let results =
+        |run| serde_json::from_str::<Value>(&rendered(Format::Sarif, &run)).unwrap()["runs"][0]["results"].take();
     assert_eq!(results(passing_run()), json!([]));
     let mut rejected = result(Verdict::Rejected, "pass", "2");
     rejected.diagnostics.push(Diagnostic::error("Here.").at(Location::new("p/my file.rs", 3, 4)));
     let found = &results(run_of(plan("pass"), vec![ran(rejected)]))[0];
     let place = &found["locations"][0]["physicalLocation"];
     assert_eq!([&found["ruleId"], &found["level"]], ["unexpected-outcome", "error"]);
-    assert_eq!((&place["artifactLocation"]["uri"], &place["region"]["startLine"]), (&json!("p/my%20file.rs"), &json!(3)));
+    assert_eq!(
+        (&place["artifactLocation"]["uri"], &place["region"]["startLine"]),
+        (&json!("p/my%20file.rs"), &json!(3))
+    );
 }
 
 #[test]

@@ -30,7 +30,14 @@ fn only_a_current_consistent_result_in_every_shard_meets_an_expectation() {
         ("pass", vec![bare("TIMEOUT")], State::Incomplete, 2, "larger_budget", "out of time"),
         ("pass", vec![bare("FAILED")], State::Incomplete, 2, "rerun", "FAILED"),
         ("pass", vec![boastful], State::Incomplete, 2, "investigate", "does not agree"),
-        ("pass", vec![Execution { status: Some("FAILED".into()), ..of(Passed) }], State::Incomplete, 2, "investigate", "agree"),
+        (
+            "pass",
+            vec![Execution { status: Some("FAILED".into()), ..of(Passed) }],
+            State::Incomplete,
+            2,
+            "investigate",
+            "agree",
+        ),
         ("pass", vec![Execution { retries: 1, ..of(Passed) }], State::Incomplete, 2, "investigate", "flaky"),
     ];
     for (expect, executions, state, code, step, says) in cases {
