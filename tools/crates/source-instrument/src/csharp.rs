@@ -1,0 +1,63 @@
+//! Has the Roslyn program in `tools/bridges/roslyn_instrument` check C# statements and write their edits.
+
+use crate::edits::Edits;
+use crate::plan::Site;
+use anyhow::{Context, Result, ensure};
+use formal_core::diagnostic::Diagnostic;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+/// One `source_set`, as it is compiled.
+#[derive(Deserialize)]
+pub struct Compilation {
+    dotnet: PathBuf,
+    program: PathBuf,
+    env: BTreeMap<String, String>,
+    /// The shown paths of the set's own files.
+    pub own: Vec<String>,
+    /// All that is compiled, by shown path.
+    sources: BTreeMap<String, PathBuf>,
+    references: Vec<PathBuf>,
+    defines: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Question<'a> {
+    binding_id: &'a str,
+    texts: BTreeMap<&'a str, String>,
+    references: &'a [PathBuf],
+    defines: &'a [String],
+    sites: &'a [&'a Site<'a>],
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    edits: BTreeMap<String, Edits>,
+    /// The numbers of the site and of its event, and the cause.
+    refusals: Vec<(usize, usize, String)>,
+}
+
+impl Compilation {
+    /// Adds to `edits`, and returns the refusals.
+    pub fn instrument(&self, binding_id: &str, sites: &[&Site<'_>], edits: &mut BTreeMap<String, Edits>) -> Result<Vec<Diagnostic>> {
+        let mut texts = BTreeMap::new();
+        for (shown, path) in &self.sources {
+            texts.insert(shown.as_str(), formal_core::files::read_source(path, shown)?);
+        }
+        let question = Question { binding_id, texts, references: &self.references, defines: &self.defines, sites };
+        let mut command = Command::new(&self.dotnet);
+        command.arg(&self.program).env_clear().envs(&self.env).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().with_context(|| format!("cannot start {}", self.dotnet.display()))?;
+        // It reads all before it writes, so neither side can block the other.
+        let written = child.stdin.take().context("no input")?.write_all(&serde_json::to_vec(&question)?);
+        let output = child.wait_with_output()?;
+        ensure!(output.status.success() && written.is_ok(), "the C# instrumenter failed ({})", output.status);
+        let answer: Answer = serde_json::from_slice(&output.stdout).context("cannot understand the C# instrumenter")?;
+        edits.extend(answer.edits);
+        let refusal = |(site, event, cause): (usize, usize, String)| sites[site].events[event].refusal(sites[site].node, &cause);
+        Ok(answer.refusals.into_iter().map(refusal).collect())
+    }
+}

@@ -1,0 +1,115 @@
+//! Writes copies of source code that record events, or that hold declared defects. Every line keeps its number.
+
+mod code;
+mod csharp;
+mod dialect;
+mod edits;
+mod languages;
+mod locks;
+mod operand;
+mod plan;
+mod site;
+
+use anyhow::{Context, Result, ensure};
+use code::Code;
+use dialect::Dialect;
+use edits::Edits;
+use formal_core::diagnostic::{Diagnostic, Diagnostics};
+use formal_core::files;
+use link_table::{Language, Link, LinkKind, LinkTable, SourceNode, Verdict};
+use serde::Deserialize;
+use site::Instrumenter;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// A file, and where its copy goes.
+#[derive(Deserialize)]
+pub struct Copy {
+    pub shown: String,
+    pub path: PathBuf,
+    pub output: PathBuf,
+}
+
+impl Copy {
+    fn read(&self) -> Result<Vec<u8>> {
+        std::fs::read(&self.path).with_context(|| format!("cannot read {}", self.shown))
+    }
+}
+
+/// What `instrumented_sources` asks for.
+#[derive(Deserialize)]
+pub struct Request {
+    links: PathBuf,
+    files: Vec<Copy>,
+    go_importpath: String,
+    csharp: Vec<csharp::Compilation>,
+}
+
+impl Request {
+    pub fn run(&self) -> Result<()> {
+        let table = LinkTable::read(&self.links)?;
+        if table.verdict != Verdict::Passed {
+            let heading = Diagnostic::error(format!("{} does not pass, so nothing can be instrumented", table.label));
+            return Err(Diagnostics([vec![heading], table.errors()].concat()).into());
+        }
+        let mut stored = BTreeMap::new();
+        for file in &self.files {
+            stored.insert(file.shown.clone(), file.read()?);
+        }
+        let options = Options { binding_id: &table.binding_id, go_importpath: &self.go_importpath, csharp: &self.csharp };
+        let copies = instrument(&table.links, stored, &options)?;
+        self.files.iter().try_for_each(|file| files::write(&file.output, &copies[&file.shown]))
+    }
+}
+
+pub struct Options<'a> {
+    pub binding_id: &'a str,
+    pub go_importpath: &'a str,
+    pub csharp: &'a [csharp::Compilation],
+}
+
+/// Edits the files, which go by their shown paths, for the links of a binding that passed.
+pub fn instrument(links: &[Link], mut stored: BTreeMap<String, Vec<u8>>, options: &Options<'_>) -> Result<BTreeMap<String, Vec<u8>>> {
+    let sites = plan::sites(links)?;
+    let states = links.iter().filter_map(|link| link.source.as_ref()).filter(|source| source.kind == LinkKind::State);
+    let bound_fields: Vec<_> = states.map(|source| source.name.as_str()).collect();
+    let (mut edits, mut refusals) = (BTreeMap::<String, Edits>::new(), Vec::new());
+    let mut pending: Vec<_> = sites.iter().collect();
+
+    let go = languages::Go { recorder_path: options.go_importpath };
+    let dialects: [(_, &dyn Dialect); 3] = [(Language::Go, &go), (Language::Java, &languages::Java), (Language::Rust, &languages::Rust)];
+    for (language, dialect) in dialects {
+        let sites: Vec<_> = pending.extract_if(.., |site| site.language == language).collect();
+        let mut parsed = BTreeMap::new();
+        for (path, bytes) in stored.iter().filter(|(path, _)| !sites.is_empty() && Language::of_path(path) == Some(language)) {
+            let text = files::decode_source(bytes);
+            parsed.insert(path.as_str(), (source_syntax::parse(language, path, &text)?, text));
+        }
+        let roots: Vec<_> = parsed.values().map(|(tree, text)| Code::new(tree.root_node(), text)).collect();
+        let find = |node: &SourceNode| {
+            let (tree, text) = parsed.get(node.location.path.as_str())?;
+            Some(Code::new(source_syntax::find(tree, node)?, text))
+        };
+        let instrumenter = Instrumenter { dialect, binding_id: options.binding_id, bound_fields: &bound_fields, files: &roots, find: &find };
+        for site in sites {
+            refusals.extend(instrumenter.instrument(site, edits.entry(site.node.location.path.clone()).or_default()));
+        }
+    }
+    for compilation in options.csharp {
+        let sites: Vec<_> = pending.extract_if(.., |site| compilation.own.contains(&site.node.location.path)).collect();
+        if !sites.is_empty() {
+            refusals.extend(compilation.instrument(options.binding_id, &sites, &mut edits)?);
+        }
+    }
+    refusals.extend(pending.iter().map(|site| site.events[0].refusal(site.node, "its file is in no source set")));
+    Diagnostics::check(refusals)?;
+
+    for (path, edits) in edits {
+        let original = stored.get_mut(&path).with_context(|| format!("{path} is in no source set"))?;
+        let copy = edits.apply(original).with_context(|| format!("cannot instrument {path}"))?;
+        let lines = |bytes: &[u8]| files::decode_source(bytes).lines().count();
+        ensure!(lines(&copy) == lines(original), "instrumenting {path} would move its lines");
+        *original = copy;
+    }
+    Ok(stored)
+}
