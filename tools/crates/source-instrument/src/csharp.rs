@@ -42,7 +42,12 @@ struct Answer {
 
 impl Compilation {
     /// Adds to `edits`, and returns the refusals.
-    pub fn instrument(&self, binding_id: &str, sites: &[&Site<'_>], edits: &mut BTreeMap<String, Edits>) -> Result<Vec<Diagnostic>> {
+    pub fn instrument(
+        &self,
+        binding_id: &str,
+        sites: &[&Site<'_>],
+        edits: &mut BTreeMap<String, Edits>,
+    ) -> Result<Vec<Diagnostic>> {
         let mut texts = BTreeMap::new();
         for (shown, path) in &self.sources {
             texts.insert(shown.as_str(), formal_core::files::read_source(path, shown)?);
@@ -57,7 +62,8 @@ impl Compilation {
         ensure!(output.status.success() && written.is_ok(), "the C# instrumenter failed ({})", output.status);
         let answer: Answer = serde_json::from_slice(&output.stdout).context("cannot understand the C# instrumenter")?;
         edits.extend(answer.edits);
-        let refusal = |(site, event, cause): (usize, usize, String)| sites[site].events[event].refusal(sites[site].node, &cause);
+        let refusal =
+            |(site, event, cause): (usize, usize, String)| sites[site].events[event].refusal(sites[site].node, &cause);
         Ok(answer.refusals.into_iter().map(refusal).collect())
     }
 }

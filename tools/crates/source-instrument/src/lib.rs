@@ -56,7 +56,8 @@ impl Request {
         for file in &self.files {
             stored.insert(file.shown.clone(), file.read()?);
         }
-        let options = Options { binding_id: &table.binding_id, go_importpath: &self.go_importpath, csharp: &self.csharp };
+        let options =
+            Options { binding_id: &table.binding_id, go_importpath: &self.go_importpath, csharp: &self.csharp };
         let copies = instrument(&table.links, stored, &options)?;
         self.files.iter().try_for_each(|file| files::write(&file.output, &copies[&file.shown]))
     }
@@ -69,7 +70,11 @@ pub struct Options<'a> {
 }
 
 /// Edits the files, which go by their shown paths, for the links of a binding that passed.
-pub fn instrument(links: &[Link], mut stored: BTreeMap<String, Vec<u8>>, options: &Options<'_>) -> Result<BTreeMap<String, Vec<u8>>> {
+pub fn instrument(
+    links: &[Link],
+    mut stored: BTreeMap<String, Vec<u8>>,
+    options: &Options<'_>,
+) -> Result<BTreeMap<String, Vec<u8>>> {
     let sites = plan::sites(links)?;
     let states = links.iter().filter_map(|link| link.source.as_ref()).filter(|source| source.kind == LinkKind::State);
     let bound_fields: Vec<_> = states.map(|source| source.name.as_str()).collect();
@@ -77,11 +82,14 @@ pub fn instrument(links: &[Link], mut stored: BTreeMap<String, Vec<u8>>, options
     let mut pending: Vec<_> = sites.iter().collect();
 
     let go = languages::Go { recorder_path: options.go_importpath };
-    let dialects: [(_, &dyn Dialect); 3] = [(Language::Go, &go), (Language::Java, &languages::Java), (Language::Rust, &languages::Rust)];
+    let dialects: [(_, &dyn Dialect); 3] =
+        [(Language::Go, &go), (Language::Java, &languages::Java), (Language::Rust, &languages::Rust)];
     for (language, dialect) in dialects {
         let sites: Vec<_> = pending.extract_if(.., |site| site.language == language).collect();
         let mut parsed = BTreeMap::new();
-        for (path, bytes) in stored.iter().filter(|(path, _)| !sites.is_empty() && Language::of_path(path) == Some(language)) {
+        for (path, bytes) in
+            stored.iter().filter(|(path, _)| !sites.is_empty() && Language::of_path(path) == Some(language))
+        {
             let text = files::decode_source(bytes);
             parsed.insert(path.as_str(), (source_syntax::parse(language, path, &text)?, text));
         }
@@ -90,7 +98,13 @@ pub fn instrument(links: &[Link], mut stored: BTreeMap<String, Vec<u8>>, options
             let (tree, text) = parsed.get(node.location.path.as_str())?;
             Some(Code::new(source_syntax::find(tree, node)?, text))
         };
-        let instrumenter = Instrumenter { dialect, binding_id: options.binding_id, bound_fields: &bound_fields, files: &roots, find: &find };
+        let instrumenter = Instrumenter {
+            dialect,
+            binding_id: options.binding_id,
+            bound_fields: &bound_fields,
+            files: &roots,
+            find: &find,
+        };
         for site in sites {
             refusals.extend(instrumenter.instrument(site, edits.entry(site.node.location.path.clone()).or_default()));
         }

@@ -41,7 +41,8 @@ impl Locking {
             }
             if outer.field("consequence") == Some(inner) {
                 let condition = outer.field("condition");
-                let call = condition.and_then(|it| if it.is("parenthesized_expression") { it.first_child() } else { condition });
+                let call = condition
+                    .and_then(|it| if it.is("parenthesized_expression") { it.first_child() } else { condition });
                 take(call.and_then(|call| self.receiver(call, self.attempt)), &released);
             }
             if outer.is(LOOPS) {

@@ -60,7 +60,9 @@ pub fn sites(links: &[Link]) -> Result<Vec<Site<'_>>, Diagnostics> {
         let Some(source) = link.source.as_ref().filter(|source| source.kind == LinkKind::Step) else { continue };
         for capture in &link.captures {
             let Some(event) = event(links, link, capture) else {
-                errors.push(Diagnostic::error(format!("a capture of {} is not whole", link.id)).at(link.location.clone()));
+                errors.push(
+                    Diagnostic::error(format!("a capture of {} is not whole", link.id)).at(link.location.clone()),
+                );
                 continue;
             };
             if let Some(cause) = obstacle(source.language, capture, &event) {
@@ -107,7 +109,9 @@ fn obstacle(language: Language, capture: &Capture, event: &Event<'_>) -> Option<
     }
     if !matches!(language, Language::Csharp | Language::Go | Language::Java | Language::Rust) {
         let name = language.name();
-        return Some(format!("{name} cannot be instrumented. Have the code write a log, and check that with `traces`."));
+        return Some(format!(
+            "{name} cannot be instrumented. Have the code write a log, and check that with `traces`."
+        ));
     }
     let foreign = event.observed.iter().find(|state| state.field.language != language)?;
     Some(format!("{} is in another language", foreign.id))

@@ -80,7 +80,8 @@ impl Instrumenter<'_> {
         let arguments = format!("\"{}\", \"{}\", \"{}\"", self.binding_id, event.step, point_name(event.point));
         let mut calls = vec![self.call("event", &arguments)];
         for (key, expression) in &event.identities {
-            let value = self.operand(place, event, expression, edits).map_err(|cause| format!("in `{key}`, {cause}"))?;
+            let value =
+                self.operand(place, event, expression, edits).map_err(|cause| format!("in `{key}`, {cause}"))?;
             require(!matches!(value.as_str(), "true" | "false"), &format!("`{key}` cannot be a Boolean"))?;
             calls.push(self.call("identity", &format!("\"{key}\", {borrow}{value}")));
         }

@@ -58,7 +58,11 @@ fn is_written(files: &[Code<'_>], name: &str, kind: &str) -> bool {
 }
 
 fn names(target: Code<'_>, name: &str, kind: &str) -> bool {
-    target.descendants().filter(|each| each.is("identifier field_identifier")).last().is_some_and(|last| last.is(kind) && last.text() == name)
+    target
+        .descendants()
+        .filter(|each| each.is("identifier field_identifier"))
+        .last()
+        .is_some_and(|last| last.is(kind) && last.text() == name)
 }
 
 fn is_global(files: &[Code<'_>], name: &str) -> bool {
@@ -127,7 +131,8 @@ impl Dialect for Go<'_> {
 
     fn guard(&self, place: Place<'_>, guard: &str) -> Checked<String> {
         let guard = operand::path(guard).ok_or(format!("the guard `{guard}` is not a variable or a field"))?.join(".");
-        let advice = format!("`{guard}.Lock()` must come earlier in this function, with no `Unlock` on any way between");
+        let advice =
+            format!("`{guard}.Lock()` must come earlier in this function, with no `Unlock` on any way between");
         require(self.held(place).contains(&guard), &format!("`{guard}` is not certainly held here: {advice}"))?;
         Ok(format!("&{guard}"))
     }

@@ -84,10 +84,12 @@ impl Dialect for Java {
     fn stability(&self, place: Place<'_>, path: &[&str], cast: Option<&str>) -> Checked<Stability> {
         require(cast.is_none(), "this is not Java")?;
         if path == ["this"] || self.local(place, path[0]).is_some() {
-            let cause = format!("`{}` reads a field of another object. Name a local or one of its own.", path.join("."));
+            let cause =
+                format!("`{}` reads a field of another object. Name a local or one of its own.", path.join("."));
             return require(path.len() == 1, &cause).map(|()| Stability::Fixed);
         }
-        let missing = || format!("`{}` is no local, no field of an enclosing class and no static field", path.join("."));
+        let missing =
+            || format!("`{}` is no local, no field of an enclosing class and no static field", path.join("."));
         let field = java_names::field(place, path).ok_or_else(missing)?;
         Ok(if field.is_final { Stability::Fixed } else { Stability::Shared })
     }
@@ -99,7 +101,9 @@ impl Dialect for Java {
         locks.extend(monitors.filter_map(|each| each.part("parenthesized_expression")?.first_child()));
         let name = |lock: Code<'_>| self.lock_name(place, &lock.compact()).unwrap_or(format!("({})", lock.compact()));
         let mut held: Vec<_> = locks.into_iter().map(name).collect();
-        if let Some(method) = place.statement.enclosing(SPELLING.functions).filter(|it| has_modifier(*it, "synchronized")) {
+        if let Some(method) =
+            place.statement.enclosing(SPELLING.functions).filter(|it| has_modifier(*it, "synchronized"))
+        {
             let class = format!("{}.class", java_names::owner(method));
             held.push(if has_modifier(method, "static") { class } else { "this".into() });
         }
@@ -116,7 +120,9 @@ impl Dialect for Java {
 
     fn field_type(&self, declared: &str) -> FieldType {
         match declared.trim_start_matches("java.lang.") {
-            "byte" | "short" | "int" | "long" | "Byte" | "Short" | "Integer" | "Long" => FieldType::Known(ValueType::Int),
+            "byte" | "short" | "int" | "long" | "Byte" | "Short" | "Integer" | "Long" => {
+                FieldType::Known(ValueType::Int)
+            }
             "boolean" | "Boolean" => FieldType::Known(ValueType::Bool),
             "String" => FieldType::Known(ValueType::String),
             _ => FieldType::Unsupported,
@@ -140,7 +146,10 @@ impl Dialect for Java {
         } else if !events.fault.is_empty() {
             let fault = format!("formalFault{}", statement.start());
             open += " try {";
-            close = format!(" }} catch (final java.lang.Throwable {fault}) {{{} throw {fault}; }}{close}", emit(&events.fault, "emit"));
+            close = format!(
+                " }} catch (final java.lang.Throwable {fault}) {{{} throw {fault}; }}{close}",
+                emit(&events.fault, "emit")
+            );
         }
         edits.before(statement.bytes(), open + " ");
         edits.after(statement.bytes(), close);
@@ -156,7 +165,8 @@ fn lower_resource(statement: Code<'_>, events: &Events, edits: &mut Edits) -> Ch
         return Err("the `try` has several resources. Nest one `try` for each.".into());
     };
     let id = statement.start();
-    let (primary, thrown, copy) = (format!("formalPrimary{id}"), format!("formalThrown{id}"), format!("formalResource{id}"));
+    let (primary, thrown, copy) =
+        (format!("formalPrimary{id}"), format!("formalThrown{id}"), format!("formalResource{id}"));
     let (declaration, name) = match resource.field("name") {
         Some(name) if name.text() == "_" => {
             edits.replace(name.bytes(), &copy);
@@ -178,7 +188,8 @@ fn lower_resource(statement: Code<'_>, events: &Events, edits: &mut Edits) -> Ch
     }
     let catch = format!("catch (final java.lang.Throwable {thrown})");
     let (fault, cleanup) = (emit(&events.fault, "emit"), emit(&events.cleanup, "emit"));
-    let failed = format!("{catch} {{{fault} if ({primary} == null) {{ throw {thrown}; }} {primary}.addSuppressed({thrown}); }}");
+    let failed =
+        format!("{catch} {{{fault} if ({primary} == null) {{ throw {thrown}; }} {primary}.addSuppressed({thrown}); }}");
     let close = format!("if ({name} != null) {{ try {{ {name}.close();{cleanup} }} {failed} }}");
     edits.after(body.bytes(), format!(" {catch} {{ {primary} = {thrown}; throw {thrown}; }} finally {{ {close} }} }}"));
     Ok(())

@@ -38,9 +38,11 @@ fn member<'a>(body: Code<'a>, name: &str) -> Option<Field<'a>> {
     if components.is_some_and(|components| components.iter().any(is_named)) {
         return Some(Field { declaration: body.part("{")?, is_static: false, is_final: true });
     }
-    let members = body.children().into_iter().chain(body.part("enum_body_declarations").into_iter().flat_map(Code::children));
+    let members =
+        body.children().into_iter().chain(body.part("enum_body_declarations").into_iter().flat_map(Code::children));
     members.into_iter().find_map(|declaration| {
-        let is_field = declaration.is("field_declaration constant_declaration") && declaration.children().iter().any(is_named);
+        let is_field =
+            declaration.is("field_declaration constant_declaration") && declaration.children().iter().any(is_named);
         let is_constant = declaration.is("enum_constant constant_declaration");
         (is_field || (declaration.is("enum_constant") && is_named(&declaration))).then(|| Field {
             declaration,
@@ -56,7 +58,9 @@ pub fn field<'a>(place: Place<'a>, path: &[&str]) -> Option<Field<'a>> {
     match *path {
         [name] => enclosing.find_map(|body| member(body, name)),
         ["this", name] => member(enclosing.next()?, name),
-        [owner, "this", name] => member(enclosing.find(|body| body.parent().is_some_and(|it| it.field_text("name") == owner))?, name),
+        [owner, "this", name] => {
+            member(enclosing.find(|body| body.parent().is_some_and(|it| it.field_text("name") == owner))?, name)
+        }
         [owner, name] => {
             let is_owner = |body: &Code<'_>| body.parent().is_some_and(|each| each.field_text("name") == owner);
             let everywhere = place.files.iter().flat_map(|file| file.descendants()).filter(|each| each.is(TYPE_BODIES));

@@ -153,7 +153,9 @@ impl Dialect for Rust {
             let name = rust_cleanup::pin(statement, edits)?;
             let (returned, panicked) = (events.cleanup.join(", "), events.fault.join(", "));
             open += " let mut formal_cleanup = ::formal_recorder::Cleanup::default();";
-            close += &format!(" let _formal_closing = formal_cleanup.watch(&{name}, [{returned}].into(), [{panicked}].into());");
+            close += &format!(
+                " let _formal_closing = formal_cleanup.watch(&{name}, [{returned}].into(), [{panicked}].into());"
+            );
         }
         close += &emit(&events.after, "emit");
 

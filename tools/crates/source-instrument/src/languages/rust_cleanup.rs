@@ -14,12 +14,16 @@ pub fn pin<'a>(declaration: Code<'a>, edits: &mut Edits) -> Checked<&'a str> {
     let borrow = if declaration.part("mutable_specifier").is_some() { "&mut " } else { "&" };
     for statement in declaration.later() {
         let tokens: Vec<_> = statement.descendants().filter(|each| each.parts().is_empty()).collect();
-        for (index, token) in tokens.iter().enumerate().filter(|(_, each)| each.is("identifier") && each.text() == name) {
-            let text = |offset: isize| index.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |it| it.text());
+        for (index, token) in tokens.iter().enumerate().filter(|(_, each)| each.is("identifier") && each.text() == name)
+        {
+            let text = |offset: isize| {
+                index.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |it| it.text())
+            };
             if matches!(text(-1), "." | "::") {
                 continue;
             }
-            let is_borrowed = text(-1) == "&" || (text(-2), text(-1)) == ("&", "mut");
+            let is_borrowed = token.is_in("reference_expression token_tree")
+ && (text(-1) == "&" || (text(-2), text(-1)) == ("&", "mut"));
             let is_reached_into = matches!(text(1), "." | "[") || text(-1) == "*";
             let mut closures = token.ancestors().take_while(|each| statement.contains(*each));
             let is_captured = closures.any(|each| each.part("move").is_some());

@@ -73,7 +73,9 @@ pub fn held(place: Place<'_>) -> Vec<Held<'_>> {
         if !producer.as_ref().is_some_and(is_same) {
             held.iter_mut().filter(|each| each.variable == name).for_each(|each| each.is_hidden = true);
         }
-        if let Some((lock, _, _)) = producer.filter(|(_, method, arguments)| ACQUIRE.contains(method) && arguments.is_empty()) {
+        if let Some((lock, _, _)) =
+            producer.filter(|(_, method, arguments)| ACQUIRE.contains(method) && arguments.is_empty())
+        {
             held.push(Held { lock: lock.compact(), variable: name, is_hidden: false });
         }
     }

@@ -1,0 +1,112 @@
+using System.Collections.Generic;
+using System.Linq;
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
+using Microsoft.CodeAnalysis.Text;
+
+namespace RulesFormal.Instrument;
+
+/// <summary>Puts one statement's events around it, on the lines that it already has.</summary>
+internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string bindingId, Edits edits)
+{
+    private const string Recorder = "global::RulesFormal.Recorder";
+    private string before = "", after = "", fault = "", cleanup = "";
+
+    public void Add(Event captured)
+    {
+        Shapes.Check(model, statement, captured.Point);
+        var isRelease = captured.Point is "fault" or "cleanup" && Shapes.IsUsing(statement);
+        if (isRelease || captured.Point == "fault")
+        {
+            var isBare = captured is { Observed: [], Guard: null, Hook: null };
+            Refusal.Unless(isBare, "a fault or the release of a resource takes no `observe`, `guard` or `hook`");
+        }
+        var code = Build(captured, isAfter: isRelease || captured.Point is not ("invoke" or "fault"));
+        if (captured.Point == "invoke") before += code;
+        else if (captured.Point == "fault") fault += code;
+        else if (isRelease) cleanup += code;
+        else after += code;
+    }
+
+    public void Finish()
+    {
+        edits.Before(statement, before + " ");
+        if (fault + cleanup == "")
+        {
+            edits.After(statement.Span, after);
+        }
+        else if (Shapes.IsUsing(statement))
+        {
+            LowerUsing();
+        }
+        else
+        {
+            edits.Before(statement, "try { ");
+            edits.After(statement.Span, $" }} catch {{{fault} throw; }}{after}");
+        }
+    }
+
+    private string Build(Event captured, bool isAfter)
+    {
+        var position = isAfter && statement is UsingStatementSyntax scope ? scope.Statement.SpanStart : statement.SpanStart;
+        var operands = new Operands(model, statement, position);
+        var guards = captured.Observed.Select(state => state.Guard ?? captured.Guard ?? throw new Refusal($"{state.Id} needs a `guard`"));
+        var held = guards.Append(captured.Guard).OfType<string>().Select(operands.Guard).Distinct().ToList();
+        Refusal.Unless(held.Count <= 1, "the observed fields and the capture do not share one guard");
+
+        var calls = new List<string> { $" {Recorder}.Event(\"{bindingId}\", \"{captured.Step}\", \"{captured.Point}\")" };
+        foreach (var (key, text) in captured.Identities.Select(pair => (pair[0], pair[1])))
+        {
+            calls.Add($"Identity(\"{key}\", {(text == "$call" ? CallVariable() : Exists(operands.Identity(text, held.Count > 0), isAfter))})");
+        }
+        calls.AddRange(captured.Arguments.Select(text => $"Argument({Exists(operands.Argument(text, held.Count > 0), isAfter)})"));
+        calls.AddRange(captured.Observed.Select(state => $"Observe(\"{state.Id}\", {operands.Observed(state)})"));
+        if (captured.Observed.Length > 0) calls.Add($"Guard({held[0]})");
+        if (captured.Hook != null)
+        {
+            Refusal.Unless(!Shapes.IsInLock(statement), "a `hook` that waits inside a `lock` would stop the other threads too");
+            calls.Add($"Hook(\"{captured.Hook}\")");
+        }
+        return string.Join(".", calls) + ".Emit();";
+    }
+
+    /// <summary>A local's scope is its whole block, but it has no value before its declaration.</summary>
+    private string Exists(string code, bool isAfter)
+    {
+        var local = model.LookupSymbols(statement.SpanStart, name: code.TrimStart('@')).OfType<ILocalSymbol>().FirstOrDefault();
+        var isEarly = local != null && local.Locations[0].SourceSpan.Start >= (isAfter ? statement.Span.End : statement.SpanStart);
+        Refusal.Unless(!isEarly, $"`{code}` is not declared yet");
+        return code;
+    }
+
+    private string CallVariable()
+    {
+        var function = statement.Ancestors().FirstOrDefault(Operands.IsFunction);
+        var body = function?.ChildNodes().OfType<BlockSyntax>().FirstOrDefault();
+        Refusal.Unless(body != null, "`$call` needs an enclosing function whose body is a block");
+        var isIterator = body.DescendantNodes(node => !Operands.IsFunction(node)).Any(node => node is YieldStatementSyntax);
+        Refusal.Unless(!isIterator, "`$call` is not supported in an iterator, whose body starts after its call");
+        var name = $"formalCall{body.SpanStart}";
+        edits.Prologue(body.OpenBraceToken.Span.End, $" var {name} = {Recorder}.Call();");
+        return name;
+    }
+
+    /// <summary>Spells out what the language does for a resource, with the events around its <c>Dispose</c>.</summary>
+    private void LowerUsing()
+    {
+        var resource = $"formalResource{statement.SpanStart}";
+        var keep = $"global::System.IDisposable {resource} = ";
+        var variable = Shapes.Declaration(statement)?.Variables[0].Identifier.Text;
+        var release = $" }} finally {{ if ({resource} != null) {{ try {{ {resource}.Dispose(); }} catch {{{fault} throw; }}{cleanup} }} }}";
+        edits.Replace(statement.GetFirstToken(), "");
+        if (statement is UsingStatementSyntax scope)
+        {
+            edits.Replace(scope.OpenParenToken, variable == null ? $"{{ {keep}(" : "{ ");
+            edits.Replace(scope.CloseParenToken, variable == null ? ")!; try {" : $"; {keep}{variable}!; try {{");
+            edits.After(scope.Span, release + " }");
+            return;
+        }
+        edits.After(statement.Span, $" {keep}{variable}!; try {{{after}");
+        edits.After(TextSpan.FromBounds(statement.SpanStart, ((BlockSyntax)statement.Parent!).CloseBraceToken.SpanStart), release + " ");
+    }
+}
