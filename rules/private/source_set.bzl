@@ -108,7 +108,7 @@ def _csharp_source_set_impl(ctx):
         ctx,
         {"roslyn": request},
         inputs,
-        csharp = struct(sdk = ctx.toolchains[DOTNET]),
+        csharp = struct(sdk = ctx.toolchains[DOTNET], instrumenter = ctx.attr._instrumenter[CsharpProgramInfo]),
         defines = ctx.attr.defines,
         referenced_srcs = referenced_srcs,
         references = references,
@@ -137,6 +137,7 @@ csharp_source_set = rule(
     attrs = _ATTRS | ROSLYN_ATTRS | {
         "defines": attr.string_list(doc = "Preprocessor symbols."),
         "references": attr.label_list(doc = "Assemblies and other `source_set`s that the C# uses.", allow_files = [".dll"]),
+        "_instrumenter": attr.label(default = "//tools/bridges/roslyn_instrument", cfg = "exec", providers = [CsharpProgramInfo]),
     },
     provides = [SourceSetInfo],
     toolchains = [DOTNET, SOURCE_TOOL],

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Text;
 using System.Text.Json;
+using Formal.Roslyn;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 
@@ -16,13 +17,9 @@ internal static class Program
     {
         var options = new JsonSerializerOptions { PropertyNamingPolicy = JsonNamingPolicy.SnakeCaseLower };
         var question = JsonSerializer.Deserialize<Question>(Console.OpenStandardInput(), options)!;
-        var parsing = new CSharpParseOptions(LanguageVersion.Latest, preprocessorSymbols: question.Defines);
-        var trees = question.Texts.ToDictionary(file => file.Key, file => CSharpSyntaxTree.ParseText(file.Value, parsing, file.Key));
-        var compilation = CSharpCompilation.Create(
-            "Sources",
-            trees.Values,
-            question.References.Select(path => MetadataReference.CreateFromFile(path)),
-            new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true));
+        var files = question.Texts.Select(file => (file.Key, file.Value));
+        var compilation = Compilations.Create(files, question.References, question.Defines);
+        var trees = compilation.SyntaxTrees.ToDictionary(tree => tree.FilePath);
 
         var edits = new Dictionary<string, Edits>();
         var refusals = new List<object[]>();

@@ -24,6 +24,8 @@ enum Request {
     Bind { inputs: link_resolver::request::Request, links: PathBuf, events: PathBuf },
     Check(check::Request),
     Plain(plain::Tools),
+    Instrument(source_instrument::Request),
+    Mutate(source_instrument::mutate::Request),
 }
 
 fn bind(request: &link_resolver::request::Request, links: &Path, events: &Path) -> Result<()> {
@@ -45,6 +47,8 @@ fn run() -> Result<u8> {
         Request::Bind { inputs, links, events } => bind(&inputs, &links, &events)?,
         Request::Check(request) => return request.run(),
         Request::Plain(tools) => tools.run()?,
+        Request::Instrument(request) => request.run()?,
+        Request::Mutate(request) => request.run()?,
     }
     Ok(0)
 }

@@ -4,6 +4,7 @@ use crate::edits::Edits;
 use crate::plan::Site;
 use anyhow::{Context, Result, ensure};
 use formal_core::diagnostic::Diagnostic;
+use link_resolver::request::InputFile;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -14,12 +15,10 @@ use std::process::{Command, Stdio};
 #[derive(Deserialize)]
 pub struct Compilation {
     dotnet: PathBuf,
-    program: PathBuf,
+    instrumenter: PathBuf,
     env: BTreeMap<String, String>,
-    /// The shown paths of the set's own files.
-    pub own: Vec<String>,
-    /// All that is compiled, by shown path.
-    sources: BTreeMap<String, PathBuf>,
+    srcs: Vec<InputFile>,
+    referenced_srcs: Vec<InputFile>,
     references: Vec<PathBuf>,
     defines: Vec<String>,
 }
@@ -41,6 +40,10 @@ struct Answer {
 }
 
 impl Compilation {
+    pub fn owns(&self, path: &str) -> bool {
+        self.srcs.iter().any(|file| file.shown == path)
+    }
+
     /// Adds to `edits`, and returns the refusals.
     pub fn instrument(
         &self,
@@ -49,12 +52,12 @@ impl Compilation {
         edits: &mut BTreeMap<String, Edits>,
     ) -> Result<Vec<Diagnostic>> {
         let mut texts = BTreeMap::new();
-        for (shown, path) in &self.sources {
+        for InputFile { shown, path } in self.srcs.iter().chain(&self.referenced_srcs) {
             texts.insert(shown.as_str(), formal_core::files::read_source(path, shown)?);
         }
         let question = Question { binding_id, texts, references: &self.references, defines: &self.defines, sites };
         let mut command = Command::new(&self.dotnet);
-        command.arg(&self.program).env_clear().envs(&self.env).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.arg(&self.instrumenter).env_clear().envs(&self.env).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().with_context(|| format!("cannot start {}", self.dotnet.display()))?;
         // It reads all before it writes, so neither side can block the other.
         let written = child.stdin.take().context("no input")?.write_all(&serde_json::to_vec(&question)?);

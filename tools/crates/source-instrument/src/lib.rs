@@ -6,6 +6,7 @@ mod dialect;
 mod edits;
 mod languages;
 mod locks;
+pub mod mutate;
 mod operand;
 mod plan;
 mod site;
@@ -81,14 +82,18 @@ pub fn instrument(
     let (mut edits, mut refusals) = (BTreeMap::<String, Edits>::new(), Vec::new());
     let mut pending: Vec<_> = sites.iter().collect();
 
+    // A source set may say which language its files are in.
+    let language_of = |path: &str| {
+        let linked = links.iter().filter_map(|link| link.source.as_ref()).find(|end| end.node.location.path == path);
+        linked.map(|end| end.language).or(Language::of_path(path))
+    };
     let go = languages::Go { recorder_path: options.go_importpath };
     let dialects: [(_, &dyn Dialect); 3] =
         [(Language::Go, &go), (Language::Java, &languages::Java), (Language::Rust, &languages::Rust)];
     for (language, dialect) in dialects {
         let sites: Vec<_> = pending.extract_if(.., |site| site.language == language).collect();
         let mut parsed = BTreeMap::new();
-        for (path, bytes) in
-            stored.iter().filter(|(path, _)| !sites.is_empty() && Language::of_path(path) == Some(language))
+        for (path, bytes) in stored.iter().filter(|(path, _)| !sites.is_empty() && language_of(path) == Some(language))
         {
             let text = files::decode_source(bytes);
             parsed.insert(path.as_str(), (source_syntax::parse(language, path, &text)?, text));
@@ -110,7 +115,7 @@ pub fn instrument(
         }
     }
     for compilation in options.csharp {
-        let sites: Vec<_> = pending.extract_if(.., |site| compilation.own.contains(&site.node.location.path)).collect();
+        let sites: Vec<_> = pending.extract_if(.., |site| compilation.owns(&site.node.location.path)).collect();
         if !sites.is_empty() {
             refusals.extend(compilation.instrument(options.binding_id, &sites, &mut edits)?);
         }

@@ -23,7 +23,7 @@ pub fn pin<'a>(declaration: Code<'a>, edits: &mut Edits) -> Checked<&'a str> {
                 continue;
             }
             let is_borrowed = token.is_in("reference_expression token_tree")
- && (text(-1) == "&" || (text(-2), text(-1)) == ("&", "mut"));
+                && (text(-1) == "&" || (text(-2), text(-1)) == ("&", "mut"));
             let is_reached_into = matches!(text(1), "." | "[") || text(-1) == "*";
             let mut closures = token.ancestors().take_while(|each| statement.contains(*each));
             let is_captured = closures.any(|each| each.part("move").is_some());
