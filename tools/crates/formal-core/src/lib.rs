@@ -5,6 +5,7 @@ pub mod diagnostic;
 pub mod files;
 pub mod itf;
 mod junit;
+pub mod peer;
 mod platform;
 pub mod process;
 pub mod report;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -24,6 +24,12 @@ pub enum Ending {
     TimedOut,
     /// We stopped it because its reader had seen enough.
     Stopped,
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        platform::killing_signal(status).map_or(Self::Exited(status.code().unwrap_or(-1)), Self::Signalled)
+    }
 }
 
 /// A command that inherits nothing from the machine.
@@ -76,8 +82,7 @@ pub fn run(
     }
     loop {
         if let Some(status) = child.0.try_wait()? {
-            let exited = Ending::Exited(status.code().unwrap_or(-1));
-            return Ok(platform::killing_signal(status).map_or(exited, Ending::Signalled));
+            return Ok(status.into());
         }
         if time_left().is_zero() {
             return Ok(Ending::TimedOut);

@@ -72,6 +72,10 @@ impl<'a> ItfReader<'a> {
         &self.header
     }
 
+    pub fn bytes_read(&self) -> u64 {
+        self.json.offset()
+    }
+
     pub fn location_of(&self, state: &ItfState) -> Location {
         Location::new(&self.shown_path, state.position.0, state.position.1)
     }

@@ -4,4 +4,6 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod native;
 
-pub use native::{die_with_parent, killing_signal, required_environment};
+pub use native::{
+    die_with_parent, kill_group, killing_signal, lead_a_group, never_block, required_environment, wait_for_output,
+};

@@ -1,0 +1,97 @@
+"""Makes a Python program the driver of a `tla_replay_check`.
+
+    class CounterDriver:
+        def reset(self, initial):
+            self.counter = Counter()
+
+        def step(self, action, arguments):
+            self.counter.add(arguments["amount"])
+
+        def state(self):
+            return {"total": self.counter.total}
+
+    formal_driver.run(CounterDriver())
+
+The model's values arrive as `bool`, `int`, `str`, `tuple`, `frozenset` and `Function`. A state may also hold lists,
+sets, any mapping, dataclasses, and enums, which stand for their names.
+"""
+
+import dataclasses
+import enum
+import json
+import os
+import sys
+from collections.abc import Mapping, Sequence, Set
+from typing import Any, Protocol
+
+
+class Driver(Protocol):
+    def reset(self, initial: Mapping[str, Any]) -> None:
+        """Starts afresh, in the model's initial state `initial`."""
+
+    def step(self, action: str, arguments: Mapping[str, Any]) -> None:
+        """Does to the program what the action does to the model."""
+
+    def state(self) -> Mapping[str, Any]:
+        """The program's state, by the model's variables."""
+
+
+class Function(dict[Any, Any]):
+    """A record or a function. It can be in a set, so do not change it."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+def _decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_decode, value))
+    if not isinstance(value, dict):
+        return value
+    if "#bigint" in value:
+        return int(value["#bigint"])
+    if "#tup" in value:
+        return _decode(value["#tup"])
+    if "#set" in value:
+        return frozenset(_decode(value["#set"]))
+    if "#map" in value:
+        return Function(_decode(value["#map"]))
+    return Function({name: _decode(field) for name, field in value.items()})
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, enum.Enum):
+        return value.name
+    if isinstance(value, (int, str)):
+        return value
+    if isinstance(value, Mapping):
+        if all(type(key) is str and (key == "#unserializable" or not key.startswith("#")) for key in value):
+            return {name: _encode(field) for name, field in value.items()}
+        return {"#map": _encode(list(value.items()))}
+    if isinstance(value, Set):
+        return {"#set": _encode(list(value))}
+    if isinstance(value, Sequence):
+        return [_encode(item) for item in value]
+    if dataclasses.is_dataclass(value):
+        return {field.name: _encode(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    raise TypeError(f"the state holds {value!r}, and TLA+ has no value of type {type(value).__name__}")
+
+
+def run(driver: Driver) -> None:
+    """Serves the check until it is done. From here on, what the program prints goes to stderr."""
+    with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies, open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        sys.stdout.flush()
+        sys.stdout = sys.stderr
+        for message in map(json.loads, requests):
+            if message["proto_step"] == "initial_state":
+                message["state"].pop("action_taken", None)
+                driver.reset(_decode(message["state"]))
+            elif message["proto_step"] == "next_step":
+                driver.step(message["action"], _decode(message["parameters"]))
+            else:
+                continue
+            report = {"proto_step": "report_state", "state": _encode(driver.state())}
+            replies.write(json.dumps(report).encode() + b"\n")
+            replies.flush()

@@ -1,0 +1,87 @@
+"""The test that drives a program through traces."""
+
+load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
+load(":tla_model.bzl", "require_positive")
+load(":tla_tool.bzl", "TOOL")
+load(":tla_traces.bzl", "REPLAY_TOOL")
+
+def _check_expect(expect):
+    kind, _, action = expect.partition(":")
+    if expect not in ["pass", "mismatch", "rejected"] and not (kind == "mismatch" and action):
+        fail("`expect` is {}, but must be one of: pass, mismatch, mismatch:Action, rejected".format(repr(expect)))
+
+def _driver_file(ctx):
+    executable = ctx.attr.driver[DefaultInfo].files_to_run.executable
+    if not executable and len(ctx.files.driver) != 1:
+        fail("`driver` must be an executable target or one file, and {} is neither.".format(ctx.attr.driver.label))
+    return executable or ctx.files.driver[0]
+
+def _tla_replay_check_impl(ctx):
+    attr, driver = ctx.attr, _driver_file(ctx)
+    _check_expect(attr.expect)
+    library = [ctx.file._python_library] if driver.extension == "py" else []
+    env = dict(attr.driver[RunEnvironmentInfo].environment) if RunEnvironmentInfo in attr.driver else {}
+    for name, value in attr.env.items():
+        env[name] = ctx.expand_make_variables("env", ctx.expand_location(value, attr.data), {})
+    runfiles = ctx.runfiles([driver] + library + ctx.files.traces + ctx.files.data)
+    return check_test(
+        ctx,
+        rule = "tla_replay_check",
+        kind = "replay",
+        request = {
+            "driver": {
+                "env": env,
+                "python_library": runfile_path(ctx, library[0]) if library else None,
+                "runfile": runfile_path(ctx, driver),
+                "shown": shown_label(attr.driver.label),
+                "step_timeout": require_positive("step_timeout", attr.step_timeout),
+            },
+            "expect": attr.expect,
+            "ignore_vars": attr.ignore_vars,
+            "label": shown_label(ctx.label),
+            "param_vars": attr.param_vars,
+            "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
+        },
+        runfiles = runfiles.merge_all([each[DefaultInfo].default_runfiles for each in [attr.driver] + attr.data]),
+        tool = REPLAY_TOOL,
+    )
+
+tla_replay_check_test = rule(
+    doc = "Drives a program through ITF traces, and compares its state at every step. The `tla_replay_check` macro wraps it.",
+    implementation = _tla_replay_check_impl,
+    attrs = CLAIM_ATTRS | {
+        "data": attr.label_list(doc = "Files that the driver needs.", allow_files = True),
+        "driver": attr.label(
+            doc = "The program that speaks the replay protocol. A plain `.py` file is run by the machine's `python3`.",
+            allow_files = True,
+            mandatory = True,
+        ),
+        "env": attr.string_dict(doc = "More of the driver's environment, subject to `$(location)` expansion."),
+        "expect": attr.string(
+            doc = "The outcome that makes the test succeed: `pass`, `mismatch` or `mismatch:Action`.",
+            default = "pass",
+        ),
+        "ignore_vars": attr.string_list(doc = "Variables that are not compared, and that the driver need not report."),
+        "param_vars": attr.string_list(doc = "Variables that hold each step's arguments, if the traces do not say."),
+        "step_timeout": attr.int(doc = "The seconds that the driver has for one answer, and to start.", default = 30),
+        "traces": attr.label_list(doc = "`tla_traces` targets and ITF files.", allow_files = True),
+        "_python_library": attr.label(default = "//drivers:python", allow_single_file = True),
+    },
+    # The second type keeps the test on a platform that can run the driver.
+    exec_groups = {"test": exec_group(toolchains = [REPLAY_TOOL, "@bazel_tools//tools/test:default_test_toolchain_type"])},
+    test = True,
+    toolchains = [TOOL],
+)
+
+def tla_replay_check(name, traces, driver, **kwargs):
+    """A test that drives a program through a model's behaviours, and compares its state at every step.
+
+    Args:
+        name: The target's name.
+        traces: `tla_traces` targets and ITF files, or just one.
+        driver: The program that speaks the replay protocol.
+        **kwargs: The attributes of `tla_replay_check_test`, and those common to all tests, such as `shard_count`.
+    """
+    traces = [traces] if type(traces) in ["string", "Label"] else traces
+    tla_replay_check_test(name = name, traces = traces, driver = driver, **kwargs)

@@ -1,0 +1,111 @@
+"""The build action that writes a model's behaviours as ITF traces."""
+
+load(":claims.bzl", "subject_of")
+load(":paths.bzl", "runfile_path")
+load(":tla_check_attrs.bzl", "FROM_CONFIG", "MODEL_ATTRS")
+load(":tla_macros.bzl", "model_target")
+load(":tla_model.bzl", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
+load(":tla_tool.bzl", "TOOLCHAINS", "run_action")
+
+REPLAY_TOOL = Label("//toolchains:replay_tools_type")
+
+_UNSET = -1
+
+# What `length` and `count` are by default. None is no limit.
+_STRATEGIES = {
+    "counterexamples": struct(length = 10, count = 1, predicates = "invariant"),
+    "goals": struct(length = None, count = None, predicates = "goals"),
+    "random": struct(length = 100, count = 100, predicates = None),
+    "transitions": struct(length = None, count = None, predicates = None),
+}
+
+def _check_attributes(attr):
+    if attr.engine != "tlc":
+        fail("`engine = \"apalache\"` is not available in this version of rules_formal. Leave `engine` out to use TLC.")
+    if attr.cinit:
+        fail("`cinit` is Apalache's. With TLC, give the values in `constants` or in the cfg.")
+    for strategy, details in _STRATEGIES.items():
+        if details.predicates and getattr(attr, details.predicates) and strategy != attr.strategy:
+            fail("`{}` needs `strategy = \"{}\"`, and the strategy is \"{}\".".format(details.predicates, strategy, attr.strategy))
+        if details.predicates and not getattr(attr, details.predicates) and strategy == attr.strategy:
+            fail("`strategy = \"{}\"` needs `{}`.".format(strategy, details.predicates))
+    if attr.strategy == "goals" and attr.count != _UNSET:
+        fail("`count` does not go with `strategy = \"goals\"`, which writes one trace for each goal.")
+    if attr.strategy == "random" and attr.view not in [FROM_CONFIG, ""]:
+        fail("`view` does not go with `strategy = \"random\"`, which compares no states.")
+
+def _tla_traces_impl(ctx):
+    attr, strategy = ctx.attr, _STRATEGIES[ctx.attr.strategy]
+    _check_attributes(attr)
+    deps = libraries_of(ctx)
+    model = prepare_model(ctx, ctx.file.module, deps)
+    jars = depset(transitive = [dep.jars for dep in deps]).to_list()
+    traces = ctx.actions.declare_directory(ctx.label.name)
+    run_action(
+        ctx,
+        kind = "traces",
+        request = {
+            "data": [data_file(ctx, ctx.file.module, file) | {"path": file.path} for file in ctx.files.data],
+            "jars": {runfile_path(ctx, jar): jar.path for jar in jars},
+            "model": model.path,
+            "options": {
+                "actions": attr.actions,
+                "count": strategy.count if attr.count == _UNSET else require_positive("count", attr.count),
+                "env": {name: expand(ctx, "env", value) for name, value in attr.env.items()},
+                "heap_megabytes": heap_megabytes(attr.heap),
+                "jvm_flags": [expand(ctx, "jvm_flags", flag) for flag in attr.jvm_flags],
+                "length": strategy.length if attr.length == _UNSET else require_positive("length", attr.length),
+                "max_transitions": require_positive("max_transitions", attr.max_transitions),
+                "param_vars": attr.param_vars,
+                "seed": attr.seed,
+                "strategy": attr.strategy,
+            },
+            "output": traces.path,
+            "predicate_attribute": "`{}`".format(strategy.predicates),
+        },
+        inputs = [model] + jars + ctx.files.data,
+        libraries = depset(),
+        outputs = [traces],
+        mnemonic = "TlaTraces",
+        progress_message = "Generating the traces of %{label}",
+        tool = REPLAY_TOOL,
+        extension = "replay",
+    )
+    return [DefaultInfo(files = depset([traces]), runfiles = ctx.runfiles([traces])), subject_of(ctx)]
+
+_tla_traces = rule(
+    implementation = _tla_traces_impl,
+    attrs = {name: value for name, value in MODEL_ATTRS.items() if name not in ["expect", "tlc_flags"]} | {
+        "actions": attr.string_list(doc = "Definitions that name a step even though they are a choice of other definitions."),
+        "cinit": attr.string(doc = "Apalache's predicate on constants."),
+        "count": attr.int(doc = "The number of random walks, or the most traces of another strategy.", default = _UNSET),
+        "engine": attr.string(doc = "The checker that generates.", default = "tlc", values = ["apalache", "tlc"]),
+        "goals": attr.string_list(doc = "For `goals`: state predicates to reach. Each is a name or an expression."),
+        "invariant": attr.string(doc = "For `counterexamples`: the predicate to violate, as a name or an expression."),
+        "length": attr.int(doc = "The most steps in one trace.", default = _UNSET),
+        "max_transitions": attr.int(doc = "The largest state graph to explore.", default = 1000000),
+        "param_vars": attr.string_list(doc = "Variables in which the spec itself records each step's arguments."),
+        "reachable": attr.string_list(doc = "The macro's copy of `goals` or `invariant`, which the prepared model defines."),
+        "seed": attr.int(doc = "Decides the random walks, and the order in which transitions are taken."),
+        "strategy": attr.string(doc = "Which traces to write.", default = "transitions", values = _STRATEGIES.keys()),
+    },
+    toolchains = TOOLCHAINS + [REPLAY_TOOL],
+)
+
+def tla_traces(name, module, goals = None, invariant = None, **kwargs):
+    """A directory of ITF traces of a model, which has the same bytes on every build.
+
+    Args:
+        name: The target's name, and the directory's.
+        module: The root module. It may be in one of `deps`, or stand alone.
+        goals: For `strategy = "goals"`: state predicates, each of which gets a shortest path.
+        invariant: For `strategy = "counterexamples"`: the predicate that the traces violate.
+        **kwargs: `strategy`, `length`, `count`, `seed`, `view`, `actions`, `param_vars`, `max_transitions`, the
+            attributes with which `tla_check` describes a model, and common attributes.
+    """
+    if "reachable" in kwargs:
+        fail("tla_traces has no `reachable`. Use `goals`, with `strategy = \"goals\"`.")
+    if type(invariant) == "select":
+        fail("`invariant` cannot be a select().")
+    predicates = {"goals": goals, "invariant": invariant, "reachable": [invariant] if invariant else goals}
+    model_target(_tla_traces, name, module, kwargs | predicates)

@@ -1,0 +1,107 @@
+//! The modules of a client's spec, from its message or from the directory of its root.
+
+use super::clients_path;
+use super::registration::Generation;
+use anyhow::{Result, bail};
+use formal_core::diagnostic::Diagnostic;
+use formal_core::files;
+use std::collections::BTreeSet;
+use std::path::Path;
+use tla_syntax::module::{Module, scan};
+use tlc::model::Source;
+
+const APALACHE_MODULES: [&str; 3] = ["Apalache", "Variants", "Option"];
+const TAB_WIDTH: usize = 8;
+
+struct Scanned {
+    module: Module,
+    path: String,
+    is_stand_in: bool,
+}
+
+fn scanned(text: &str, path: &str) -> Result<Scanned, Diagnostic> {
+    let module = scan(&without_tabs(text)).map_err(|error| error.in_file(path))?;
+    Ok(Scanned { module, path: path.to_owned(), is_stand_in: false })
+}
+
+/// So that SANY's columns count characters.
+fn without_tabs(text: &str) -> String {
+    let (mut spaced, mut column) = (String::new(), 0);
+    for character in text.chars() {
+        let width = if character == '\t' { TAB_WIDTH - column % TAB_WIDTH } else { 1 };
+        spaced.extend(std::iter::repeat_n(if character == '\t' { ' ' } else { character }, width));
+        column = if character == '\n' { 0 } else { column + width };
+    }
+    spaced
+}
+
+fn inline(sources: &[String]) -> Result<Vec<Scanned>> {
+    let mut modules = Vec::new();
+    for (index, text) in sources.iter().map(|text| files::decode_source(text.as_bytes())).enumerate() {
+        let Some(header) = text.lines().find(|line| line.contains("----") && line.contains("MODULE")) else {
+            bail!("no MODULE header found in spec source");
+        };
+        if scan(&format!("{header}\n====")).is_err() {
+            bail!("malformed MODULE header: {header}");
+        }
+        let mut each = scanned(&text, &format!("sources[{index}]"))?;
+        each.path = format!("{}.tla", each.module.name.text);
+        modules.push(each);
+    }
+    match modules.iter().map(|each| &each.module.name.text).collect::<BTreeSet<_>>().len() {
+        0 => bail!("spec has no sources"),
+        distinct if distinct < modules.len() => bail!("duplicate module names in spec sources"),
+        _ => Ok(modules),
+    }
+}
+
+fn from_file(path: &Path) -> Result<Scanned> {
+    let shown = path.to_string_lossy();
+    Ok(scanned(&files::read_source(&clients_path(path), &shown)?, &shown)?)
+}
+
+/// The root comes first. TLC has `standard_modules` itself.
+pub fn modules(generation: &Generation, standard_modules: &BTreeSet<String>) -> Result<Vec<Source>> {
+    let root = &generation.options.spec_path;
+    let mut modules = match &generation.sources {
+        Some(sources) => inline(sources)?,
+        None if root.as_os_str().is_empty() => bail!("the registration has neither a `specPath` nor a `spec`"),
+        None => vec![from_file(root)?],
+    };
+    let mut next = 0;
+    while let Some(Scanned { module, path, is_stand_in }) = modules.get(next) {
+        let (imports, importer, is_stand_in) = (module.imports.clone(), path.clone(), *is_stand_in);
+        next += 1;
+        for import in imports {
+            let (name, beside) = (&*import.text, root.with_file_name(format!("{}.tla", import.text)));
+            let refuse = |cause: String| Diagnostic::error(cause).at(import.position.in_file(&importer));
+            if modules.iter().any(|each| each.module.name.text == name) {
+                continue;
+            } else if generation.sources.is_none() && clients_path(&beside).is_file() {
+                let found = from_file(&beside)?;
+                if found.module.name.text != name {
+                    return Err(refuse(format!("{} holds module {}", beside.display(), found.module.name.text)).into());
+                }
+                modules.push(found);
+            } else if standard_modules.contains(name) {
+                continue;
+            } else if let Some(text) = tlc::proof_library::text_of(name, is_stand_in) {
+                modules.push(Scanned { is_stand_in: true, ..scanned(text, name)? });
+            } else if APALACHE_MODULES.contains(&name) {
+                return Err(refuse(format!("module {name} comes with Apalache, and this mirror has only TLC")).into());
+            } else {
+                return Err(refuse(format!(
+                    "cannot find module {name}. Put it beside the spec, or among its `sources`."
+                ))
+                .into());
+            }
+        }
+    }
+    let source = |each: Scanned| Source {
+        module: each.module.name.text,
+        path: each.path,
+        code: each.module.code,
+        ..Source::default()
+    };
+    Ok(modules.into_iter().map(source).collect())
+}

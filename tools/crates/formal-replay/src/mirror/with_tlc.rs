@@ -1,0 +1,190 @@
+//! Does with TLC what ModelMirrors asks of Apalache, and refuses what TLC cannot do.
+
+use super::registration::Generation;
+use super::{files_at, spec};
+use crate::generate::{self, EVENT_MARKER, Generated, Options, Spec, Strategy};
+use crate::step::{Reading, Steps};
+use anyhow::{Context, Result, bail};
+use formal_core::diagnostic::Diagnostics;
+use formal_core::files;
+use formal_core::itf::ItfReader;
+use formal_core::runfiles::Runfiles;
+use formal_core::text::counted;
+use serde::Deserialize;
+use std::path::Path;
+use tlc::jvm::Jvm;
+use tlc::model::{Extent, Goal, Source};
+use tlc::runtime::Runtime;
+use tlc::sany::{self, Parsed, SymbolKind};
+use tlc::source_map::SourceMap;
+
+/// At the root of the mirror's runfiles.
+const RUNTIME_RUNFILE: &str = "rules_formal.mirror.json";
+const INVARIANT: &str = "FormalMirrorInvariant";
+const MAX_TRANSITIONS: u32 = 1_000_000;
+const HEAP_MEGABYTES: u64 = 2048;
+
+/// A conjunct `name = ...` of the constants' predicate. Positions are lines and columns, and `end` is inclusive.
+#[derive(Deserialize)]
+struct ConstantValue {
+    name: String,
+    module: String,
+    start: (usize, usize),
+    end: (usize, usize),
+}
+
+pub fn generate(generation: &Generation, directory: &Path) -> Result<()> {
+    let has_invariant = generation.options.invariant.is_some();
+    // Any one behaviour will do, and a walk needs no search.
+    let (strategy, count) =
+        if has_invariant { (Strategy::Counterexamples, generation.count) } else { (Strategy::Random, 1) };
+    if run(generation, strategy, count, directory)?.example_length.is_some() {
+        eprintln!("mirror: nothing violates the invariant within the bound, so the one trace is an example run.");
+    }
+    Ok(())
+}
+
+/// What is wrong with a spec within the bound, if anything.
+pub fn find_defect(generation: &Generation, directory: &Path) -> Result<Option<String>> {
+    let longest = run(generation, Strategy::Counterexamples, 1, directory)?.example_length;
+    eprintln!("mirror: TLC does not check types.");
+    let mut defect = match longest {
+        Some(steps) if i64::from(steps) == generation.length => return Ok(None),
+        Some(steps) => format!("Deadlock: every behaviour ends within {}.", counted(steps.into(), "step")),
+        None => format!("The invariant {} is violated.", generation.options.invariant.as_deref().unwrap_or_default()),
+    };
+    for path in files_at(directory)? {
+        for step in Steps::new(ItfReader::open(&path, "the counterexample")?, &Reading::default())? {
+            let step = step?;
+            let values: Vec<_> = step.with_role(|_| true).map(|(name, value)| format!("{name} = {value}")).collect();
+            defect += &format!("\n{}. {}: {}", step.index + 1, step.call(), values.join(", "));
+        }
+    }
+    Ok(Some(defect))
+}
+
+fn runtime() -> Result<Runtime> {
+    let find = || {
+        let runfiles = Runfiles::locate()?;
+        files::read_json::<Runtime>(&runfiles.path(RUNTIME_RUNFILE)?)?.found_in(&runfiles)
+    };
+    find()
+        .context("cannot find TLC. Start the mirror where Bazel built it, beside mirror.runfiles, or list it in `data`")
+}
+
+fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path) -> Result<Generated> {
+    let within = |name: &str, value: i64, least: u32| {
+        let value_in_range =
+            i32::try_from(value).ok().and_then(|value| u32::try_from(value).ok()).filter(|value| *value >= least);
+        value_in_range.with_context(|| format!("`{name}` is {value}, but must be from {least} to {}", i32::MAX))
+    };
+    let (length, count) = (Some(within("lengthBound", generation.length, 0)?), Some(within("numTraces", count, 1)?));
+    let runtime = runtime()?;
+    let mut sources = spec::modules(generation, &runtime.read_features()?.standard_modules)?;
+    let unused = if std::env::var_os("APALACHE_MC").is_some() { " APALACHE_MC is not used." } else { "" };
+    eprintln!("mirror: this mirror has no Apalache, so it uses TLC.{unused}");
+
+    let (jvm, root) = (Jvm::stage(&runtime, &std::env::temp_dir())?, sources[0].module.clone());
+    jvm.write_sources(&sources)?;
+    let parsed = sany::parse(&jvm, &[&root])?;
+    Diagnostics::check(parsed.error_diagnostics(SourceMap::exact(&sources)))?;
+    let defined = |option: &str, name: &str| -> Result<String> {
+        match parsed.symbols.get(name.trim()) {
+            Some(symbol) if symbol.arity == 0 && (symbol.level <= 1 || option == "nextPredicate") => {
+                Ok(symbol.name.clone())
+            }
+            Some(_) => bail!("TLC cannot honour `{option}`: {name} takes arguments, or is about more than one state"),
+            None => {
+                let hint = formal_core::text::did_you_mean(name, parsed.symbols.keys().map(String::as_str));
+                bail!("`{option}` names {name}, which module {root} does not define.{hint}")
+            }
+        }
+    };
+    let asked = &generation.options;
+    let init = defined("initPredicate", asked.init_predicate.as_deref().unwrap_or("Init"))?;
+    let next = defined("nextPredicate", asked.next_predicate.as_deref().unwrap_or("Next"))?;
+    let view = generation.view.as_ref().map(|view| defined("view", view)).transpose()?;
+    let invariants = asked.invariant.iter().flat_map(|names| names.split(',')).map(|name| defined("invariant", name));
+    let invariants = invariants.collect::<Result<Vec<_>>>()?;
+    let const_init = asked.const_init.as_ref().map(|name| defined("constInit", name)).transpose()?;
+
+    let mut config = format!("INIT {init}\nNEXT {next}\n");
+    let mut additions = vec![(
+        "`invariant`".to_owned(),
+        format!("{INVARIANT} == TRUE{}", invariants.iter().flat_map(|name| [" /\\ ", name]).collect::<String>()),
+    )];
+    for (name, expression) in constants(&jvm, &sources, &parsed, const_init.as_deref())? {
+        config += &format!("CONSTANT {name} <- FormalMirrorValueOf{name}\n");
+        additions.push((format!("the value of {name}"), format!("FormalMirrorValueOf{name} == (\n{expression}\n)")));
+    }
+    additions.extend(const_init.map(|name| (format!("`constInit` {name}"), format!("ASSUME {name}"))));
+    append(&mut sources[0], additions);
+
+    let predicates = vec![Goal { name: invariants.join(", "), definition: INVARIANT.to_owned() }];
+    let spec = Spec { root, sources, ignores_layout: false, config, view, predicates, jars: Vec::new() };
+    let is_variable =
+        |name: &String| parsed.symbols.get(name).is_some_and(|symbol| symbol.kind == SymbolKind::Variable);
+    let param_vars = Vec::from_iter(asked.param_vars.clone().filter(is_variable));
+    let (max_transitions, heap_megabytes) = (MAX_TRANSITIONS, HEAP_MEGABYTES);
+    let options = Options {
+        strategy,
+        length,
+        count,
+        max_transitions,
+        heap_megabytes,
+        param_vars,
+        is_for_mirror: true,
+        ..Options::default()
+    };
+    let generated = generate::with_tlc(&jvm, &spec, &options, directory)?;
+    generated.remarks(&options).iter().for_each(|remark| eprintln!("mirror: {remark}"));
+    Ok(generated)
+}
+
+/// Each constant, and the text of its value.
+fn constants(jvm: &Jvm, sources: &[Source], parsed: &Parsed, predicate: Option<&str>) -> Result<Vec<(String, String)>> {
+    let run = |predicate| jvm.run_tool("formal.tlc.ConstantValues", &[&*sources[0].module, predicate]);
+    let output = predicate.map(run).transpose()?.map(|(_, output)| output).unwrap_or_default();
+    let events = output.lines().filter_map(|line| serde_json::from_str(line.strip_prefix(EVENT_MARKER)?).ok());
+    let values: Vec<ConstantValue> = events.collect();
+    let constant =
+        |name: &String| match values.iter().find(|value| value.name == *name).and_then(|value| text_of(value, sources))
+        {
+            Some(text) => Ok((name.clone(), text)),
+            None if predicate.is_none() => {
+                bail!("the constant {name} has no value. Give it one in a predicate, and name that in `constInit`.")
+            }
+            None => bail!(
+                "TLC cannot honour `constInit`: it needs a conjunct `{name} = ...`, and cannot choose among values"
+            ),
+        };
+    parsed
+        .symbols
+        .values()
+        .filter(|symbol| symbol.kind == SymbolKind::Constant)
+        .map(|symbol| constant(&symbol.name))
+        .collect()
+}
+
+/// Every token keeps its column, since TLA+ reads aligned lists by column.
+fn text_of(value: &ConstantValue, sources: &[Source]) -> Option<String> {
+    let code = &sources.iter().find(|source| source.module == value.module)?.code;
+    let kept = |(line, row): (&str, usize)| -> String {
+        let is_inside = |column: usize| (value.start..=value.end).contains(&(row, column));
+        line.chars().zip(1..).map(|(character, column)| if is_inside(column) { character } else { ' ' }).collect()
+    };
+    let lines = code.lines().zip(1..).filter(|(_, row)| (value.start.0..=value.end.0).contains(row));
+    Some(lines.map(kept).collect::<Vec<_>>().join("\n"))
+}
+
+/// Each addition is what messages call it, and its text.
+fn append(root: &mut Source, additions: Vec<(String, String)>) {
+    let end = root.code.split_off(tla_syntax::module::end_of_first_module(&root.code));
+    root.code.push('\n');
+    for (name, text) in additions {
+        let first = root.code.lines().count() as u32 + 1;
+        root.additions.push(Extent { name, lines: (first, first + text.lines().count() as u32 - 1) });
+        root.code.extend([&text, "\n"]);
+    }
+    root.code += &end;
+}
