@@ -65,7 +65,7 @@ public final class Search {
     }
 
     /** TLC would wait for ever for a thread that died, or carry on without it. */
-    private static void crash(Thread thread, Throwable cause) {
+    static void crash(Thread thread, Throwable cause) {
         try {
             StringWriter trace = new StringWriter();
             cause.printStackTrace(new PrintWriter(trace));

@@ -16,7 +16,7 @@ final class Settings {
 
     private Settings() {}
 
-    private static List<String> names(String property) {
+    static List<String> names(String property) {
         String text = System.getProperty(property, "");
         return text.isEmpty() ? List.of() : List.of(text.split(","));
     }
