@@ -4,6 +4,7 @@ import java.lang.reflect.Proxy;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import tla2sany.semantic.SemanticNode;
 import tlc2.TLCGlobals;
@@ -13,6 +14,8 @@ import tlc2.tool.TLCState;
 import tlc2.util.BitVector;
 import tlc2.util.IStateWriter;
 import tlc2.util.NoopStateWriter;
+import tlc2.value.IValue;
+import tlc2.value.impl.IntValue;
 
 /**
  * Sees every state and transition of a search, in the place of TLC's state dumper. That costs far less than
@@ -23,6 +26,7 @@ final class Observer implements IStateWriter {
     private static final short NOT_IN_MODEL = 2;
 
     private final Map<Action, LongAdder> transitions = new IdentityHashMap<>();
+    private final LongAccumulator greatestWatched = new LongAccumulator(Math::max, Long.MIN_VALUE);
     private Witnesses witnesses;
     private StateGraph graph;
 
@@ -44,8 +48,16 @@ final class Observer implements IStateWriter {
             begin(TLCGlobals.mainChecker.tool);
         }
         witnesses.state(initial);
+        watch(initial);
         if (graph != null) {
             graph.initial(initial);
+        }
+    }
+
+    private void watch(TLCState state) {
+        IValue value = Settings.WATCHED.isEmpty() ? null : state.lookup(Settings.WATCHED);
+        if (value instanceof IntValue) {
+            greatestWatched.accumulate(((IntValue) value).val);
         }
     }
 
@@ -64,6 +76,7 @@ final class Observer implements IStateWriter {
             count.increment();
         }
         witnesses.step(from, to);
+        watch(to);
         if (graph != null) {
             graph.step(from, to, action);
         }
@@ -89,6 +102,7 @@ final class Observer implements IStateWriter {
                 .with("reached", witnesses.reached())
                 .with("fired", witnesses.fired())
                 .with("checks_liveness", !TLCGlobals.mainChecker.tool.livenessIsTrue())
+                .with("greatest_watched", greatestWatched.get() == Long.MIN_VALUE ? null : greatestWatched.get())
                 .print();
         if (graph != null) {
             graph.report();

@@ -12,6 +12,8 @@ final class Settings {
     static final int MAX_DEPTH = Integer.getInteger("formal.maxDepth", 0);
     /** The most states to draw, or 0 for no graph. */
     static final int GRAPH_STATES = Integer.getInteger("formal.graphStates", 0);
+    /** An integer variable whose greatest value is wanted, or nothing. */
+    static final String WATCHED = System.getProperty("formal.watched", "");
     static final long PARENT_PID = Long.getLong("formal.parent", 0);
 
     private Settings() {}

@@ -8,6 +8,7 @@ mod junit;
 pub mod peer;
 mod platform;
 pub mod process;
+pub mod program;
 pub mod report;
 pub mod result;
 pub mod runfiles;

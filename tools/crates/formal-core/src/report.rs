@@ -2,7 +2,7 @@
 
 use crate::bazel_test::BazelTest;
 use crate::result::{CheckResult, Verdict};
-use crate::trace::{Graph, ItfWriter, Trace};
+use crate::trace::{Graph, ItfWriter, Lanes, Step, Trace};
 use crate::trace_log::TraceLog;
 use crate::trace_page::PageWriter;
 use crate::{files, junit};
@@ -49,6 +49,28 @@ pub fn publish(
     pages.map(drop).context("cannot write the trace")
 }
 
+/// Writes the page for the end of a recorded execution, and as ITF the first `behaviour` steps. Call it before
+/// [`publish`].
+pub fn write_lanes(
+    test: &BazelTest,
+    result: &CheckResult,
+    steps: &[Step],
+    lanes: &Lanes,
+    behaviour: usize,
+) -> Result<()> {
+    let create = |name| File::create(test.outputs.join(name)).map(BufWriter::new);
+    let vars: Vec<_> = steps.iter().take(1).flat_map(|step| &step.state).map(|(name, _)| name.clone()).collect();
+    let mut page = PageWriter::begin(create(PAGE_FILE)?, result, Some(lanes))?;
+    steps.iter().try_for_each(|step| page.step(step))?;
+    page.end(&vars, None, None)?;
+    if result.verdict == Verdict::Rejected {
+        let mut itf = ItfWriter::begin(create(COUNTEREXAMPLE_FILE)?, &result.label, &result.summary)?;
+        steps[..behaviour].iter().try_for_each(|step| itf.step(step))?;
+        itf.end(&vars, None)?;
+    }
+    Ok(())
+}
+
 /// Returns the trace as text.
 fn write_trace_files(
     directory: &Path,
@@ -60,7 +82,7 @@ fn write_trace_files(
         return Ok(None);
     }
     let create = |name| File::create(directory.join(name)).map(BufWriter::new);
-    let mut page = PageWriter::begin(create(PAGE_FILE)?, result)?;
+    let mut page = PageWriter::begin(create(PAGE_FILE)?, result, None)?;
     let Some(trace) = trace else {
         return page.end(&[], None, graph).map(|()| None);
     };

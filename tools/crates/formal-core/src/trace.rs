@@ -13,6 +13,7 @@ pub type State = Vec<(String, Value)>;
 
 pub type Stream<'a, T> = Box<dyn Iterator<Item = io::Result<T>> + 'a>;
 
+#[derive(Clone)]
 pub struct Step {
     /// The action that led here, with its arguments. The initial state has none.
     pub action: Option<String>,
@@ -34,6 +35,16 @@ pub struct Trace<'a> {
     pub len: usize,
     pub steps: Stream<'a, Step>,
     pub lasso: Option<Lasso>,
+}
+
+/// Who took each step of a recorded execution.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Lanes {
+    pub names: Vec<String>,
+    /// For each step, an index into `names`. An initial state and a hidden step have none.
+    pub of_steps: Vec<Option<usize>>,
+    /// The last steps are events that do not fit. For each, why.
+    pub misfits: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

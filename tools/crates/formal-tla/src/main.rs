@@ -5,12 +5,10 @@ mod check;
 mod config;
 mod imports;
 mod library;
-mod live_output;
 mod parts;
 mod pluscal;
 mod prepare;
 mod update;
-mod working_files;
 
 use anyhow::{Context, Result};
 use formal_core::result::fingerprint;

@@ -1,3 +1,38 @@
-//! The test behind tla_trace_check.
+//! The test behind `tla_trace_check`. Starlark writes a request, and this carries it out.
 
-fn main() {}
+mod check;
+mod explain;
+mod findings;
+mod history;
+mod judge;
+mod request;
+mod session;
+mod setup;
+mod sources;
+mod trace_spec;
+
+use anyhow::{Context, Result};
+use formal_core::runfiles::Runfiles;
+use formal_core::{diagnostic, files};
+use serde::Deserialize;
+use std::process::ExitCode;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Check(request::Check),
+}
+
+fn run() -> Result<u8> {
+    let name = std::env::var("FORMAL_REQUEST").context("this program is run by rules_formal's tla_trace_check")?;
+    let runfiles = Runfiles::locate()?;
+    let Request::Check(request) = files::read_json(&runfiles.path(&name)?)?;
+    check::run(request, &runfiles)
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(run().unwrap_or_else(|error| {
+        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        2
+    }))
+}

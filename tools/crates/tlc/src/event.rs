@@ -28,6 +28,7 @@ pub struct Coverage {
     pub reached: Vec<String>,
     pub fired: Vec<String>,
     pub checks_liveness: bool,
+    pub greatest_watched: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

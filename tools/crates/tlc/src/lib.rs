@@ -8,15 +8,18 @@ mod event;
 pub mod flags;
 pub mod judge;
 pub mod jvm;
+pub mod live_output;
 mod message;
 pub mod model;
 pub mod proof_library;
+pub mod run;
 pub mod runtime;
 pub mod sany;
 pub mod search;
 pub mod source_map;
 pub mod transcript;
 pub mod translator;
+pub mod working_files;
 
 /// The end of a message about something that the 1.7 line lacks.
 pub const USE_NEWER_TLC: &str = "Set `tlc = \"@rules_formal//toolchains/tlc:1.8.0\"` on this target.";

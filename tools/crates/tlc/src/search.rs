@@ -30,6 +30,8 @@ pub struct Search {
     pub max_depth: Option<u64>,
     pub distinct_states: Option<u64>,
     pub state_graph: bool,
+    /// An integer variable, whose greatest value the transcript is to give.
+    pub watched_variable: Option<String>,
     pub allow_liveness_with_symmetry: bool,
     pub simulation: Option<Simulation>,
     pub tlc_flags: Vec<String>,
@@ -102,6 +104,7 @@ impl Search {
             format!("-Dformal.maxDepth={}", self.max_depth.unwrap_or(0)),
             format!("-Dformal.graphStates={}", if self.state_graph { GRAPH_STATES } else { 0 }),
         ];
+        arguments.extend(self.watched_variable.iter().map(|name| format!("-Dformal.watched={name}")));
         if !self.jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
             arguments.push("-XX:+UseParallelGC".to_owned());
         }

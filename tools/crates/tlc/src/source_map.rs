@@ -41,6 +41,14 @@ pub fn spans(text: &str) -> impl DoubleEndedIterator<Item = (Span, Range<usize>)
         .filter_map(|(start, _)| span_at_start(&text[start..]).map(|(span, len)| (span, start..start + len)))
 }
 
+/// Each character with its column. SANY has a tab stop every eight.
+fn columns(line: &str) -> impl Iterator<Item = (u32, char)> {
+    line.chars().scan(0, |column: &mut u32, character| {
+        *column = if character == '\t' { (*column / 8 + 1) * 8 } else { *column + character.len_utf16() as u32 };
+        Some((*column, character))
+    })
+}
+
 #[derive(Clone, Copy)]
 pub struct SourceMap<'a> {
     pub sources: &'a [Source],
@@ -104,6 +112,18 @@ impl<'a> SourceMap<'a> {
             }
         }
         rewritten + &text[copied..]
+    }
+
+    /// The code at a position such as [`spans`] finds, on one line.
+    pub fn excerpt(&self, position: &str) -> Option<String> {
+        let (span, _) = span_at_start(position)?;
+        let ([first, from, last, to], _) = numbers_between(position, ["line ", ", col ", " to line ", ", col "])?;
+        let lines = (1..).zip(self.source(&span.module)?.code.lines()).filter(|(at, _)| (first..=last).contains(at));
+        let parts = lines.map(|(at, line)| {
+            let is_inside = |column: &u32| (at > first || *column >= from) && (at < last || *column <= to);
+            columns(line).filter(|(column, _)| is_inside(column)).map(|(_, character)| character).collect::<String>()
+        });
+        Some(parts.collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     pub fn error_at(&self, span: &Span, message: &str) -> Diagnostic {

@@ -106,6 +106,21 @@ impl Transcript {
         })
     }
 
+    /// The greatest value of [`Search::watched_variable`](crate::search::Search::watched_variable).
+    pub fn greatest_watched(&self) -> Option<i64> {
+        self.coverage.as_ref()?.greatest_watched
+    }
+
+    /// In states.
+    pub fn depth(&self) -> Option<u64> {
+        self.depth
+    }
+
+    /// The last few lines that the model printed.
+    pub fn last_printed(&self) -> String {
+        Vec::from(self.last_loose_lines.clone()).join("\n")
+    }
+
     /// How far the search has got, as a phrase.
     pub fn progress(&self) -> Option<String> {
         let simulated = self.simulated.map(|Simulated { traces, generated }| {

@@ -1,7 +1,7 @@
 //! One self-contained HTML page for stepping through a behaviour.
 
 use crate::result::CheckResult;
-use crate::trace::{Graph, Lasso, StateJson, Step};
+use crate::trace::{Graph, Lanes, Lasso, StateJson, Step};
 use crate::value::ModelValues;
 use serde::Serialize;
 use serde_json::json;
@@ -32,7 +32,7 @@ pub struct PageWriter<W> {
 }
 
 impl<W: Write> PageWriter<W> {
-    pub fn begin(mut out: W, result: &CheckResult) -> io::Result<Self> {
+    pub fn begin(mut out: W, result: &CheckResult, lanes: Option<&Lanes>) -> io::Result<Self> {
         let (before, after) = include_str!("page.html").split_once("/*DATA*/").expect("the template has a marker");
         let filled = |part: &str| {
             part.replace("/*STYLE*/", include_str!("page.css")).replace("/*SCRIPT*/", include_str!("page.js"))
@@ -43,8 +43,9 @@ impl<W: Write> PageWriter<W> {
         let mut data = InScript(out);
         write!(
             data,
-            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"details":{},"trace":"#,
-            json!(details)
+            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"details":{},"lanes":{},"trace":"#,
+            json!(details),
+            json!(lanes)
         )?;
         Ok(Self { data, after_data: filled(after), steps: 0 })
     }

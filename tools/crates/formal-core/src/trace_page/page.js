@@ -250,16 +250,35 @@ function traceStops({ steps, loop, loop_action: loopAction }) {
   return stops;
 }
 
+/** Puts each stop in its actor's lane, and marks the last ones, which are events that do not fit. */
+function assignLanes(stops, { of_steps: lanes, misfits }) {
+  const firstMisfit = stops.length - misfits.length;
+  for (const [index, stop] of stops.entries()) {
+    stop.lane = lanes[index];
+    if (index < firstMisfit) continue;
+    const previous = stops[firstMisfit - 1]?.state;
+    Object.assign(stop, { isMisfit: true, number: "✗", heading: "Does not fit", note: misfits[index - firstMisfit] });
+    Object.assign(stop, { previous, summary: stop.location ?? "does not fit" });
+  }
+  return firstMisfit;
+}
+
 /** The list of steps. Only the rows in sight exist, so the trace's length costs nothing. */
 class StepList {
-  constructor(stops, names, onSelect) {
+  constructor(stops, names, lanes, onSelect) {
     this.stops = stops;
+    this.lanes = lanes;
     this.names = names;
     this.list = byId("steps");
     this.rows = byId("step-rows");
     this.list.hidden = false;
     this.rows.style.height = `${stops.length * ROW_HEIGHT}px`;
     this.rows.style.setProperty("--number-width", `${Math.max(2, `${stops.length}`.length)}ch`);
+    if (lanes.length) {
+      this.list.classList.add("with-lanes");
+      this.list.style.setProperty("--lanes", lanes.length);
+      this.list.prepend(element("div", "lane-names", ...lanes.map((name) => element("span", "", name))));
+    }
     this.rows.addEventListener("click", (event) => {
       onSelect(Math.floor((event.clientY - this.rows.getBoundingClientRect().top) / ROW_HEIGHT));
     });
@@ -274,7 +293,7 @@ class StepList {
       this.list.removeAttribute("aria-activedescendant");
     } else {
       // Keep the neighbours in sight too.
-      const lowest = (index + 2) * ROW_HEIGHT - this.list.clientHeight;
+      const lowest = (index + (this.lanes.length ? 3 : 2)) * ROW_HEIGHT - this.list.clientHeight;
       this.list.scrollTop = clamp(this.list.scrollTop, lowest, (index - 1) * ROW_HEIGHT);
       this.list.setAttribute("aria-activedescendant", `step-${index + 1}`);
     }
@@ -300,6 +319,11 @@ class StepList {
       element("span", "step-action", stop.action),
       element("span", "step-summary", ...tag, stop.summary),
     );
+    node.classList.toggle("misfit", stop.isMisfit === true);
+    if (Number.isInteger(stop.lane)) {
+      node.classList.add("in-lane");
+      node.style.setProperty("--lane", stop.lane);
+    }
     Object.assign(node, { id: `step-${index + 1}`, title: stop.action, role: "option" });
     Object.assign(node, {
       ariaSelected: index === this.selected,
@@ -610,14 +634,15 @@ function renderNode({ x, y, index, state, stop }, label) {
 
 /** Holds the selection, which is a stop on the trace or a node of the graph, and keeps every part showing it. */
 class Viewer {
-  constructor({ trace, graph }) {
+  constructor({ trace, graph, lanes }) {
     this.stops = trace?.steps.length ? traceStops(trace) : [];
     this.index = 0;
+    this.opening = lanes ? assignLanes(this.stops, lanes) : 0;
     byId("state").hidden = !this.stops.length && !graph?.states.length;
     if (this.stops.length) {
       this.names = trace.vars;
       this.stepCount = trace.steps.length;
-      this.list = new StepList(this.stops, this.names, (index) => this.showStop(index));
+      this.list = new StepList(this.stops, this.names, lanes?.names ?? [], (index) => this.showStop(index));
       this.connectControls();
     }
     if (graph?.states.length) {
@@ -657,7 +682,7 @@ class Viewer {
   }
 
   showLinkedStop() {
-    this.showStop(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1);
+    this.showStop(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? this.opening + 1) - 1);
   }
 
   showStop(index) {
@@ -693,12 +718,12 @@ class Viewer {
     return node.stop === undefined ? "a state off the trace" : `the state of step ${node.stop + 1}`;
   }
 
-  show({ heading, action, location, note, state, previous, node }, names) {
+  show({ heading, action, location, note, isMisfit, state, previous, node }, names) {
     this.redraw = () =>
       byId("state").replaceChildren(
         element("p", "muted", heading, ...(location ? [" · ", element("code", "", location)] : [])),
         element("h2", "", action),
-        ...(note ? [element("p", "cycle-note", note)] : []),
+        ...(note ? [element("p", isMisfit ? "misfit-note" : "cycle-note", note)] : []),
         ...renderState(names, state, previous),
         ...(node ? this.renderSuccessors(node) : []),
       );

@@ -1,5 +1,6 @@
 //! Where a running search's lines go: all to the raw log, and progress and the model's own printing to the test's log.
 
+use crate::transcript::{Line, Transcript};
 use anyhow::{Context, Result};
 use formal_core::report::say;
 use formal_core::text::shortened;
@@ -7,7 +8,6 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
-use tlc::transcript::{Line, Transcript};
 
 pub const LOG_FILE: &str = "tlc.log";
 
@@ -44,18 +44,18 @@ impl LiveOutput {
         match kind {
             Line::Checker => self.log(line),
             Line::Loose => self.printed(line),
-            Line::Progress => self.progress(transcript),
+            Line::Progress => self.progress(|| transcript.progress()),
             Line::Graph => {}
         }
     }
 
-    fn log(&mut self, line: &str) {
+    pub fn log(&mut self, line: &str) {
         if self.failure.is_none() {
             self.failure = writeln!(self.log, "{line}").err();
         }
     }
 
-    fn printed(&mut self, line: &str) {
+    pub fn printed(&mut self, line: &str) {
         self.printed_lines += 1;
         if self.printed_lines <= MAX_PRINTED_LINES_SHOWN {
             say(&shortened(line, MAX_PRINTED_LINE_CHARS));
@@ -74,9 +74,9 @@ impl LiveOutput {
         }
     }
 
-    fn progress(&mut self, transcript: &Transcript) {
+    pub fn progress(&mut self, describe: impl FnOnce() -> Option<String>) {
         let elapsed = self.started.elapsed();
-        if let Some(progress) = transcript.progress().filter(|_| elapsed >= self.next_report) {
+        if let Some(progress) = describe().filter(|_| elapsed >= self.next_report) {
             say(&format!("Progress after {} s: {progress}.", elapsed.as_secs()));
             self.next_report = elapsed + (elapsed / 4).clamp(FIRST_REPORT, LONGEST_SILENCE);
         }

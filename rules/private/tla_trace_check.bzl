@@ -1,0 +1,144 @@
+"""The test that checks recorded executions against a model."""
+
+load(":binding_providers.bzl", "TlaBindingInfo")
+load(":claims.bzl", "tlc_check_test")
+load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
+load(":providers.bzl", "TlaInfo")
+load(":tla_check_attrs.bzl", "FROM_CONFIG")
+load(":tla_library.bzl", "input_file")
+load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
+load(":tla_tool.bzl", "JDK", "TLC", "TOOLCHAINS", "pluscal_options", "run_action")
+load(":tla_trace_check_attrs.bzl", "TRACE_CHECK_ATTRS")
+
+_TOOL = Label("//toolchains:trace_tools_type")
+
+_BARE_EXPECTATIONS = ["pass", "rejected", "event", "initial_state", "invariant", "property", "assertion", "postcondition"]
+_NAMED_EXPECTATIONS = ["event", "invariant", "property", "postcondition"]
+
+def _refuse(attr, names, reason):
+    for name in names:
+        if getattr(attr, name):
+            fail("`{}` {}.".format(name, reason))
+
+def _check_attributes(attr):
+    kind, _, name = attr.expect.partition(":")
+    if attr.expect not in _BARE_EXPECTATIONS and not (kind in _NAMED_EXPECTATIONS and name):
+        choices = _BARE_EXPECTATIONS + [each + ":Name" for each in _NAMED_EXPECTATIONS]
+        fail("`expect` is {}, but must be one of: {}".format(repr(attr.expect), ", ".join(choices)))
+    if attr.program:
+        _refuse(attr, ["traces"], "conflicts with `program`. Use one target for each")
+    elif attr.program_args or attr.runs != 1:
+        fail("`program_args` and `runs` need a `program`.")
+    if attr.binding:
+        _refuse(attr, ["module"], "conflicts with `binding`, which brings the model")
+    elif not (attr.module or attr.trace_spec):
+        fail("give the model, as `module` or `binding`.")
+    if attr.trace_spec:
+        unused = ["binding", "mapping", "hidden_actions", "stutter_events", "fields", "header", "trust_initial_state"]
+        _refuse(attr, unused, "has no effect on a `trace_spec`, which reads the trace by itself")
+        if attr.order != "file" or attr.merge == "true":
+            fail("`order` and `merge` have no effect on a `trace_spec`, which runs once for each file.")
+        if not attr.trace_env:
+            fail("`trace_spec` needs `trace_env`: the environment variable in which it looks for the trace.")
+    else:
+        _refuse(attr, ["trace_env", "trace_position", "tlc_flags"], "needs a `trace_spec`")
+    if attr.mapping:
+        _refuse(attr, ["stutter_events"], "has no effect on a `mapping`. Say UNCHANGED there")
+
+def _standalone_library(ctx, files, deps):
+    """Makes importable those of `files` that are in none of `deps`."""
+    known = {src.basename: None for src in depset(transitive = [dep.srcs for dep in deps]).to_list()}
+    srcs = [file for file in files if file.basename not in known]
+    if not srcs:
+        return []
+    parsed = ctx.actions.declare_file(ctx.label.name + ".parsed.json")
+    run_action(
+        ctx,
+        kind = "library",
+        request = {"jars": [], "output": parsed.path, "pluscal": pluscal_options(ctx), "srcs": [input_file(src) for src in srcs]},
+        inputs = srcs,
+        libraries = depset(transitive = [dep.parsed for dep in deps]),
+        outputs = [parsed],
+        mnemonic = "TlaParse",
+        progress_message = "Parsing the model of %{label}",
+    )
+    return [TlaInfo(jars = depset(), parsed = depset([parsed]), srcs = depset(srcs), summaries = depset())]
+
+def _program(ctx):
+    if not ctx.attr.program:
+        return None
+    return {
+        "args": [expand(ctx, "program_args", argument) for argument in ctx.attr.program_args],
+        "label": shown_label(ctx.attr.program.label),
+        "runfile": runfile_path(ctx, ctx.executable.program),
+        "runs": require_positive("runs", ctx.attr.runs),
+        "seed": ctx.attr.seed,
+    }
+
+def _following(attr):
+    return {
+        "hidden_actions": attr.hidden_actions,
+        "mapping_action": attr.mapping_action if attr.mapping else None,
+        "max_hidden_steps": require_positive("max_hidden_steps", attr.max_hidden_steps),
+        "max_states": require_positive("max_states", attr.max_states),
+        "own_constants": attr.constants.keys() + attr.overrides.keys(),
+        "own_constraints": [attr.constraints != [FROM_CONFIG], attr.action_constraints != [FROM_CONFIG]],
+        "trust_initial_state": attr.trust_initial_state,
+    }
+
+def _tla_trace_check_impl(ctx):
+    attr = ctx.attr
+    _check_attributes(attr)
+    binding = attr.binding[TlaBindingInfo] if attr.binding else None
+    module = binding.module if binding else ctx.file.module
+    deps = libraries_of(ctx) + (binding.deps if binding else [])
+    root = ctx.file.mapping or ctx.file.trace_spec or module
+    if root != module:
+        deps += _standalone_library(ctx, ([module] if module else []) + ([ctx.file._formal_trace] if attr.mapping else []), deps)
+    model = prepare_model(ctx, root, deps)
+
+    heap = heap_megabytes(attr.heap)
+    files = [model] + ctx.files.data + ctx.files.traces + ([binding.events] if binding else [])
+    runfiles = ctx.runfiles(files + ([ctx.executable.program] if attr.program else []), transitive_files = depset(transitive = [dep.jars for dep in deps]))
+    return tlc_check_test(
+        ctx,
+        rule = "tla_trace_check",
+        kind = "check",
+        request = {
+            "data": [data_file(ctx, root, file) for file in ctx.files.data],
+            "events": runfile_path(ctx, binding.events) if binding else None,
+            "expect": attr.expect,
+            "following": _following(attr),
+            "label": shown_label(ctx.label),
+            "merge": attr.merge == "true" or (attr.merge == "auto" and attr.order != "file"),
+            "model": runfile_path(ctx, model),
+            "module": module.basename.removesuffix(".tla") if module else None,
+            "program": _program(ctx),
+            "reading": {"is_mapped": bool(attr.mapping)} | {
+                name: getattr(attr, name)
+                for name in ["fields", "header", "line_pattern", "order", "select", "stutter_events"]
+            },
+            "search": {
+                "env": {name: expand(ctx, "env", value) for name, value in attr.env.items()},
+                "heap_megabytes": heap,
+                "jvm_flags": [expand(ctx, "jvm_flags", flag) for flag in attr.jvm_flags],
+                "tlc_flags": [expand(ctx, "tlc_flags", flag) for flag in attr.tlc_flags],
+                "watched_variable": attr.trace_position or None,
+                "workers": 1,
+            },
+            "trace_spec": {"env": attr.trace_env} if attr.trace_spec else None,
+            "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
+        },
+        runfiles = runfiles.merge_all([each[DefaultInfo].default_runfiles for each in attr.data + ([attr.program] if attr.program else [])]),
+        tool = _TOOL,
+        extension = None if attr.trace_spec else "trace",
+    ) + [testing.ExecutionInfo({"resources:cpu:1": "", "resources:memory:{}".format(heap + OVERHEAD_MEGABYTES): ""})]
+
+tla_trace_check_test = rule(
+    doc = "Checks that some behaviour of a model explains each recorded trace. The `tla_trace_check` macro wraps it.",
+    implementation = _tla_trace_check_impl,
+    attrs = TRACE_CHECK_ATTRS,
+    exec_groups = {"test": exec_group(toolchains = [JDK, TLC, _TOOL])},
+    test = True,
+    toolchains = TOOLCHAINS,
+)

@@ -1,0 +1,129 @@
+//! The course of a test: find the traces, read them, search, and publish the verdict.
+
+use crate::judge::Judge;
+use crate::request::Check;
+use crate::session::Runner;
+use crate::setup::{Constants, Reads, Setup};
+use crate::sources::{self, Recording};
+use crate::trace_spec;
+use anyhow::{Result, bail};
+use event_table::EventTable;
+use formal_core::bazel_test::BazelTest;
+use formal_core::diagnostic::{self, Diagnostic, Diagnostics};
+use formal_core::result::{CheckResult, Input, Verdict};
+use formal_core::runfiles::Runfiles;
+use formal_core::value::Value;
+use formal_core::{files, report};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use tlc::jvm::Jvm;
+use tlc::live_output::LiveOutput;
+use tlc::model::Model;
+use tlc::run::Setting;
+use trace_log::Trace;
+
+/// Returns the test's exit code.
+pub fn run(mut request: Check, runfiles: &Runfiles) -> Result<u8> {
+    let test = BazelTest::from_environment()?;
+    test.accept_sharding()?;
+    let model: Model = files::read_json(&runfiles.path(&request.model)?)?;
+    let mut result = CheckResult::new(&request.label, "tla_trace_check", &request.expect);
+    result.diagnostics = model.diagnostics.clone();
+    let bound = take_binding(&mut request, runfiles);
+    let (runtime, data) = (request.runtime.found_in(runfiles)?, &request.data);
+    let setting = Setting { test: &test, runfiles, runtime, model: &model, data, program: "formal-trace" };
+    result.inputs = setting.inputs()?;
+
+    let outcome = bound.and_then(|()| check_model(&request, &model)).and_then(|()| {
+        let recordings = sources::find(&request, &test, runfiles)?;
+        for file in recordings.iter().filter(|each| each.seed.is_none()).flat_map(|each| &each.files) {
+            result.inputs.push(Input { path: file.shown.clone(), sha256: files::sha256_of_file(&file.path)? });
+        }
+        match &request.trace_spec {
+            Some(spec) => trace_spec::check(&request, spec, &setting, &recordings, &mut result),
+            None => follow(&request, &setting, &recordings, &mut result).map(|()| None),
+        }
+    });
+    let counterexample = outcome.unwrap_or_else(|error| {
+        result.diagnostics.extend(diagnostic::from_error(error));
+        result.conclude(Verdict::Incomplete, "No trace was checked, because of the errors below.");
+        None
+    });
+    report::publish(&test, &result, counterexample, None)?;
+    Ok(result.exit_code())
+}
+
+fn take_binding(request: &mut Check, runfiles: &Runfiles) -> Result<()> {
+    let Some(events) = &request.events else { return Ok(()) };
+    let table: EventTable = files::read_json(&runfiles.path(events)?)?;
+    if !table.errors.is_empty() {
+        let headline =
+            Diagnostic::error(format!("the binding {} does not hold, so its events mean nothing:", table.label));
+        bail!(Diagnostics([headline].into_iter().chain(table.errors).collect()));
+    }
+    let hidden = &mut request.following.hidden_actions;
+    let more: Vec<_> = table.hidden_actions.iter().filter(|action| !hidden.contains(action)).cloned().collect();
+    hidden.extend(more);
+    request.reading.table = Some(EventTable { hidden_actions: hidden.clone(), ..table });
+    Ok(())
+}
+
+fn check_model(request: &Check, model: &Model) -> Result<()> {
+    if model.diagnostics.iter().any(Diagnostic::is_error) {
+        bail!(Diagnostics(Vec::new()));
+    }
+    match &request.module {
+        Some(module) if !model.sources.iter().any(|source| source.module == *module) => {
+            bail!("module {} must extend the model. Add `EXTENDS {module}` to it.", model.root)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// TLC evaluates constants once, so only traces that agree on all that these can read share a JVM.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Sharing {
+    constants: Constants,
+    header: Option<Value>,
+    alone: Option<usize>,
+}
+
+fn follow(request: &Check, setting: &Setting, recordings: &[Recording], result: &mut CheckResult) -> Result<()> {
+    let mut setup = Setup::new(setting.model, &request.following)?;
+    let jvm = Jvm::stage(&setting.runtime, &setting.test.scratch)?;
+    let mut judge = Judge::new(request, setting, result);
+    let mut groups: BTreeMap<Sharing, Vec<(&Recording, Trace, PathBuf)>> = BTreeMap::new();
+    for (index, recording) in recordings.iter().enumerate() {
+        let packed = setting.test.scratch.join(format!("{index}.packed"));
+        let mut read = || -> Result<_> {
+            let mut unpacked = trace_log::read(&recording.files, recording.format, &request.reading, &packed)?;
+            let constants =
+                unpacked.header.as_ref().map(|header| setup.constants_of(header, &jvm, &mut unpacked.notes));
+            let sharing = Sharing {
+                constants: constants.transpose()?.unwrap_or_default(),
+                header: unpacked
+                    .header
+                    .as_ref()
+                    .filter(|_| setup.reads == Reads::Header)
+                    .map(|header| header.raw.clone()),
+                alone: Some(index).filter(|_| setup.reads == Reads::Events),
+            };
+            Ok((unpacked.finish(&sharing.constants)?, sharing))
+        };
+        match read() {
+            Ok((trace, sharing)) => groups.entry(sharing).or_default().push((recording, trace, packed)),
+            Err(error) => judge.unreadable(recording, error)?,
+        }
+    }
+
+    let mut runner =
+        Runner { setting, search: &request.search, jvm: &jvm, output: LiveOutput::new(&setting.test.outputs)? };
+    for (sharing, members) in &groups {
+        let traces: Vec<(_, &Path)> = members.iter().map(|(_, trace, packed)| (trace, &**packed)).collect();
+        let session = runner.run(&setup, &sharing.constants, &traces)?;
+        let members: Vec<_> = members.iter().map(|(recording, trace, _)| (*recording, trace)).collect();
+        judge.session(session, &sharing.constants, &members)?;
+    }
+    runner.output.finish()?;
+    judge.conclude(&setup)
+}

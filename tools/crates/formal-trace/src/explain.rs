@@ -1,0 +1,142 @@
+//! Why an event does not fit, in words and as data.
+
+use crate::findings::{Cause, Conjunct, Reason, Refusal, Stuck};
+use formal_core::result::Property;
+use formal_core::text::{counted, did_you_mean, shortened};
+use serde_json::json;
+use tlc::advice;
+use tlc::model::Model;
+use tlc::source_map::{SourceMap, spans};
+use trace_log::Trace;
+
+const MAX_CODE_CHARS: usize = 240;
+const MAX_VALUE_CHARS: usize = 600;
+
+#[derive(Clone, Copy)]
+pub struct Explainer<'a> {
+    pub model: &'a Model,
+    pub is_mapped: bool,
+}
+
+pub fn refusal(refusal: &Refusal) -> String {
+    refusal.text.clone() + &did_you_mean(&refusal.name, refusal.candidates.iter().map(String::as_str))
+}
+
+/// TLC breaks long values over lines.
+fn on_one_line(value: &str) -> String {
+    shortened(&value.lines().map(str::trim).collect::<Vec<_>>().join(" "), MAX_VALUE_CHARS)
+}
+
+/// The event as a call, and who recorded it.
+pub fn event(trace: &Trace, stuck: &Stuck) -> String {
+    let actor = trace.actor(stuck.event).map_or_else(String::new, |actor| format!(" by {actor}"));
+    format!("{}{actor}", shortened(&stuck.text, MAX_CODE_CHARS))
+}
+
+impl<'a> Explainer<'a> {
+    fn map(&self) -> SourceMap<'a> {
+        SourceMap { sources: &self.model.sources, ignores_layout: self.model.ignores_layout }
+    }
+
+    /// One of TLC's messages, with the user's positions.
+    pub fn message(&self, text: &str) -> String {
+        self.map().rewrite(&advice::without_boilerplate(text))
+    }
+
+    /// As the target wrote it.
+    pub fn goal_name(&self, definition: &str) -> String {
+        let mut goals = self.model.invariants.iter().chain(&self.model.properties);
+        goals.find(|goal| goal.definition == definition).map_or(definition, |goal| &goal.name).to_owned()
+    }
+
+    /// All that `expect` can name, which is never nothing. `event` has the event's own names, or is None for the start
+    /// of the trace.
+    pub fn violations(&self, reason: &Reason, event: Option<&[String]>) -> Vec<Property> {
+        vec![match (&reason.cause, event) {
+            (Cause::Violates { property_kind, name }, _) => Property::named(property_kind, &self.goal_name(name)),
+            (Cause::Asserts { .. }, _) => Property::unnamed("assertion"),
+            (_, None) => Property::unnamed("initial_state"),
+            (_, Some([])) => Property::unnamed("event"),
+            (_, Some(names)) => return names.iter().map(|name| Property::named("event", name)).collect(),
+        }]
+    }
+
+    /// A clause, and then lines of detail.
+    pub fn reason(&self, reason: &Reason) -> String {
+        let conjunct = |verb| reason.conjunct.as_ref().map_or_else(String::new, |each| self.conjunct(each, verb));
+        match &reason.cause {
+            Cause::Disabled if self.is_mapped => format!("the mapping allows no step here.{}", conjunct("is false")),
+            Cause::Disabled => format!("the model does not allow it here.{}", conjunct("is false")),
+            Cause::NotOffered { offers } => {
+                let offers =
+                    if offers.is_empty() { String::new() } else { format!("\nIt offers: {}", offers.join(", ")) };
+                format!("the next-state relation does not offer the action with these arguments here.{offers}")
+            }
+            Cause::NotAStep => "it leads to a state that no action of the next-state relation leads to.".to_owned(),
+            Cause::Differs { is_before, differences, count } => {
+                let lines = differences.iter().map(|each| {
+                    let (model, recorded) = (on_one_line(&each.model), on_one_line(&each.recorded));
+                    format!("\n{}: the model has {model}, and the trace has {recorded}", each.path)
+                });
+                let more = count - differences.len();
+                let more = if more == 0 { String::new() } else { format!("\n... and {more} more") };
+                format!(
+                    "the state {} it differs.{}{more}",
+                    if *is_before { "before" } else { "after" },
+                    lines.collect::<String>()
+                )
+            }
+            Cause::Violates { property_kind, name } => {
+                format!("it violates the {property_kind} {}.{}", self.goal_name(name), conjunct("is false"))
+            }
+            Cause::Asserts { cause } => format!("an assertion fails.\n{}{}", self.message(cause), conjunct("fails")),
+            Cause::Fails { cause } => {
+                format!("TLC could not evaluate it.\n{}{}", self.message(cause), conjunct("fails"))
+            }
+            Cause::Untried => "the search stopped before it had tried this event here.".to_owned(),
+        }
+    }
+
+    fn place(&self, position: &str) -> String {
+        spans(position).next().map_or_else(|| position.to_owned(), |(span, _)| self.map().describe(&span))
+    }
+
+    fn code(&self, position: &str) -> Option<String> {
+        self.map().excerpt(position).map(|code| shortened(&code, MAX_CODE_CHARS))
+    }
+
+    fn conjunct(&self, conjunct: &Conjunct, verb: &str) -> String {
+        let calls: Vec<_> = conjunct.calls.iter().map(|call| on_one_line(call)).collect();
+        let inside = if calls.is_empty() { String::new() } else { format!(" in {},", calls.join(" > ")) };
+        let code = self.code(&conjunct.location).map_or_else(String::new, |code| format!(": {code}"));
+        let mut text = format!("\n{}:{inside} this {verb}{code}", self.place(&conjunct.location));
+        for operand in &conjunct.operands {
+            let value = on_one_line(&operand.value);
+            if let Some(code) = self.code(&operand.location).filter(|code| *code != value) {
+                text += &format!("\n  {code} is {value}");
+            }
+        }
+        if conjunct.equally_far > 0 {
+            text += &format!("\n{} failed as early.", counted(conjunct.equally_far, "other alternative"));
+        }
+        text
+    }
+
+    pub fn reason_as_json(&self, reason: &Reason) -> serde_json::Value {
+        let kind = match &reason.cause {
+            Cause::Disabled | Cause::NotOffered { .. } | Cause::NotAStep => "disabled",
+            Cause::Differs { .. } => "differs",
+            Cause::Violates { .. } | Cause::Asserts { .. } => "violates",
+            Cause::Fails { .. } | Cause::Untried => "unknown",
+        };
+        let mut data = json!({"kind": kind, "text": self.reason(reason)});
+        if let Cause::Differs { differences, .. } = &reason.cause {
+            data["differences"] = json!(differences);
+        }
+        if let Some(conjunct) = &reason.conjunct {
+            let location = spans(&conjunct.location).next().and_then(|(span, _)| self.map().location(&span));
+            data["conjunct"] = json!({"location": location, "code": self.code(&conjunct.location)});
+        }
+        data
+    }
+}

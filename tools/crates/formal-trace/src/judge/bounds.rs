@@ -1,0 +1,148 @@
+//! How far a verdict reaches: what was followed, what was not checked, and which actions no trace took.
+
+use crate::explain::Explainer;
+use crate::findings::{Coverage, Loaded};
+use crate::request::Check;
+use crate::setup::{Constants, Setup};
+use formal_core::diagnostic::Diagnostic;
+use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use formal_core::text::{counted, grouped};
+use serde_json::json;
+use std::collections::{BTreeMap, BTreeSet};
+use trace_log::Trace;
+
+#[derive(Default)]
+pub struct Totals {
+    pub states: u64,
+    pub rejected: u64,
+    pub incomplete: u64,
+    pub warnings: u64,
+    traces: u64,
+    events: u64,
+    skipped_lines: u64,
+    has_open_order: bool,
+    has_fairness: bool,
+    unchecked: BTreeSet<String>,
+    exercised: BTreeMap<String, u64>,
+    /// None until a search has finished.
+    unexercised: Option<Vec<String>>,
+    /// Each value that a header gave.
+    constants: BTreeMap<String, BTreeSet<String>>,
+    notes: BTreeSet<String>,
+}
+
+fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    names.into_iter().map(|name| name.as_ref().to_owned()).collect::<Vec<_>>().join(", ")
+}
+
+impl Totals {
+    pub fn add_trace(&mut self, trace: &Trace) {
+        self.traces += 1;
+        self.events += trace.origins.len() as u64;
+        self.skipped_lines += trace.skipped_lines;
+        self.has_open_order |= !trace.is_in_one_order;
+        self.notes.extend(trace.notes.iter().cloned());
+    }
+
+    pub fn add_session(&mut self, loaded: Loaded, coverage: Option<Coverage>, constants: &Constants) {
+        self.unchecked.extend(loaded.unchecked);
+        self.has_fairness |= loaded.has_fairness;
+        for (name, value) in constants {
+            self.constants.entry(name.clone()).or_default().insert(value.to_string());
+        }
+        let Some(Coverage { exercised, unexercised }) = coverage else { return };
+        exercised.into_iter().for_each(|(action, steps)| *self.exercised.entry(action).or_default() += steps);
+        self.unexercised.get_or_insert_with(|| unexercised.clone()).retain(|action| unexercised.contains(action));
+    }
+
+    /// The summary of a pass.
+    pub fn shown(&self, module: &str) -> String {
+        let subject =
+            if self.traces == 1 { "the trace".to_owned() } else { format!("each of {} traces", grouped(self.traces)) };
+        let order = if self.has_open_order { ", in some order that was not ruled out" } else { "" };
+        format!(
+            "A behaviour of {module} explains {subject}{order}: {}. This shows nothing of executions that were not recorded.",
+            counted(self.events, "event")
+        )
+    }
+
+    pub fn record(
+        &self,
+        verdict: Verdict,
+        request: &Check,
+        setup: &Setup,
+        explainer: Explainer,
+        result: &mut CheckResult,
+    ) {
+        let (model, following, has_passed) = (setup.model, &request.following, verdict == Verdict::Passed);
+        let goals = model
+            .invariants
+            .iter()
+            .map(|goal| ("invariant", goal))
+            .chain(model.properties.iter().map(|goal| ("property", goal)));
+        for (kind, goal) in goals {
+            let property = Property::named(kind, &goal.name);
+            let is_settled = has_passed && !(kind == "property" && self.unchecked.contains(&goal.definition));
+            let status = match (result.violations.contains(&property), is_settled) {
+                (true, _) => Status::Violated,
+                (_, true) => Status::Holds,
+                _ => Status::Unknown,
+            };
+            result.properties.push(PropertyResult { property, status });
+        }
+
+        let mut constants = model.constants.clone();
+        constants.extend(
+            self.constants.iter().map(|(name, values)| (name.clone(), Vec::from_iter(values.clone()).join(" or "))),
+        );
+        let liveness = self.unchecked.iter().map(|definition| format!("PROPERTY {}", explainer.goal_name(definition)));
+        let others = [(self.has_fairness, "fairness"), (model.check_deadlock, "deadlock")];
+        let others = others.into_iter().filter(|(applies, _)| *applies).map(|(_, name)| name.to_owned());
+        let unchecked: Vec<_> = liveness.chain(others).collect();
+        let bounds = [
+            ("scope", has_passed, json!("recorded_traces")),
+            ("traces", true, json!(self.traces)),
+            ("events", true, json!(self.events)),
+            ("order", true, json!(format!("{:?}", request.reading.order).to_lowercase())),
+            ("constants", !constants.is_empty(), json!(constants)),
+            ("hidden_actions", !following.hidden_actions.is_empty(), json!(following.hidden_actions)),
+            ("trusted_initial_state", following.trust_initial_state, json!(true)),
+            ("unchecked", !unchecked.is_empty(), json!(unchecked)),
+            ("set_aside", !setup.set_aside.is_empty(), json!(setup.set_aside)),
+        ];
+        let metrics = [
+            ("traces", true, json!(self.traces)),
+            ("events", true, json!(self.events)),
+            ("skipped_lines", self.skipped_lines > 0, json!(self.skipped_lines)),
+            ("distinct_states", self.states > 0, json!(self.states)),
+            ("actions", has_passed, json!(self.exercised)),
+            ("unexercised_actions", has_passed, json!(self.unexercised)),
+        ];
+        let applying = |(name, applies, value): (&'static str, bool, _)| applies.then_some((name, value));
+        result.bounds.extend(bounds.into_iter().filter_map(applying));
+        result.metrics.extend(metrics.into_iter().filter_map(applying));
+
+        let unexercised = self.unexercised.as_deref().unwrap_or_default();
+        let notes = [
+            (has_passed && !unexercised.is_empty(), format!("No trace took these actions: {}.", listed(unexercised))),
+            (
+                has_passed && !unchecked.is_empty(),
+                format!("A finite trace cannot settle all of these: {}.", listed(&unchecked)),
+            ),
+            (
+                !setup.set_aside.is_empty(),
+                format!("These parts of the cfg do not apply to a trace: {}.", listed(&setup.set_aside)),
+            ),
+            (
+                !self.constants.is_empty(),
+                format!("These constants came from a trace's header: {}.", listed(self.constants.keys())),
+            ),
+            (
+                following.trust_initial_state,
+                "Each trace's initial state was taken on trust, and not compared with Init.".to_owned(),
+            ),
+        ];
+        let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
+        result.diagnostics.extend(notes.chain(self.notes.iter().cloned()).map(Diagnostic::note));
+    }
+}

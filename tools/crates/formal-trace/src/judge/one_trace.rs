@@ -1,0 +1,221 @@
+//! The verdict on one trace.
+
+use super::{Failure, Judge};
+use crate::explain;
+use crate::findings::{Cause, Checked, Incident, Outcome, Reason};
+use crate::history::{self, History, PREFIX_FILE};
+use anyhow::Result;
+use formal_core::diagnostic::Diagnostic;
+use formal_core::files;
+use formal_core::result::Verdict;
+use formal_core::text::{counted, grouped, shortened};
+use formal_core::value::{Itf, ModelValues};
+use serde_json::json;
+use trace_log::Trace;
+use trace_log::lines::Lines;
+
+const NO_INITIAL_STATE: &str = "No state satisfies the initial predicate, so the model has no behaviours at all. Check Init against the constants.";
+const MAX_LINE_CHARS: usize = 600;
+/// Reading a longer log again, only to quote a line, would take as long as checking it.
+const MAX_LINE_QUOTED: u32 = 50_000;
+
+impl Judge<'_> {
+    /// None if it fits.
+    pub(super) fn one_trace(&mut self, trace: &Trace, checked: &Checked) -> Result<Option<Failure>> {
+        self.totals.states += checked.states;
+        let mut history = History::new(trace, checked, self.explainer);
+        let errors = self.misfits(trace, checked, history.as_ref());
+        let (name, following) = (trace.name(), &self.request.following);
+        let fitted = format!(
+            "{} of the {} of {name} fit",
+            grouped(checked.consumed),
+            counted(trace.origins.len() as u64, "event")
+        );
+        let failure = match (checked.outcome, &checked.error) {
+            (Outcome::Fits, _) if checked.consumed == trace.origins.len() as u64 => {
+                self.warn_of_abandoned(trace, checked);
+                return Ok(None);
+            }
+            (Outcome::Exhausted | Outcome::WrongStart, None) => {
+                self.rejection(trace, checked, &fitted, errors, history.as_ref())?
+            }
+            (Outcome::Exhausted, Some(error)) => {
+                let summary = format!("TLC could not evaluate the model on {name}, so nothing says whether it fits.");
+                let is_explained = checked.stuck.iter().any(|stuck| matches!(stuck.reason.cause, Cause::Fails { .. }));
+                let bare = self.incident(trace, error, "TLC could not evaluate the model", Diagnostic::error);
+                let altered =
+                    Some(Vec::from_iter(trace.altered_fields.clone()).join(", ")).filter(|names| !names.is_empty());
+                let altered = altered.map(|names| {
+                    Diagnostic::error(format!(
+                        "These fields hold a number that TLC cannot, and reach the mapping as strings: {names}."
+                    ))
+                });
+                Failure::incomplete(summary, if is_explained { errors } else { vec![bare] }.into_iter().chain(altered))
+            }
+            (Outcome::OutOfStates, _) => Failure::incomplete(
+                format!(
+                    "The search used up its budget of {}. By then {fitted}. Raise `max_states`, or record more of the state or of the order.",
+                    counted(following.max_states, "extra state")
+                ),
+                errors,
+            ),
+            (Outcome::OutOfHiddenSteps, _) => Failure::incomplete(
+                format!(
+                    "Only {fitted} within the budget of {} in a row, but the hidden actions can go on. Raise `max_hidden_steps`, or bound them with `constraints`.",
+                    counted(following.max_hidden_steps.into(), "hidden step")
+                ),
+                errors,
+            ),
+            (Outcome::NoInitialState, _) => Failure::incomplete(NO_INITIAL_STATE, []),
+            (Outcome::InitFailed, Some(error)) => {
+                let cause = Diagnostic::error(self.explainer.message(&error.text));
+                Failure::incomplete("TLC could not compute the initial states.", [cause])
+            }
+            (Outcome::Refused, _) if let Some(refusal) = &checked.refusal => {
+                let event = checked.shape.and_then(|shape| trace.first_with_shape(shape));
+                let (cause, location) =
+                    (explain::refusal(refusal), event.map_or(trace.start.clone(), |event| trace.location(event)));
+                Failure::incomplete(
+                    format!("{name} cannot be checked: {cause}"),
+                    [Diagnostic::error(cause).at(location)],
+                )
+            }
+            _ => Failure::incomplete(format!("The search's report on {name} makes no sense. See tlc.log."), []),
+        };
+        self.history = self.history.take().or(history.take());
+        Ok(Some(failure))
+    }
+
+    fn incident(&self, trace: &Trace, incident: &Incident, what: &str, make: fn(String) -> Diagnostic) -> Diagnostic {
+        let during = if incident.event.is_some() { "at this event" } else { "in a hidden step" };
+        make(format!("{what} {during}: {}", self.explainer.message(&incident.text)))
+            .at(incident.event.map(|event| trace.location(event)))
+    }
+
+    fn warn_of_abandoned(&mut self, trace: &Trace, checked: &Checked) {
+        let incidents = [
+            (&checked.violation, "Another reading of the trace violates something"),
+            (&checked.error, "TLC could not evaluate another reading of the trace"),
+        ];
+        for (incident, what) in incidents.iter().filter_map(|(incident, what)| Some((incident.as_ref()?, what))) {
+            if self.totals.warnings < super::MAX_FAILURES_SHOWN {
+                self.totals.warnings += 1;
+                self.result.diagnostics.push(self.incident(trace, incident, what, Diagnostic::warning));
+            }
+        }
+    }
+
+    /// The event's own line, for one that a mapping reads.
+    fn quote(&self, trace: &Trace, event: usize) -> Option<String> {
+        let origin = trace.origins[event];
+        let source = Some(&trace.files[origin.file as usize])
+            .filter(|_| self.request.reading.is_mapped && origin.line <= MAX_LINE_QUOTED)?;
+        let mut lines = Lines::open(source, &self.request.reading.filter).ok()?;
+        while lines.number < origin.line {
+            lines.next_object().ok()??;
+        }
+        Some(shortened(&String::from_utf8_lossy(lines.text()), MAX_LINE_CHARS))
+    }
+
+    fn misfits(&self, trace: &Trace, checked: &Checked, history: Option<&History>) -> Vec<Diagnostic> {
+        let state = history.map_or_else(String::new, |history| format!("\n{}", history.as_text()));
+        if let Some(reason) = &checked.start {
+            let why =
+                self.explainer.reason(reason).replacen("the state before it differs", "the closest one differs", 1);
+            return vec![Diagnostic::error(format!("no initial state fits: {why}{state}")).at(trace.start.clone())];
+        }
+        let mut errors = Vec::new();
+        for (index, stuck) in checked.stuck.iter().enumerate() {
+            let (event, why) = (explain::event(trace, stuck), self.explainer.reason(&stuck.reason));
+            let mut text = match (index, &stuck.reason.cause) {
+                (0, Cause::Fails { .. } | Cause::Untried) => format!("{event}: {why}"),
+                (0, _) => format!("{event} does not fit: {why}"),
+                _ => format!(
+                    "{event} could come next instead, but {}",
+                    why.lines().take(2).collect::<Vec<_>>().join("\n")
+                ),
+            };
+            if index == 0 {
+                text.extend(trace.source(stuck.event).map(|source| format!("\nIt was recorded at {source}.")));
+                text.extend(self.quote(trace, stuck.event).map(|line| format!("\nThe event is: {line}")));
+                if checked.candidates > 1 {
+                    text += &format!(
+                        "\nThe model could be in {} here. This is the closest.",
+                        counted(checked.candidates, "state")
+                    );
+                }
+                text += &state;
+            }
+            errors.push(Diagnostic::error(text).at(trace.location(stuck.event)));
+        }
+        errors
+    }
+
+    fn rejection(
+        &mut self,
+        trace: &Trace,
+        checked: &Checked,
+        fitted: &str,
+        errors: Vec<Diagnostic>,
+        history: Option<&History>,
+    ) -> Result<Failure> {
+        let stuck = checked.stuck.first();
+        let reason: Option<&Reason> = stuck.map(|stuck| &stuck.reason).or(checked.start.as_ref());
+        let Some(reason) = reason.filter(|reason| !matches!(reason.cause, Cause::Fails { .. } | Cause::Untried)) else {
+            return Ok(Failure::incomplete(
+                format!("Only {fitted}, but the search cannot say why. See tlc.log."),
+                errors,
+            ));
+        };
+        let mut violations = self.explainer.violations(reason, stuck.map(|stuck| trace.names_of(stuck.event)));
+        let violation = &violations[0];
+        let fault = if violation.kind == "event" || violation.kind == "initial_state" {
+            "does not".to_owned()
+        } else {
+            format!("violates {violation}")
+        };
+        let summary = match stuck {
+            Some(stuck) => format!(
+                "{fitted}, and then {} on line {} {fault}.",
+                explain::event(trace, stuck),
+                trace.origins[stuck.event].line
+            ),
+            None if violation.kind == "initial_state" => {
+                format!("No initial state of the model fits the start of {}.", trace.name())
+            }
+            None => format!("The initial state of {} {fault}.", trace.name()),
+        };
+        violations.retain(|violation| !self.result.violations.contains(violation));
+        self.result.violations.extend(violations);
+        if !matches!(reason.cause, Cause::Violates { .. } | Cause::Asserts { .. }) {
+            self.warn_of_abandoned(trace, checked);
+        }
+        if self.first_rejected.is_none() {
+            let location = stuck.map_or(trace.start.clone(), |stuck| trace.location(stuck.event));
+            let mut rejection = json!({
+                "trace": trace.name(),
+                "events": trace.origins.len(),
+                "prefix": checked.consumed,
+                "event": {"path": location.path, "line": location.line},
+                "reason": self.explainer.reason_as_json(reason),
+            });
+            if let Some(stuck) = stuck {
+                let (event, name) = (stuck.event, trace.names_of(stuck.event).first().map(String::as_str));
+                for (key, value) in [
+                    ("text", Some(&*stuck.text)),
+                    ("name", name),
+                    ("actor", trace.actor(event)),
+                    ("source", trace.source(event)),
+                ] {
+                    value.into_iter().for_each(|value| rejection["event"][key] = json!(value));
+                }
+                files::write(&self.setting.test.outputs.join(PREFIX_FILE), history::prefix_as_text(trace, checked))?;
+            }
+            for (name, value) in history.map(History::state_met).into_iter().flatten() {
+                rejection["state"][name] = json!(Itf(value, ModelValues::AsStrings));
+            }
+            self.result.sections.insert("rejection", rejection);
+        }
+        Ok(Failure { verdict: Verdict::Rejected, summary, errors })
+    }
+}

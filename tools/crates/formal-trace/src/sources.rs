@@ -1,0 +1,125 @@
+//! Finds this shard's traces: in files, or by running the user's program.
+
+use crate::request::{Check, Program};
+use anyhow::{Context, Result, bail};
+use formal_core::bazel_test::BazelTest;
+use formal_core::diagnostic::Diagnostic;
+use formal_core::process::Ending;
+use formal_core::runfiles::Runfiles;
+use formal_core::text::counted;
+use formal_core::{files, program};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use trace_log::{Format, Source};
+
+/// Where the traces of a run that failed are kept, among the test's outputs.
+const KEPT: &str = "traces";
+
+/// The files of one trace.
+pub struct Recording {
+    pub files: Vec<Source>,
+    pub format: Format,
+    /// The seed of the run that wrote it.
+    pub seed: Option<i64>,
+}
+
+impl Recording {
+    /// Copies what a program wrote to the outputs, where messages already say that it is.
+    pub fn keep(&self, test: &BazelTest) -> Result<()> {
+        let written = self.files.iter().filter(|_| self.seed.is_some());
+        written.into_iter().try_for_each(|file| files::copy(&file.path, &test.outputs.join(&file.shown)))
+    }
+}
+
+pub fn find(request: &Check, test: &BazelTest, runfiles: &Runfiles) -> Result<Vec<Recording>> {
+    let shard = test.accept_sharding()?;
+    let is_mine = |index: u64| index % shard.count == shard.index;
+    let require_enough = |count: u64, noun: &str| {
+        if count < shard.count {
+            let advice = if count == 0 { "" } else { " Lower `shard_count`." };
+            bail!("there are {} to check, in {}.{advice}", counted(count, noun), counted(shard.count, "shard"));
+        }
+        Ok(())
+    };
+    if let Some(program) = &request.program {
+        require_enough(program.runs, "run")?;
+        let mut recordings = Vec::new();
+        for run in (0..program.runs).filter(|run| is_mine(*run)) {
+            let seed = program.seed + run as i64;
+            recordings.extend(group(record(request, program, seed, test, runfiles)?, request, Some(seed)));
+        }
+        return Ok(recordings);
+    }
+    let mut sources = Vec::new();
+    for file in &request.traces {
+        list(&runfiles.path(&file.runfile)?, &file.shown, &mut sources)?;
+    }
+    let recordings = group(sources, request, None);
+    require_enough(recordings.len() as u64, "trace")?;
+    Ok((0..).zip(recordings).filter(|(index, _)| is_mine(*index)).map(|(_, recording)| recording).collect())
+}
+
+fn list(path: &Path, shown: &str, found: &mut Vec<Source>) -> Result<()> {
+    if !path.is_dir() {
+        found.push(Source { path: path.to_owned(), shown: shown.to_owned() });
+        return Ok(());
+    }
+    let names = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<_> = names.with_context(|| format!("cannot list {shown}"))?;
+    names.sort();
+    names.iter().try_for_each(|name| list(&path.join(name), &format!("{shown}/{}", name.display()), found))
+}
+
+fn group(sources: Vec<Source>, request: &Check, seed: Option<i64>) -> Vec<Recording> {
+    let (mut recordings, mut merged) = (Vec::new(), Vec::new());
+    for source in sources {
+        match Format::of(&source, &request.reading) {
+            Format::Log if request.merge => merged.push(source),
+            format => recordings.push(Recording { files: vec![source], format, seed }),
+        }
+    }
+    recordings.extend((!merged.is_empty()).then_some(Recording { files: merged, format: Format::Log, seed }));
+    recordings
+}
+
+fn record(request: &Check, program: &Program, seed: i64, test: &BazelTest, runfiles: &Runfiles) -> Result<Vec<Source>> {
+    let run = test.scratch.join(format!("seed_{seed}"));
+    let (directory, temp, stdout, stderr) =
+        (run.join("traces"), run.join("tmp"), run.join("stdout"), run.join("stderr"));
+    [&directory, &temp].into_iter().try_for_each(fs::create_dir_all).context("cannot create a scratch directory")?;
+    let mut command = Command::new(runfiles.path(&program.runfile)?);
+    // It is no test, so it must not write this test's result or split its own work.
+    for name in ["FORMAL_REQUEST", "XML_OUTPUT_FILE", "TEST_TOTAL_SHARDS", "TEST_SHARD_INDEX", "TEST_SHARD_STATUS_FILE"]
+    {
+        command.env_remove(name);
+    }
+    command
+        .args(&program.args)
+        .args(std::env::args_os().skip(1))
+        .envs(runfiles.environment())
+        .envs(&request.search.env);
+    command.env("FORMAL_TRACE_DIR", &directory).env("FORMAL_SEED", seed.to_string()).env("TEST_TMPDIR", &temp);
+    let ending = program::run(command, test.deadline(), &stdout, &stderr)?;
+
+    let (shown, mut sources) = (format!("{KEPT}/seed_{seed}"), Vec::new());
+    list(&directory, &shown, &mut sources)?;
+    let has_printed = fs::metadata(&stdout)?.len() > 0;
+    let problem = match ending {
+        Ending::Exited(0) if !sources.is_empty() => return Ok(sources),
+        Ending::Exited(0) if has_printed => return Ok(vec![Source { path: stdout, shown: format!("{shown}/stdout") }]),
+        Ending::Exited(0) => "wrote no trace, in $FORMAL_TRACE_DIR or on standard output".to_owned(),
+        Ending::Exited(code) => format!("exited with code {code}, so its trace may be unfinished"),
+        Ending::Signalled(signal) => format!("was killed by signal {signal}, so its trace may be unfinished"),
+        Ending::TimedOut | Ending::Stopped => "ran out of time. Look for a deadlock, or raise `timeout`".to_owned(),
+    };
+    let mut message = format!("With FORMAL_SEED={seed}, {} {problem}.", program.label);
+    for (name, path) in [("standard output", &stdout), ("standard error", &stderr)] {
+        let tail = program::tail(path)?;
+        if !tail.is_empty() {
+            message += &format!("\nThe end of its {name}:\n  {}", tail.replace('\n', "\n  "));
+        }
+    }
+    Recording { files: sources, format: Format::Log, seed: Some(seed) }.keep(test)?;
+    bail!(Diagnostic::error(message))
+}

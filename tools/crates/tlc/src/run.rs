@@ -1,0 +1,100 @@
+//! Runs TLC for a test, and names what went into the run.
+
+use crate::jvm::Jvm;
+use crate::live_output::{LOG_FILE, LiveOutput};
+use crate::model::Model;
+use crate::runtime::{Features, Runtime};
+use crate::search::Search;
+use crate::transcript::Transcript;
+use crate::working_files::{self, DataFile, Snapshot};
+use anyhow::{Result, bail};
+use formal_core::bazel_test::BazelTest;
+use formal_core::diagnostic::Diagnostic;
+use formal_core::files;
+use formal_core::process::{self, Ending};
+use formal_core::report::{COUNTEREXAMPLE_FILE, PAGE_FILE, RESULT_FILE};
+use formal_core::result::{CheckResult, Input, Tool};
+use formal_core::runfiles::Runfiles;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+/// A prepared model, and all that a test has to run it with.
+pub struct Setting<'a> {
+    pub test: &'a BazelTest,
+    pub runfiles: &'a Runfiles,
+    /// With paths, not runfiles.
+    pub runtime: Runtime,
+    pub model: &'a Model,
+    pub data: &'a [DataFile],
+    /// The name of the binary that is running.
+    pub program: &'static str,
+}
+
+impl Setting<'_> {
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        let code = self.model.sources.iter().map(|source| (&*source.path, &source.code));
+        let texts = code.chain([("<configuration>", &self.model.config)]);
+        let mut inputs: Vec<_> =
+            texts.map(|(path, text)| Input { path: path.to_owned(), sha256: files::sha256(text.as_bytes()) }).collect();
+        for runfile in self.model.jars.iter().chain(self.data.iter().map(|file| &file.runfile)) {
+            let path = self.runfiles.path(runfile)?;
+            if path.is_file() {
+                let shown = runfile.trim_start_matches("_main/").to_owned();
+                inputs.push(Input { path: shown, sha256: files::sha256_of_file(&path)? });
+            }
+        }
+        Ok(inputs)
+    }
+
+    pub fn jars(&self) -> Result<Vec<PathBuf>> {
+        self.model.jars.iter().map(|jar| self.runfiles.path(jar)).collect()
+    }
+
+    pub fn tools(&self, features: Features, tlc_version: Option<String>, java_version: Option<String>) -> Vec<Tool> {
+        let own_digest = std::env::current_exe().ok().and_then(|path| files::sha256_of_file(&path).ok());
+        vec![
+            Tool { name: "tlc".into(), version: tlc_version, sha256: Some(features.sha256) },
+            Tool { name: "java".into(), version: java_version, sha256: None },
+            Tool { name: self.program.into(), version: Some(env!("CARGO_PKG_VERSION").into()), sha256: own_digest },
+        ]
+    }
+
+    pub fn search(&self, search: &Search, result: &mut CheckResult) -> Result<(Transcript, Ending)> {
+        let Self { test, model, .. } = self;
+        if !model.has_behaviour && (search.simulation.is_some() || search.distinct_states.is_some()) {
+            bail!("the configuration names no behaviours, so there are no states to sample or count");
+        }
+        let features = self.runtime.read_features()?;
+        let reason = search.reason_for_one_worker(model, &features);
+        result
+            .diagnostics
+            .extend(reason.map(|reason| Diagnostic::note(format!("The search used one worker: {reason}."))));
+
+        let jvm = Jvm::stage(&self.runtime, &test.scratch)?;
+        let mut command = search.command(&jvm, model, &features, &self.jars()?)?;
+        // For `$(rlocationpath)`, and for programs in `data` that the model starts.
+        command.envs(self.runfiles.environment());
+        let directory = jvm.working_directory();
+        working_files::stage(self.data, self.runfiles, &directory)?;
+        let staged = Snapshot::of(&directory)?;
+
+        let mut output = LiveOutput::new(&test.outputs)?;
+        let mut transcript = Transcript::new(&test.scratch);
+        let ending = process::run(command, test.deadline(), |line| {
+            let kind = transcript.feed(line);
+            output.line(line, kind, &transcript);
+            if search.is_hopeless(&transcript) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        let collected =
+            staged.collect_written(&directory, &test.outputs, &[RESULT_FILE, COUNTEREXAMPLE_FILE, PAGE_FILE, LOG_FILE]);
+        // Frees the disk, which may be full, before the last writes.
+        drop(jvm);
+        let lost = collected.and(output.finish()).err();
+        result
+            .diagnostics
+            .extend(lost.map(|error| Diagnostic::warning(format!("Some outputs are missing: {error:#}"))));
+
+        result.tools = self.tools(features, transcript.tlc_version.clone(), transcript.java_version.clone());
+        Ok((transcript, ending))
+    }
+}
