@@ -4,16 +4,19 @@ load(
     ":binding.bzl",
     _source_set = "source_set",
     _tla_binding = "tla_binding",
+    _tla_binding_test = "tla_binding_test",
 )
 load(
     ":evidence.bzl",
     _formal_evidence = "formal_evidence",
+    _formal_evidence_test = "formal_evidence_test",
     _formal_review = "formal_review",
     _tla_summary = "tla_summary",
 )
 load(
     ":instrumentation.bzl",
     _instrumented_sources = "instrumented_sources",
+    _mutated_sources = "mutated_sources",
 )
 load(
     ":replay.bzl",
@@ -39,11 +42,14 @@ load(
 
 TlaInfo = _TlaInfo
 formal_evidence = _formal_evidence
+formal_evidence_test = _formal_evidence_test
 formal_review = _formal_review
 instrumented_sources = _instrumented_sources
+mutated_sources = _mutated_sources
 pluscal_library = _pluscal_library
 source_set = _source_set
 tla_binding = _tla_binding
+tla_binding_test = _tla_binding_test
 tla_check = _tla_check
 tla_check_test = _tla_check_test
 tla_library = _tla_library

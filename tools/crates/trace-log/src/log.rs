@@ -122,13 +122,7 @@ impl EventReader<'_> {
         let mut begin =
             |shape| trace.begin_event(shape, line, actor.clone(), source.clone()).map_err(|error| format!("{error:#}"));
         if self.options.is_mapped {
-            begin(Shape {
-                kind: Kind::Mapped,
-                names,
-                action,
-                argument_count: Some(1),
-                observations: Vec::new(),
-            })?;
+            begin(Shape { kind: Kind::Mapped, names, action, argument_count: Some(1), observations: Vec::new() })?;
             trace.writer.raw(event, "").map_err(|unfit| unfit.in_field("event"))?;
             return placing::record(event, &self.layout, trace);
         }
@@ -144,7 +138,11 @@ impl EventReader<'_> {
             Some(Value::Str(_)) if self.options.stutter_events.contains(&action) => Kind::NoStep,
             Some(Value::Str(_)) if !action.is_empty() => Kind::Action,
             Some(other) => {
-                return Err(format!("`{}` must be a name, not {}", self.layout.path(Field::Action), json::brief(other)));
+                return Err(format!(
+                    "`{}` must be a name, not {}",
+                    self.layout.path(Field::Action),
+                    json::brief(other)
+                ));
             }
             None if !after.is_empty() && arguments.is_none() => Kind::AnyStep,
             None => {

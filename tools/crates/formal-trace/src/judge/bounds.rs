@@ -127,7 +127,7 @@ impl Totals {
             (has_passed && !unexercised.is_empty(), format!("No trace took these actions: {}.", listed(unexercised))),
             (
                 has_passed && !unchecked.is_empty(),
-                format!("A finite trace cannot settle all of these: {}.", listed(&unchecked)),
+                format!("Not checked in full, since a finite trace cannot settle them: {}.", listed(&unchecked)),
             ),
             (
                 !setup.set_aside.is_empty(),
