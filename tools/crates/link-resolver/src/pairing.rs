@@ -269,9 +269,9 @@ impl<'a> Binding<'a> {
                 );
             }
         }
+        let is_hidden = |name| self.settings.hidden_actions.contains_key(name) && self.model.actions.contains_key(name);
         for link in &self.links {
-            if let Some(endpoint) = link.endpoint().filter(|each| self.settings.hidden_actions.contains_key(&each.name))
-            {
+            if let Some(endpoint) = link.endpoint().filter(|each| is_hidden(&each.name)) {
                 let cause = format!("{} is both bound and in `hidden_actions`.", endpoint.name);
                 self.problems.push(link.problem(ProblemKind::Conflict, cause));
             }

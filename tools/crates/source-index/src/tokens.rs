@@ -131,7 +131,11 @@ impl<'a> Pattern<'a> {
         let next_text = next.map_or("", Syntax::text);
         let previous_text = self.previous.map_or("", Syntax::text);
         let is_optional = match self.rest.as_bytes().first() {
-            Some(b',') => self.language != Language::Csharp && next.is_some_and(ends_list),
+            Some(b',') => {
+                let is_last = !matches!(previous_text, "," | "[")
+                    && !skip_trivia(self.language, &self.rest[1..]).starts_with(',');
+                self.language != Language::Csharp && is_last && next.is_some_and(ends_list)
+            }
             Some(b';') => is_script(self.language) || self.language == Language::Go,
             Some(b'(') if is_script(self.language) && precedes_whole_expression(previous_text) => {
                 self.open_parentheses += 1;

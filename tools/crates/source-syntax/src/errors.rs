@@ -18,14 +18,20 @@ pub fn first(language: Language, path: &str, text: &str, tree: &Tree) -> Diagnos
         node = child;
     }
     // An error node starts with the whole declarations that the parser had already read.
-    let culprit = node
-        .children(&mut node.walk())
-        .find(|child| child.start_position().row == child.end_position().row && !child.is_extra());
+    let culprit = node.children(&mut node.walk()).find(|child| child.child_count() == 0 && !child.is_extra());
     let start = culprit.filter(|_| node.is_error()).unwrap_or(node).start_byte();
     let cause = match text[text.floor_char_boundary(start)..].lines().next().map(str::trim) {
         _ if node.is_missing() && node.is_named() => format!("expected {} here", node.kind().replace('_', " ")),
         _ if node.is_missing() => format!("expected `{}` here", node.kind()),
-        Some(line) if !line.is_empty() => format!("cannot read the code that starts with `{}`", shortened(line, 60)),
+        Some(line) if !line.is_empty() => {
+            let last_line = location(path, text, node.end_byte().saturating_sub(1)).line;
+            let extent = if last_line > location(path, text, start).line {
+                format!(" and ends on line {last_line}")
+            } else {
+                String::new()
+            };
+            format!("cannot read the code that starts with `{}`{extent}", shortened(line, 60))
+        }
         _ => "something is missing here".to_owned(),
     };
     let advice = match language {

@@ -14,6 +14,7 @@ use formal_core::diagnostic::{Diagnostic, Location};
 use grammar::{Grammar, KindTable};
 use link_table::{Language, SourceNode};
 use source_index::SourceFile;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use tree_sitter::{Node, Parser, Tree};
 
@@ -29,7 +30,9 @@ pub fn parse(language: Language, path: &str, text: &str) -> Result<Tree, Diagnos
     let refuse = |cause: String| Diagnostic::error(cause).at(Location::new(path, 1, 1));
     let mut parser = Parser::new();
     parser.set_language(&grammar_for(language, path)?.parser.into()).map_err(|error| refuse(error.to_string()))?;
-    let tree = parser.parse(text, None).ok_or_else(|| refuse("the parser gave up".to_owned()))?;
+    // Go's grammar needs the last line to end.
+    let ended = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned(format!("{text}\n")) };
+    let tree = parser.parse(&*ended, None).ok_or_else(|| refuse("the parser gave up".to_owned()))?;
     match tree.root_node().has_error() {
         true => Err(errors::first(language, path, text, &tree)),
         false => Ok(tree),
@@ -57,7 +60,10 @@ impl Indexer {
         Self { ignored_macros: ignored_macros.to_vec(), ..Self::default() }
     }
 
-    pub fn index(&mut self, language: Language, path: &str, text: String) -> Result<SourceFile, Diagnostic> {
+    pub fn index(&mut self, language: Language, path: &str, mut text: String) -> Result<SourceFile, Diagnostic> {
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
         let grammar = grammar_for(language, path)?;
         let ignored = if language == Language::Cpp { &self.ignored_macros[..] } else { &[] };
         let tree = parse(language, path, &macros::blank(&text, ignored))?;

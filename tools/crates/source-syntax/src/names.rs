@@ -26,6 +26,9 @@ impl<'a> Marks<'a> {
         if let Some((field, _)) = write {
             children(node, field).into_iter().for_each(|place| self.write(place));
         }
+        if let Some((object, name)) = facts.member.and_then(|_| self.member(node)) {
+            self.mark(name, Usage::Read, self.receiver_of(object));
+        }
         if let Some(field) = facts.call {
             let callee = if facts.member.is_some() { Some(node) } else { node.child_by_field_name(field) };
             callee.into_iter().for_each(|callee| self.call(callee));
@@ -149,7 +152,7 @@ impl<'a> Marks<'a> {
         found.into_iter().for_each(|(name, usage, receiver)| self.mark(name, usage, receiver));
     }
 
-    /// Gives each token its mark, but for those at `initialized`. Of two marks, a declaration wins over a write.
+    /// Gives each token its mark, but for those at `initialized`. Of two marks, the later kind of `Usage` wins.
     pub fn apply(mut self, nodes: &mut [tree::Node], mut initialized: Vec<u32>) {
         self.marked.sort_unstable();
         initialized.sort_unstable();

@@ -150,6 +150,11 @@ impl<'a> Walker<'a> {
         };
         self.open(node, facts, index);
         self.declare(declared, index);
+        if facts.name == "number_literal" && self.text[bytes.clone()].starts_with(['-', '+']) {
+            // C++'s grammar takes a sign into the number, unless a space follows it.
+            self.push(kind_id, bytes.start..bytes.start + 1, false);
+            self.push(kind_id, bytes.start + 1..bytes.end, false);
+        }
         if facts.role == Role::Closure {
             self.inside = Some(DeclarationKind::Function);
         }
@@ -217,7 +222,9 @@ impl<'a> Walker<'a> {
                 };
                 let needs_two = parent_kind.starts_with("tuple") || parent_kind == "subscript";
                 let commas = || parent.children(&mut parent.walk()).filter(|each| each.kind() == ",").count();
-                is_last && !(needs_two && commas() == 1)
+                let leaves_hole =
+                    self.nodes.last().is_some_and(|previous| self.text[..previous.end as usize].ends_with([',', '[']));
+                is_last && !leaves_hole && !(needs_two && commas() == 1)
             }
             ";" => self.marks.grammar.has_optional_semicolons && !parent_kind.starts_with("for_"),
             "(" | ")" if parent_kind == "parenthesized_expression" => {

@@ -165,10 +165,14 @@ impl<'b, 'a> Adviser<'b, 'a> {
         let others = near.iter().filter(|each| !successors.contains(each)).map(|each| (likeness(*each), *each));
         let others: Vec<_> = others.filter(|(likeness, _)| *likeness >= MIN_LIKENESS).collect();
         // If the member still exists and has a statement like the old one, that may be the step, changed.
+        let writes_the_same = |each: Syntax<'_>| {
+            each.tokens().any(|token| token.node().usage == Usage::Write && pattern.contains(&token.text()))
+        };
+        let is_rival = |(likeness, each): &(f64, Syntax<'a>)| {
+            (*likeness >= 0.7 || writes_the_same(*each)) && !self.is_taken(*each)
+        };
         let has_rival = |chosen: Syntax<'a>| {
-            matches!(failure, Failure::Matches(..))
-                && !near.contains(&chosen)
-                && others.iter().any(|(_, each)| !self.is_taken(*each))
+            matches!(failure, Failure::Matches(..)) && !near.contains(&chosen) && others.iter().any(is_rival)
         };
         let is_one_group = successors.len() == old.expected_matches.unwrap_or(1)
             && successors

@@ -7,9 +7,10 @@ use formal_core::text::shortened;
 use link_table::annotation::Selector;
 use link_table::{Problem, ProblemKind};
 use source_index::select::{Failure, is_documentation_id};
-use source_index::{Syntax, tokens};
+use source_index::{Sources, Syntax, tokens};
 
-pub use candidates::{Advice, Adviser, Candidate};
+use candidates::Adviser;
+pub use candidates::{Advice, Candidate};
 
 /// Looking for candidates reads all the code, and nobody reads the advice for more links than this.
 const MAX_ADVISED: usize = 25;
@@ -52,14 +53,15 @@ impl Candidate<'_> {
     }
 }
 
-fn cause(binding: &Binding<'_>, selector: &Selector, failure: &Failure<'_>) -> (ProblemKind, String) {
+/// Why a selector failed.
+pub fn cause(sources: &Sources<'_>, selector: &Selector, failure: &Failure<'_>) -> (ProblemKind, String) {
     let symbol = &selector.symbol;
     match failure {
         Failure::NoSymbol => {
             let is_csharp = |file: &&source_index::SourceFile| file.language == link_table::Language::Csharp;
             let hint = match !is_documentation_id(symbol)
-                && !binding.sources.files.is_empty()
-                && binding.sources.files.iter().all(is_csharp)
+                && !sources.files.is_empty()
+                && sources.files.iter().all(is_csharp)
             {
                 true => " In C#, `symbol` is a documentation ID, such as `M:Acme.Pool.Take(System.Int32)`.",
                 false => "",
@@ -121,26 +123,38 @@ fn advice_text(binding: &Binding<'_>, broken: &Paired<'_>, advice: &Advice<'_>) 
     }
 }
 
-pub(crate) fn explain_failures(binding: &Binding<'_>) -> Vec<Problem> {
+fn broken<'b, 'a>(binding: &'b Binding<'a>) -> impl Iterator<Item = &'b Paired<'a>> {
+    binding.links.iter().chain(&binding.exclusions).filter(|each| each.failure.is_some())
+}
+
+/// Advice for the first `limit` of the broken links and exclusions.
+pub fn advise<'b, 'a>(binding: &'b Binding<'a>, limit: usize) -> Vec<(&'b Paired<'a>, Advice<'a>)> {
     let adviser = Adviser::new(binding);
+    let mut advised: Vec<_> = broken(binding).take(limit).map(|each| (each, adviser.advise(each))).collect();
+    let certain = advised.iter().filter(|(_, advice)| advice.is_certain);
+    let claims: Vec<_> = certain.map(|(each, advice)| (&each.selector, advice.candidates[0].syntax)).collect();
+    // Of two different pieces of code, only one can have become the candidate.
+    for (each, advice) in advised.iter_mut().filter(|(_, advice)| advice.is_certain) {
+        let claimed = advice.candidates[0].syntax;
+        advice.is_certain = claims.iter().all(|(selector, syntax)| *syntax != claimed || **selector == each.selector);
+    }
+    advised
+}
+
+pub(crate) fn explain_failures(binding: &Binding<'_>) -> Vec<Problem> {
+    let advised = advise(binding, MAX_ADVISED);
     let explain = |(index, broken): (usize, &Paired<'_>)| {
-        let (kind, mut message) = cause(binding, broken.selector.as_ref()?, broken.failure.as_ref()?);
-        if let Some(endpoint) = broken.endpoint() {
-            let line = binding.model.text.lines().nth(endpoint.location.line as usize - 1).unwrap_or_default();
-            let code =
-                line.char_indices().nth(endpoint.location.column as usize - 1).map_or(line, |(at, _)| &line[at..]);
-            message += &format!("\nIn the model, line {}: {}", endpoint.location.line, shortened(code.trim(), 100));
+        let (kind, mut message) = cause(binding.sources, broken.selector.as_ref()?, broken.failure.as_ref()?);
+        if let Some(at) = broken.endpoint().map(|endpoint| &endpoint.location) {
+            let line = binding.model.text.lines().nth(at.line as usize - 1).unwrap_or_default();
+            message += &format!("\nIn the model, line {}: {}", at.line, shortened(line.trim(), 100));
         }
-        Some((index, kind, message))
-    };
-    let all: Vec<_> = binding.links.iter().chain(&binding.exclusions).filter(|each| each.failure.is_some()).collect();
-    let problem = |(index, kind, mut message): (usize, ProblemKind, String)| {
-        match all[index].failure {
-            Some(Failure::SharedDeclaration(_)) => {}
-            _ if index < MAX_ADVISED => message += &advice_text(binding, all[index], &adviser.advise(all[index])),
-            _ => message += &format!("\nTo see what it may mean: {}", command("fix", &binding.settings.label)),
+        match advised.get(index) {
+            _ if matches!(broken.failure, Some(Failure::SharedDeclaration(_))) => {}
+            Some((_, advice)) => message += &advice_text(binding, broken, advice),
+            None => message += &format!("\nTo see what it may mean: {}", command("fix", &binding.settings.label)),
         }
-        all[index].problem(kind, message)
+        Some(broken.problem(kind, message))
     };
-    all.iter().copied().enumerate().filter_map(explain).map(problem).collect()
+    broken(binding).enumerate().filter_map(explain).collect()
 }

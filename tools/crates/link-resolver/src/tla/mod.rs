@@ -172,6 +172,18 @@ impl<'a> File<'a> {
                 labels.push(Endpoint { kind: EndpointKind::Label, ..Self::endpoint(action, location, last_line) });
             }
         }
+        for label in &mut labels {
+            let starts_another = |line: &u32| {
+                let mut words = tla_syntax::module::words(
+                    code[self.line_starts[*line as usize - 1]..].lines().next().unwrap_or_default(),
+                );
+                matches!(words.next(), Some("process" | "procedure" | "fair"))
+            };
+            let next = (label.location.line + 1..=label.last_line).find(starts_another);
+            label.last_line = next.map_or(label.last_line, |line| {
+                self.location(code[..self.line_starts[line as usize - 1]].trim_end().len()).line
+            });
+        }
         labels
     }
 

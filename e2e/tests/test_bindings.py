@@ -1,0 +1,222 @@
+"""`source_set` and `tla_binding`, with real SANY and Roslyn. Most cases are packages of one `bazel test`."""
+
+import json
+
+import pytest
+
+from binding_cases import POOLS, link, model
+
+LOAD = 'load("@rules_formal//rules:defs.bzl", "pluscal_library", "source_set", "tla_binding", "tla_check", "tla_library")\n'
+RUST, CSHARP = POOLS["rust"], POOLS["csharp"]
+TAKE = link("pool::take", **RUST.step)
+
+
+def build_file(file="pool.rs", binding="", sources="", module="Pool.tla"):
+    return (
+        f'{LOAD}source_set(name = "code", srcs = ["{file}"], {sources})\n'
+        f'tla_binding(name = "links", module = "{module}", sources = [":code"], {binding})\n'
+    )
+
+
+def rust(text, binding="", module="Pool.tla", more=""):
+    return {"BUILD.bazel": build_file(binding=binding, module=module) + more, "pool.rs": RUST.code, "Pool.tla": text}
+
+
+def csharp(code, text, sources="", binding=""):
+    return {"BUILD.bazel": build_file("Pool.cs", binding, sources), "Pool.cs": code, "Pool.tla": text}
+
+
+ALGORITHM = f"""---- MODULE Pool ----
+EXTENDS Naturals
+(* --algorithm Pool
+variables free = 2;
+process Worker \\in 1..2 begin
+  {TAKE} \\* Other: a comment
+  Take: free := free - 1;
+  Rest: skip;
+end process; end algorithm; *)
+TRANSLATION
+{link("pool::free", symbol=RUST.field)}
+Free == free
+====
+"""
+OLD_TRANSLATION = "\\* BEGIN TRANSLATION\nVARIABLES free, pc\nTake(self) == free' = 0 /\\ pc' = pc\n\\* END TRANSLATION"
+TRANSLATED = 'pluscal_library(name = "model", srcs = ["Pool.tla"])\n'
+
+CHOICES = """Crash(n) == free' = n
+Guarded == free > 0 /\\ Crash(1)
+Idle == UNCHANGED free
+Quiet == free' = 1
+Step == LET Either(n) == IF n = 1 THEN Take(n) ELSE Crash(n) IN \\E n \\in 1..2 : Either(n) \\/ Guarded \\/ Idle \\/ Quiet
+    \\/ CASE free = 1 -> Refill [] OTHER -> free' = 7"""
+
+CSHARP_WRITES = """namespace Acme;
+class Other { public int free; void F() { free = 1; } }
+partial class Pool<T> { internal int free = 1; static void G(ref int x, in int y) {}
+  unsafe void F(Pool<int> p, int[] a, Other o) {
+    a[free] = o.free = free; G(ref a[0], in free); { int free = 0; free++; }
+    this.free += 1; // W
+    (a[0], (p.free, _)) = (1, (2, 3)); // W
+    --(free); // W
+    G(ref free, 1); // W
+    int.TryParse("", out p!.free); // W
+    ref int alias = ref free; // W
+    fixed (int* q = &free) {} // W
+    _ = new Pool<T> { free = 2 }; // W
+    System.Action f = () => p?.free = 3; // W
+#if EXTRA
+    free = 4; // W
+#else
+    free = 5;
+#endif
+  } }
+"""
+
+CSHARP_IDS = """namespace Acme; class Box<T> : System.IDisposable { class Slot {} public int Size => 1; int a, b;
+  public event System.Action? Drained; public int this[int i] => i; Box(ref int n) {} static Box() {}
+  void Map<U>(T t, U[] u, int? n, (int, string?) p) {} void System.IDisposable.Dispose() {}
+  public static implicit operator int(Box<T> b) => 1; public static Box<T> operator +(Box<T> x, int y) => x; }
+partial class Split {} partial class Split {}
+"""
+IDS = [
+    "T:Acme.Box`1.Slot",
+    "P:Acme.Box`1.Size",
+    "P:Acme.Box`1.Item(System.Int32)",
+    "E:Acme.Box`1.Drained",
+    "M:Acme.Box`1.#ctor(System.Int32@)",
+    "M:Acme.Box`1.#cctor",
+    "M:Acme.Box`1.Map``1(`0,``0[],System.Nullable{System.Int32},System.ValueTuple{System.Int32,System.String})",
+    "M:Acme.Box`1.System#IDisposable#Dispose",
+    "M:Acme.Box`1.op_Implicit(Acme.Box{`0})~System.Int32",
+    "M:Acme.Box`1.op_Addition(Acme.Box{`0},System.Int32)",
+]
+
+MARKED = """class Pool { readonly object gate = new();
+  /* @link {"bind":[{"id":"pool::free"}],"capture":[{"binding":"pool::free","guard":"gate","type":"int"}]} */
+  private int free;
+  void Take(int n) { lock (gate) { // @link {"bind":[{"id":"pool::take"}]}
+    free -= n; }
+    /* @link {"exclude":[{"id":"log","from":["pool"],"reason":"Logging."}]} */ Log();
+    RulesFormal.Recorder.Complete(); TlaLink.Runtime.TraceRuntime.Complete("path"); }
+  void Log() { System.Console.WriteLine(free); } }
+"""
+BY_ID = model('(* @link {"bind":[{"id":"pool::free"}]} *)', '\\* @link {"bind":[{"id":"pool::take"}]}')
+INSTANCE = '(* @link {"instance":[{"id":"pool::gate","field":"F:Pool.other","kind_instance":"Gate","model":"1"}]} *)'
+
+# Each package's files, its verdict, and what its log must say.
+CASES = {
+    "tabs": (rust(model(step=f"(* é😀 *)\t{TAKE}\t(* a (* nested *) one *) LOCAL").replace("LOCAL\n", "LOCAL ")), "passed", ""),
+    "windows": (rust("\ufeff" + RUST.model().replace("\n", "\r\n").rstrip()), "passed", "2 links"),
+    "choices": (
+        rust(model(step=TAKE, rest=CHOICES), 'next = "Step", hidden_actions = ["Quiet"]'),
+        "passed",
+        "of Step are neither bound nor hidden: Step, Crash, Guarded, Refill.",
+    ),
+    "pluscal": (
+        rust(ALGORITHM.replace("TRANSLATION", OLD_TRANSLATION), 'deps = [":model"]', more=TRANSLATED),
+        "passed",
+        "nor hidden: Rest.",
+    ),
+    "pluscal_copy": (rust(ALGORITHM.replace("TRANSLATION", ""), module=":model", more=TRANSLATED), "passed", "2 links"),
+    "stale": (rust(ALGORITHM.replace("TRANSLATION", OLD_TRANSLATION)), "incomplete", "bazel run //stale:links.update"),
+    "deleted": (rust(model(step=TAKE), 'required = ["pool::free"]'), "rejected", "pool::free is required"),
+    "control": (rust(model(step=TAKE), 'required = ["pool::free"], expect = "required:pool::free"'), "rejected", "succeeds"),
+    "no_links": (rust(model(), 'expect = "rejected"'), "incomplete", "has no link"),
+    "malformed": (rust(model(step=TAKE.replace("}]", "]"))), "incomplete", "malformed/Pool.tla:7:113: in this @link"),
+    "unknown_key": (rust(model(step=TAKE.replace("tokens", "token"))), "incomplete", "unknown key `token`"),
+    "misplaced": (rust(model().replace("VARIABLES", f"{TAKE} VARIABLES")), "incomplete", "3:1: put this @link comment after"),
+    "unparsed": (rust(RUST.model()) | {"pool.rs": "fn f() {\n  (1;\n}"}, "incomplete", "unparsed/pool.rs:2:5: syntax error"),
+    "uncompiled": (csharp("class Pool {\n  Gone g; }", CSHARP.model()), "incomplete", "uncompiled/Pool.cs:2:3: CS0246"),
+    "writes": (csharp(CSHARP_WRITES, model(link("p::f", symbol="F:Acme.Pool`1.free")), 'defines = ["EXTRA"]'), "rejected", ""),
+    "ids": (csharp(CSHARP_IDS, model(step="\n".join(link(f"p::n{n}", symbol=it) for n, it in enumerate(IDS)))), "passed", "10 links"),
+    "parts": (
+        csharp(CSHARP_IDS, model(link("p::a", symbol="F:Acme.Box`1.a"), link("p::b", symbol="T:Acme.Split"))),
+        "rejected",
+        "2 broken links",
+    ),
+    "marked": (csharp(MARKED, BY_ID, binding='omissions = ["M:System.Console.WriteLine(System.Int32)"]'), "passed", "2 links"),
+    "mistyped": (csharp(MARKED.replace("private int", "ulong").replace("-= n", "--"), BY_ID), "rejected", "type is ulong"),
+    "logs_a_write": (csharp(MARKED.replace("(free)", "(free++)"), BY_ID), "rejected", "log is outside the model, but"),
+    "referenced": (
+        csharp("class Pool : Base { int other; }", model(rest=f"{INSTANCE}\nGate == INSTANCE Sequences"), 'references = [":base"]'),
+        "passed",
+        "only its field is checked",
+    ),
+}
+CASES["referenced"][0]["BUILD.bazel"] += 'source_set(name = "base", srcs = ["Base.cs"])\n'
+CASES["referenced"][0]["Base.cs"] = "class Base {}"
+
+
+def language_package(pool):
+    """The variants differ only in their code, so that they share nothing but one model's text."""
+    files = {"Pool.tla": pool.model(), "BUILD.bazel": LOAD}
+    for name, (code, _) in pool.variants().items():
+        files[f"{name}/{pool.file}"] = code
+        files["BUILD.bazel"] += (
+            f'source_set(name = "{name}_code", srcs = ["{name}/{pool.file}"])\n'
+            f'tla_binding(name = "{name}", module = "Pool.tla", sources = [":{name}_code"])\n'
+        )
+    return files
+
+
+@pytest.fixture(scope="module")
+def tested(module_workspace):
+    packages = {name: case[0] for name, case in CASES.items()} | {name: language_package(it) for name, it in POOLS.items()}
+    module_workspace.write({f"{name}/{path}": text for name, files in packages.items() for path, text in files.items()})
+    return module_workspace.test("//...")
+
+
+def table(workspace, package, name="links"):
+    return json.loads(workspace.read(f"bazel-bin/{package}/{name}.links.json"))
+
+
+@pytest.mark.parametrize("language", POOLS)
+def test_changes_are_caught_and_a_reformat_passes(tested, module_workspace, language):
+    for name, (_, violations) in POOLS[language].variants().items():
+        check = tested[f"//{language}:{name}_test"]
+        assert [f"{each['kind']}:{each['name']}" for each in check.result["violations"]] == violations, check.log
+        assert (check.status, check.result["verdict"]) == (("FAILED", "rejected") if violations else ("PASSED", "passed"))
+    assert f"links fix //{language}:renamed --write" in tested[f"//{language}:renamed_test"].log
+    assert f"links set //{language}:changed --binding pool::take" in tested[f"//{language}:changed_test"].log
+    ids = [table(module_workspace, language, name)["binding_id"] for name in ("unchanged", "reformatted", "new_write")]
+    assert ids[0] == ids[1] != ids[2]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_verdict(tested, name):
+    _, verdict, message = CASES[name]
+    check = tested[f"//{name}:links_test"]
+    assert check.result["verdict"] == verdict and message in check.log, check.log
+    assert (check.status == "PASSED") == (verdict == "passed" or name == "control")
+
+
+def test_roslyn_sees_each_kind_of_write(tested):
+    errors = [each for each in tested["//writes:links_test"].result["diagnostics"] if each["severity"] == "error"]
+    expected = [number for number, line in enumerate(CSHARP_WRITES.splitlines(), 1) if line.endswith("W")]
+    assert [each["location"]["line"] for each in errors] == expected
+
+
+@pytest.mark.parametrize(("package", "line"), [("pluscal", 15), ("pluscal_copy", 12)])
+def test_positions_are_those_of_the_users_file(tested, module_workspace, package, line):
+    ends = [each["endpoint"] for each in table(module_workspace, package)["links"]]
+    found = [(end["kind"], end["arity"], end["location"]["path"], end["location"]["line"]) for end in ends]
+    assert found == [("label", 1, f"{package}/Pool.tla", 7), ("operator", 0, f"{package}/Pool.tla", line)]
+
+
+def test_updating_a_selector_reruns_the_binding_and_no_search(tested, module_workspace):
+    workspace = module_workspace
+    search = 'tla_check(name = "search", module = "Pool.tla", init = "Init", next = "Next")\n'
+    workspace.write({f"cache/{path}": text for path, text in rust(RUST.model(), more=search).items()})
+    flags = ["//cache:all", "--modify_execution_info=TestRunner=-no-cache", "--disk_cache="]
+    workspace.test(*flags, check=True)
+    workspace.write({"cache/pool.rs": RUST.code.replace("Take", "TakeSome")})
+    workspace.write({"cache/Pool.tla": RUST.model().replace("::Take", "::TakeSome")})
+    after = workspace.test(*flags, check=True)
+    assert after["//cache:links_test"].ran and after["//cache:search"].cached
+
+
+def test_only_csharp_needs_dotnet(tested, module_workspace):
+    def needs_dotnet(label):
+        return "dotnet" in module_workspace.bazel("cquery", f"deps({label})").stdout
+
+    assert [needs_dotnet(f"//{language}:unchanged_test") for language in ("rust", "csharp")] == [False, True]

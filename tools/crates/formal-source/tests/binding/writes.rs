@@ -1,0 +1,151 @@
+use crate::{Fixture, bind};
+use link_table::ProblemKind;
+use serde_json::json;
+
+/// With `symbol` bound and no step, the unbound writes must be exactly the lines that end in `W`.
+fn check(path: &str, symbol: &str, code: &str) {
+    let table = Fixture::new(&[("x", bind("m::x", json!({"symbol": symbol})))]).resolve(&[(path, code)]);
+    assert!(table.problems.iter().all(|each| each.kind == ProblemKind::UnboundWrite), "{:?}", table.problems);
+    let line = |number: u32| code.lines().nth(number as usize - 1).unwrap();
+    let found: Vec<_> =
+        table.problems.iter().map(|each| line(each.diagnostic.location.as_ref().unwrap().line)).collect();
+    assert_eq!(found, Vec::from_iter(code.lines().filter(|line| line.ends_with('W'))));
+}
+
+#[test]
+fn rust() {
+    let code = "struct Pool { free: u8 } struct Other { free: u8 }
+    impl Other { fn f(&mut self) { self.free = 1; } }
+    impl Pool { fn f(&mut self, mut free: u8) {
+        let a = Pool { free: self.free }; free = 1; a[self.free] = self.free.len(); g(&self.free);
+        println!(\"{free}\", free = self.free == 1);
+        self.free = 1; // W
+        (self.free, a) = (1, 2); // W
+        self.free.part[0] += 1; // W
+        *self.free.lock().unwrap() -= 1; // W
+        self.state.lock()?.free -= 1; // W
+        guard.free = 1; // W
+        g(&mut self.free); // W
+        self.free.fetch_add(1, SeqCst); // W
+        select! { a => self.free -= 1 } // W
+        assert!(self.free.pop().is_some()); // W
+        spawn(|| self.free = 1); // W
+    } }";
+    check("a.rs", "Pool::free", code);
+    check(
+        "a.rs",
+        "N",
+        "static N: A = A::new(0);\nfn f() { N.load(); self.N = 1;\nN.store(1); // W\ncrate::N.store(1); // W\n}",
+    );
+}
+
+#[test]
+fn go() {
+    let code = "package p
+    type Pool struct { free int }; type Other struct { free int }
+    func (o *Other) f() { o.free = 1 }
+    func (p *Pool) f(free int) {
+        a := Pool{free: p.free}; free = 1; a[p.free] = 1
+        a, p.free = 1, 2 // W
+        p.free++ // W
+        (*p).free -= 1 // W
+        p.free[k] = 1 // W
+        delete(p.free, k) // W
+        atomic.AddInt32(&p.free, 1) // W
+        p.free.Store(1) // W
+        for p.free = range a {} // W
+        select { case p.free = <-c: } // W
+        go func() { q.free = 1 }() // W
+    }";
+    check("a.go", "Pool.free", code);
+    check(
+        "a.go",
+        "n",
+        "package p\nvar n = 1\nfunc f(n int) { n++ }\nfunc g() { { n := 1; n++ }\nn++ // W\nfor n = range a {} // W\n}",
+    );
+}
+
+#[test]
+fn java() {
+    let code = "class Other { int free; void f() { free = 1; this.free = 1; } }
+    class Pool { int free = 1;
+        Pool(int free) { free = 2;
+            this.free = free; // W
+        }
+        class Own { int free; void f() { free++; } }
+        class Inner { void f() {
+            free++; // W
+        } }
+        void f() { a[free] = free; { int free; free = 1; } for (int free : a) free++; g(free -> free++);
+            --free; // W
+            free[0] += 1; // W
+            other.free = 1; // W
+            free.incrementAndGet(); // W
+            g(() -> this.free.add(1)); // W
+        } }
+    class Sub extends Pool { void f() {
+        free = 1; // W
+    } }";
+    check("A.java", "Pool.free", code);
+}
+
+#[test]
+fn python() {
+    let code = "class Other:
+  def f(self): self.free = 1
+class Pool:
+  def __init__(self):
+    self.free = 1
+    self.free = 2 # W
+  def f(self):
+    free = a[self.free] = self.free
+    a, (b, self.free) = c # W
+    self.free -= 1 # W
+    self.free[k].part = 1 # W
+    del self.free[0] # W
+    self.free.append(1) # W
+    heapq.heappush(self.free, 1) # W
+    x = f'{self.free.pop()}' # W
+    for self.free in a: pass # W
+    with a as self.free: pass # W
+    other.free = 1 # W";
+    check("a.py", "Pool.free", code);
+    let code = "n = []\nn = 1 # W\ndef f():\n  global n\n  n = 1 # W\ndef g():\n  if a: n = 1\n  n += 1\ndef h():\n  n[0] = 1 # W\n  n.append(1) # W\ndef i(n): n[0] = 1";
+    check("a.py", "n", code);
+}
+
+#[test]
+fn typescript() {
+    let code = "class Other { free = 1; f() { this.free = 1 } }
+    class Pool { free = 1; f(free) {
+        free = a[this.free] = this.free;
+        this.free ??= 1; // W
+        this.free!.part++; // W
+        [a, this.free] = b; // W
+        ({ a: this.free } = b); // W
+        delete this.free[k]; // W
+        (this as any).free = 1; // W
+        g(() => this.free.push(1)); // W
+        a = `${this.free--}`; // W
+    } }";
+    check("a.ts", "Pool.free", code);
+    check("a.ts", "n", "let n = 0;\nfunction f(n) { n++ }\nfunction g() { let n; n++ }\nfunction h() {\nn++ // W\n}");
+}
+
+#[test]
+fn cpp() {
+    let code = "class Other { int free; void f() { free = 1; } };
+    class Pool { int free = 1; Pool() : free(2) {} void f(int); };
+    void Pool::g(int free) { free = 1; }
+    void Pool::f(int) { a[free] = free; { int *free = 0; free++; }
+        free -= 1; // W
+        ++this->free; // W
+        (*this).free[0].part = 1; // W
+        *free = 1; // W
+        Pool::free = 1; // W
+        g(&free); // W
+        free.store(1); // W
+        g([&] { other->free = 1; }); // W
+    }";
+    check("a.cc", "Pool::free", code);
+}
