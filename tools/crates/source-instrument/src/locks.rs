@@ -78,7 +78,12 @@ impl Locking {
             }
             false
         };
-        let calls = code.descendants_outside("defer_statement");
+        // A nested function's deferred calls run when that function ends.
+        let is_deferred = |call: &Code<'_>| {
+            let deferrals = call.ancestors().filter(|each| each.is("defer_statement") && code.contains(*each));
+            deferrals.filter_map(|each| each.enclosing(self.spelling.functions)).any(|owner| !code.contains(owner))
+        };
+        let calls = code.descendants().filter(|each| self.receiver(*each, self.release).is_some() && !is_deferred(each));
         let releases = calls.filter_map(|call| Some((call, self.receiver(call, self.release)?.compact())));
         releases.filter(|(call, lock)| !is_harmless(*call, lock)).map(|(_, lock)| lock).collect()
     }

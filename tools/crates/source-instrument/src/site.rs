@@ -153,7 +153,7 @@ impl Instrumenter<'_> {
     /// Declares it where the enclosing function begins.
     fn call_variable(&self, statement: Code<'_>, edits: &mut Edits) -> Checked<String> {
         let spelling = self.dialect.spelling();
-        let function = statement.enclosing(spelling.functions);
+        let function = statement.enclosing(spelling.functions).filter(|function| !function.is("class_body"));
         let body = function.and_then(|function| function.field("body").or(function.part("block")));
         let open = body.filter(|body| body.is("block constructor_body")).and_then(|body| body.part("{"));
         let open = open.ok_or("`$call` needs an enclosing function whose body is a block")?;

@@ -1,0 +1,185 @@
+// Every kind of capture, for test_instrumentation.py. marked_sources.py says how to read the comments.
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+
+	"rules_formal/recorder"
+)
+
+type kind uint8
+
+type pool struct {
+	mu sync.RWMutex
+	// state free: guard=p.mu
+	free int
+	// state label: guard=p.mu
+	label string
+	id    int
+}
+
+func (p *pool) take(size kind, count int, isUrgent bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// step take: invoke observe=free arguments=count,isUrgent actor=p.id operation=$call
+	// step take: commit observe=free,label arguments=count,isUrgent operation=$call entity=size
+	p.free -= count
+}
+
+func (other *pool) read(unlock func()) {
+	other.mu.RLock()
+	// step read: commit observe=free guard=other.mu entity=other
+	unlock()
+}
+
+func fail(should bool) {
+	if should {
+		panic("failed")
+	}
+}
+
+func panics(work func()) (did bool) {
+	defer func() { did = recover() == "failed" }()
+	work()
+	return false
+}
+
+func assert(holds bool) {
+	if !holds {
+		panic("the copy does not behave as the original")
+	}
+}
+
+func call(work func()) {
+	// step call: fault; complete
+	work()
+}
+
+func closing(id int, fails bool) {
+	// step closing: invoke actor=id
+	fail(fails)
+}
+
+func acquire(id int) int {
+	fail(id == 0)
+	return id
+}
+
+func with(id int, bodyFails, closeFails bool) {
+	// step outer: cleanup
+	defer closing(9, false)
+	// step inner: cleanup entity=id; fault
+	defer closing(acquire(id), closeFails)
+	id += 10
+	fail(bodyFails)
+}
+
+func recovers(again bool) (recovered any) {
+	// step recovers: cleanup; fault
+	defer func() {
+		recovered = recover()
+		fail(again)
+	}()
+	panic("first")
+}
+
+func mark(who any) {
+	// step mark: commit actor=who hook=before
+	assert(who != nil)
+}
+
+func hooked(who string) int {
+	// step hooked: invoke actor=who hook=after
+	return 1
+}
+
+func elsewhere(work func()) {
+	var done sync.WaitGroup
+	done.Add(1)
+	go func() {
+		defer done.Done()
+		work()
+	}()
+	done.Wait()
+}
+
+func everything() {
+	p := &pool{free: 3, label: "a\"\\\né😀", id: 5}
+	// expect take.invoke actor=5 operation="call:1" arguments=[2,true] free=3 guard=1
+	// expect take.commit operation="call:1" entity=7 arguments=[2,true] free=1 label="a\"\\\né😀" guard=1
+	p.take(7, 2, true)
+	// expect read.commit entity="object:1" free=1 guard=1; read.commit entity="object:2" free=0 guard=2
+	// expect read.commit entity="object:1" free=1 guard=1
+	for _, each := range []*pool{p, {}, p} {
+		each.read(func() {})
+	}
+
+	// expect call.complete; call.fault; call.fault thread=2
+	call(func() {})
+	assert(panics(func() { call(func() { fail(true) }) }))
+	elsewhere(func() { call(runtime.Goexit) })
+
+	// expect closing.invoke actor=1; inner.cleanup entity=11; closing.invoke actor=9; outer.cleanup
+	with(1, false, false)
+	// expect closing.invoke actor=2; inner.cleanup entity=12; closing.invoke actor=9; outer.cleanup
+	assert(panics(func() { with(2, true, false) }))
+	// expect closing.invoke actor=3; inner.fault; closing.invoke actor=9; outer.cleanup
+	assert(panics(func() { with(3, false, true) }))
+	// expect closing.invoke actor=4; inner.fault; closing.invoke actor=9; outer.cleanup
+	assert(panics(func() { with(4, true, true) }))
+	// expect closing.invoke actor=9; outer.cleanup
+	assert(panics(func() { with(0, false, false) }))
+	// expect recovers.cleanup; recovers.fault
+	assert(recovers(false) == "first" && panics(func() { recovers(true) }))
+
+	// expect mark.commit actor="relayed" causes=["recovers"] thread=3; mark.commit actor="again" thread=3
+	handoff := recorder.CaptureHandoff()
+	elsewhere(func() {
+		recorder.AcceptHandoff(handoff)
+		handoff = recorder.CaptureHandoff()
+	})
+	elsewhere(func() {
+		recorder.AcceptHandoff(handoff)
+		mark("relayed")
+		mark("again")
+	})
+
+	// expect hooked.invoke actor="w"; mark.commit actor="t::hooked/invoke/w"; call.complete; mark.commit actor="m"
+	recorder.SetHook(func(step, point, actor string) {
+		if step == "t::hooked" {
+			mark(step + "/" + point + "/" + actor)
+		} else if actor == "m" {
+			call(func() {})
+		}
+	})
+	hooked("w")
+	mark("m")
+}
+
+func main() {
+	switch append(os.Args, "")[1] {
+	case "":
+		everything()
+	case "unused_handoff":
+		mark("a")
+		recorder.AcceptHandoff(recorder.CaptureHandoff())
+	case "late_event":
+		mark("a")
+		assert(recorder.Complete() == nil)
+		mark("b")
+		return
+	case "bad_value":
+		mark(1.5)
+	case "released_guard":
+		p := &pool{}
+		p.read(p.mu.RUnlock)
+	}
+	_, _, line, _ := runtime.Caller(0)
+	fmt.Fprintln(os.Stderr, "line", line)
+	if recorder.Complete() != nil {
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,120 @@
+"""Turns the comments in e2e/instrumentation into a model with links, and into the events that a run must record.
+
+    // state NAME: key=value ...                   captures the next field
+    // step NAME: POINT key=value ...; POINT ...   captures the next statement; actor and operation default to 0
+    // expect NAME.POINT key=JSON ...; ...         the next events, without the keys that have their defaults
+
+`~` stands for a space. `refused=CAUSE` is no part of a capture: it says why that must be refused.
+"""
+
+import itertools
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness import Json
+
+_MARK = re.compile(r"\s*// (state|step) (\w+): (.*)")
+_FUNCTION = {".go": r"^func (?:\(.*?\) )?(\w+)", ".rs": r"fn (\w+)"}
+_CSHARP_KINDS = {
+    r"using \(": "UsingStatement",
+    r"(await )?using |var ": "LocalDeclarationStatement",
+    r"return\b": "ReturnStatement",
+    "": "ExpressionStatement",
+}
+
+
+@dataclass
+class Link:
+    name: str
+    is_state: bool
+    line: int
+    selector: Json
+    captures: list[Json] = field(default_factory=list)
+    refused: str | None = None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _statement(lines: list[str]) -> str:
+    """The first line, and those that continue it."""
+    rest = itertools.takewhile(lambda line: _indent(line) + line.lstrip().startswith("}") > _indent(lines[0]), lines[1:])
+    return "\n".join([lines[0], *rest]).strip()
+
+
+def _selector(path: Path, lines: list[str], number: int, name: str, is_state: bool) -> Json:
+    if is_state:
+        return {"symbol": f"F:{path.stem}.{name}" if path.suffix == ".cs" else name}
+    tokens = _statement(lines[number:])
+    if path.suffix in _FUNCTION:
+        functions = re.findall(_FUNCTION[path.suffix], "\n".join(lines[:number]), re.MULTILINE)
+        return {"symbol": functions[-1], "tokens": tokens}
+    if path.suffix == ".java":
+        return {"symbol": f".{path.stem}", "tokens": tokens}
+    kind = next(kind for pattern, kind in _CSHARP_KINDS.items() if re.match(pattern, tokens))
+    return {"symbol": f"T:{path.stem}", "syntax": kind, "tokens": tokens}
+
+
+def _capture(link: Link, text: str) -> Json:
+    capture: Json = {"binding": f"t::{link.name}"}
+    words = text.split()
+    if not link.is_state:
+        capture |= {"point": words.pop(0), "classification": "transition", "actor": "0", "operation": "0"}
+    for key, _, value in (word.replace("~", " ").partition("=") for word in words):
+        if key == "refused":
+            link.refused = value
+        elif key == "observe":
+            capture[key] = [f"t::{name}" for name in value.split(",")]
+        else:
+            capture[key] = value.split(",") if key == "arguments" else value
+    return capture
+
+
+def links(path: Path) -> list[Link]:
+    lines = path.read_text().splitlines()
+    found: dict[str, Link] = {}
+    for index, line in enumerate(lines):
+        if mark := _MARK.match(line):
+            kind, name, captures = mark.groups()
+            code = next(number for number in range(index, len(lines)) if not _MARK.match(lines[number]))
+            selector = _selector(path, lines, code, name, kind == "state")
+            link = found.setdefault(name, Link(name, kind == "state", code + 1, selector))
+            link.captures += [_capture(link, text) for text in captures.split(";")]
+    return list(found.values())
+
+
+def model(path: Path) -> str:
+    """The module `Links`. Its operators mean nothing: they only carry the links."""
+    text = "---- MODULE Links ----\nVARIABLE x\n"
+    for link in links(path):
+        annotation = {"bind": [{"id": f"t::{link.name}", "source": link.selector}], "capture": link.captures}
+        parameters = ", ".join(f"p{number}" for number, _ in enumerate(link.captures[0].get("arguments", [])))
+        head = f"Of_{link.name}({parameters})".removesuffix("()")
+        text += f"(* @link {json.dumps(annotation)} *)\n{head} == " + ("x\n" if link.is_state else "x' = x\n")
+    return text + "====\n"
+
+
+def expected_events(path: Path) -> list[Json]:
+    events = []
+    for line in re.findall(r"// expect (.*)", path.read_text()):
+        for name, *pairs in (text.split() for text in line.split(";")):
+            events.append({"event": name} | {key: json.loads(value) for key, value in (p.split("=") for p in pairs)})
+    return events
+
+
+def recorded_events(events: list[Json]) -> list[Json]:
+    """In the form of `expected_events`. Threads are numbered as they appear, and a cause goes by its step."""
+    threads = list(dict.fromkeys(event["thread"] for event in events))
+    defaults = {"actor": 0, "operation": 0, "thread": 1, "causes": []}
+    short = []
+    for event in events:
+        brief = {key: value for key, value in event.items() if key not in ("sequence", "step", "point", "observations")}
+        brief |= {state.removeprefix("t::"): value for state, value in event.get("observations", {}).items()}
+        brief["event"] = f"{event['step'].removeprefix('t::')}.{event['point']}"
+        brief["thread"] = threads.index(event["thread"]) + 1
+        brief["causes"] = [events[cause - 1]["step"].removeprefix("t::") for cause in event.get("causes", [])]
+        short.append({key: value for key, value in brief.items() if defaults.get(key) != value})
+    return short

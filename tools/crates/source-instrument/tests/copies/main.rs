@@ -1,0 +1,7 @@
+//! What is refused, and why. e2e/tests/test_instrumentation.py compiles and runs what is accepted.
+
+mod go;
+mod java;
+mod mutations;
+mod rust;
+mod snippet;
