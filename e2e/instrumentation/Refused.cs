@@ -57,14 +57,13 @@ internal sealed class Refused
         }
     }
 
-    private void Identities(Refused peer, ulong wide, bool flag, double real, object boxed)
+    private void Identities(Refused peer, ulong wide, bool flag, double real)
     {
         // step mutable: commit actor=owner refused=another~thread~may~change
         // step getter: commit actor=Size refused=is~not~a~literal
         // step chain: commit actor=peer.owner refused=is~not~a~literal
         // step wide: commit actor=wide refused=`wide`~is~a~`ulong`
         // step flag: commit actor=flag refused=`flag`~is~a~`bool`
-        // step boxed: commit actor=boxed refused=`boxed`~is~a~`object`
         // step real: commit arguments=real refused=an~argument~is~an~integer
         // step early: commit actor=late refused=not~declared~yet
         // step broken: commit actor=a+ refused=not~a~C#~expression

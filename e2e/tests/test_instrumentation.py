@@ -46,7 +46,7 @@ def built(module_workspace):
     instrumented_programs.declare(module_workspace, "broken", SOURCES["go"])
     module_workspace.write({"broken/BUILD.bazel": BROKEN})
     targets = [f"//{language}:program" for language in SOURCES] + ["//refused:copies", "//broken:stale", "//broken:copies"]
-    return module_workspace.bazel("build", "--keep_going", *targets, check=False).stderr
+    return module_workspace.bazel("build", "--keep_going", "--noshow_progress", *targets, check=False).stderr
 
 
 @pytest.fixture(scope="module")

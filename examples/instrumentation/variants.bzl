@@ -1,13 +1,12 @@
 """What the four languages' examples have in common. Each adds its own compile rules."""
 
-load("@rules_formal//rules:defs.bzl", "tla_binding", "tla_trace_check")
-load("@rules_formal//rules:instrumentation.bzl", "instrumented_sources")
+load("@rules_formal//rules:defs.bzl", "instrumented_sources", "tla_binding", "tla_trace_check")
 
-# Each is a source set, and the verdict that a run of it must get.
+# Each is a source set, and the verdict that its runs must get: a pass, or a rejection at this very step.
 VARIANTS = {
     "correct": "pass",
-    "leak": "rejected",
-    "lost_update": "rejected",
+    "leak": "event:{alias}::leave",
+    "lost_update": "event:{alias}::take",
 }
 
 def checked_variant(name, alias):
@@ -27,13 +26,12 @@ def checked_variant(name, alias):
         deps = [model + "model"],
     )
     instrumented_sources(name = name + "_copies", binding = name + "_links")
-    if tla_trace_check:
-        tla_trace_check(
-            name = name + "_test",
-            size = "small",
-            binding = name + "_links",
-            config = model + "Pool.cfg",
-            expect = VARIANTS[name],
-            program = name + "_stress",
-            runs = 3,
-        )
+    tla_trace_check(
+        name = name + "_test",
+        size = "small",
+        binding = name + "_links",
+        config = model + "Pool.cfg",
+        expect = VARIANTS[name].format(alias = alias),
+        program = name + "_stress",
+        runs = 3,
+    )

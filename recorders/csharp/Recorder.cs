@@ -181,7 +181,7 @@ namespace RulesFormal
             public Builder Identity(string key, object? value)
             {
                 var start = fields.Append(",\"").Append(key).Append("\":").Length;
-                Value(key, value);
+                Value(key, value, isIdentity: true);
                 if (key == "actor") (actorStart, actorLength) = (start, fields.Length - start);
                 return this;
             }
@@ -252,22 +252,23 @@ namespace RulesFormal
                 closer = newCloser;
             }
 
-            private Builder Value(string role, object? value)
+            private Builder Value(string role, object? value, bool isIdentity = false)
             {
                 switch (value)
                 {
-                    case null:
-                        lock (Gate) Fail($"{step}: {role} is null, which cannot be recorded");
-                        fields.Append("null");
-                        break;
                     case string text:
                         Text(text);
                         break;
-                    case bool truth:
+                    case bool truth when !isIdentity:
                         fields.Append(truth ? "true" : "false");
                         break;
-                    case IConvertible number when value is ValueType:
+                    case IConvertible number when number.GetTypeCode() >= TypeCode.SByte && number.GetTypeCode() <= TypeCode.Int64:
                         fields.Append(number.ToInt64(null).ToString(CultureInfo.InvariantCulture));
+                        break;
+                    case null:
+                    case ValueType _:
+                        lock (Gate) Fail($"{step}: {role} is {value?.GetType().Name ?? "null"}, which cannot be recorded");
+                        fields.Append("null");
                         break;
                     default:
                         lock (Gate) fields.Append("\"object:").Append(Objects.Of(value)).Append('"');

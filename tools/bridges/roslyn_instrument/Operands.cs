@@ -18,8 +18,7 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     public string Identity(string text, bool isGuarded)
     {
         var (code, type) = Read(text, isGuarded);
-        var isObject = type.TypeKind == TypeKind.Class && type.SpecialType is not (SpecialType.System_Object or SpecialType.System_Enum or SpecialType.System_ValueType);
-        Refusal.Unless(Scalar(Underlying(type)) is "int" or "string" || isObject, $"`{text}` is a `{type}`, and an identity is an integer, a string or an instance of a class");
+        Refusal.Unless(Scalar(Underlying(type)) is "int" or "string" || type.TypeKind == TypeKind.Class, $"`{text}` is a `{type}`, and an identity is an integer, a string or an instance of a class");
         return code;
     }
 

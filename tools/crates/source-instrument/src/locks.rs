@@ -83,7 +83,8 @@ impl Locking {
             let deferrals = call.ancestors().filter(|each| each.is("defer_statement") && code.contains(*each));
             deferrals.filter_map(|each| each.enclosing(self.spelling.functions)).any(|owner| !code.contains(owner))
         };
-        let calls = code.descendants().filter(|each| self.receiver(*each, self.release).is_some() && !is_deferred(each));
+        let calls =
+            code.descendants().filter(|each| self.receiver(*each, self.release).is_some() && !is_deferred(each));
         let releases = calls.filter_map(|call| Some((call, self.receiver(call, self.release)?.compact())));
         releases.filter(|(call, lock)| !is_harmless(*call, lock)).map(|(_, lock)| lock).collect()
     }
