@@ -30,12 +30,14 @@ CLAIM_ATTRS = {
     "reviews": attr.label_list(doc = "The `formal_review`s that the claim rests on.", providers = [FormalReviewInfo]),
 }
 
-def subject_of(ctx, links = None):
-    """Returns a `FormalSubjectInfo`, from whichever the rule has of `module`, `deps`, `binding` and `traces`.
+def subject_of(ctx):
+    """Finds what a target is about, in whichever its rule has of `module`, `deps`, `binding` and `traces`.
 
     Args:
         ctx: The rule's context.
-        links: The target's own links, if it is a binding.
+
+    Returns:
+        A `FormalSubjectInfo`.
     """
     targets = []
     for name in ["module", "deps", "binding", "traces"]:
@@ -46,7 +48,7 @@ def subject_of(ctx, links = None):
     others = [each[FormalSubjectInfo] for each in targets if FormalSubjectInfo in each]
     return FormalSubjectInfo(
         bindings = depset(
-            [(label, info.links) for label, info in bound] + ([(shown_label(ctx.label), links)] if links else []),
+            [(label, info.links) for label, info in bound],
             transitive = [other.bindings for other in others],
         ),
         models = depset(

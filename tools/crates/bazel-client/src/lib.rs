@@ -149,8 +149,10 @@ impl Bazel {
             "--keep_going",
             "--norun_validations",
             "--remote_download_outputs=toplevel",
-            // A listener that the user's rc file names waits for their tests, not for this.
+            // A listener that the user's rc file names waits for their tests, not for this. So does a file.
             "--bes_backend=",
+            "--build_event_binary_file=",
+            "--build_event_text_file=",
             "--nobuild_event_json_file_path_conversion",
             &format!("--build_event_json_file={}", file.display()),
             &format!("--output_groups={group}"),

@@ -38,6 +38,7 @@ pub struct Decision {
     pub schema_version: u32,
     pub disposition: Disposition,
     pub origin: Origin,
+    /// Empty if no name is known.
     pub reviewer: String,
     pub recorded_at: String,
     pub rationale: String,
@@ -70,7 +71,11 @@ impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = if self.disposition == Disposition::Accepted { "accepted" } else { "rejected" };
         let day = self.recorded_at.split('T').next().unwrap_or_default();
-        write!(f, "{verb} by {} ({}) on {day}", self.reviewer, self.origin)
+        match (self.reviewer.as_str(), self.origin) {
+            ("", Origin::Human) => write!(f, "{verb} by a human on {day}"),
+            ("", Origin::Agent) => write!(f, "{verb} by an agent on {day}"),
+            (name, origin) => write!(f, "{verb} by {name} ({origin}) on {day}"),
+        }
     }
 }
 

@@ -90,6 +90,7 @@ fn check_details(old: &Check, new: &Check) -> Vec<String> {
         details.extend(new.iter().filter(|item| !old.contains(item)).map(|item| format!("new {noun}: {item}")));
         details.extend(old.iter().filter(|item| !new.contains(item)).map(|item| format!("dropped {noun}: {item}")));
     }
+    details.extend((old.state != new.state).then(|| new.reason.clone()));
     let (then, now) = (old.current_results(), new.current_results());
     let fingerprint = |results: &[CheckResult]| results.first().and_then(|result| result.fingerprint.clone());
     if let Some((before, after)) = fingerprint(then).zip(fingerprint(now)) {

@@ -28,7 +28,7 @@ impl Explanation {
         let reviews = || check.reviews.iter().filter_map(|label| Some((label, report.reviews.get(label)?)));
 
         let mut assumed = check.claim.assumptions.clone();
-        let mut unproven = check.claim.limits.clone();
+        let mut unproven: Vec<_> = reach(check).map(str::to_owned).chain(check.claim.limits.clone()).collect();
         for (label, review) in reviews() {
             let kind = if review.is_summary { "Conditional on the method summary" } else { "The review" };
             assumed.push(format!("{kind} {label} ({}): {}", review.status.name(), review.obligation.claim));
@@ -38,14 +38,12 @@ impl Explanation {
                 unproven.push(format!("The review {label} is not current. {}", review.reason()));
             }
         }
-        unproven.extend(reach(check).map(str::to_owned));
         let unsettled = properties().filter(|each| each.status == Status::Unknown);
         unproven.extend(unsettled.map(|each| format!("Not settled: {}.", in_words(&each.property))));
         unproven.extend(diagnostics(false).map(|remark| remark.message.clone()));
 
         let checked = properties().filter_map(|each| match each.status {
-            Status::Holds if check.state == State::Passed => Some(format!("Holds: {}", in_words(&each.property))),
-            Status::Holds => Some(format!("Held as far as it went: {}", in_words(&each.property))),
+            Status::Holds => Some(format!("Holds: {}", in_words(&each.property))),
             Status::Violated => Some(format!("Violated: {}", in_words(&each.property))),
             Status::Unknown => None,
         });

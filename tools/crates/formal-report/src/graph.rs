@@ -29,7 +29,8 @@ impl Graph {
     pub fn parts_of(report: &Report) -> Vec<Self> {
         let mut graph = Self::default();
         for (label, check) in &report.checks {
-            let detail = format!("{} · {}", check.outcome(), label);
+            let name = if check.claim.claim.is_empty() { &check.claim.check } else { label };
+            let detail = format!("{} · {name}", check.outcome());
             let node =
                 Node { tone: Some(check.tone()), label: Some(label.clone()), ..Node::new(0, check.title(), detail) };
             let claim = graph.add(label, node);

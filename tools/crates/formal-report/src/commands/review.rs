@@ -55,9 +55,7 @@ pub fn run(command: Command, format: Option<Format>) -> Result<u8> {
         schema_version: decision::SCHEMA_VERSION,
         disposition,
         origin: if is_human { Origin::Human } else { Origin::Agent },
-        reviewer: arguments
-            .reviewer
-            .unwrap_or_else(|| if is_human { user_name(&workspace) } else { "an agent".to_owned() }),
+        reviewer: arguments.reviewer.unwrap_or_else(|| if is_human { user_name(&workspace) } else { String::new() }),
         recorded_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         rationale: arguments.rationale,
         id: String::new(),
@@ -113,7 +111,7 @@ fn git(workspace: &Path, arguments: &[&str]) -> Option<String> {
 
 fn user_name(workspace: &Path) -> String {
     let login = || ["USER", "USERNAME"].iter().find_map(|name| env::var(name).ok());
-    git(workspace, &["config", "user.name"]).or_else(login).unwrap_or_else(|| "someone".to_owned())
+    git(workspace, &["config", "user.name"]).or_else(login).unwrap_or_default()
 }
 
 /// In a Git checkout that has no rule for merging this file, adds one that keeps both sides' lines.

@@ -10,7 +10,7 @@ use formal_evidence::review::Review;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// With more checks than this, each starts folded, and so do the graphs.
+/// With more checks than this, the graphs start folded.
 const FEW: usize = 40;
 
 pub fn class_of(tone: Tone) -> &'static str {
@@ -44,12 +44,6 @@ pub fn render(report: &Report) -> String {
             }
             body {
                 (header(report))
-                @if !report.next_steps.is_empty() {
-                    section #steps {
-                        h2 { "Next steps" small { "cheapest first" } }
-                        ol.panel { @for step in &report.next_steps { li { (step.reason) code { (step.command) } } } }
-                    }
-                }
                 @if let Some(comparison) = &report.comparison { (changes(comparison)) }
                 @if !report.checks.is_empty() {
                     section #checks {
@@ -64,6 +58,12 @@ pub fn render(report: &Report) -> String {
                     section #reviews {
                         h2 { "Reviews" small { "what a checker cannot judge" } }
                         div.panel { @for each in reviews { (review(each)) } }
+                    }
+                }
+                @if !report.next_steps.is_empty() {
+                    section #steps {
+                        h2 { "Next steps" small { "cheapest first" } }
+                        ol.panel { @for step in &report.next_steps { li { (step.reason) code { (step.command) } } } }
                     }
                 }
                 @if !graphs.is_empty() {
@@ -135,19 +135,19 @@ fn check(check: &Check, report: &Report) -> Markup {
     });
     let outcome_tone = if check.expectation_met { Tone::Good } else { check.tone() };
     html! {
-        details.check.(class_of(check.tone())) id=(anchor(&claim.label)) open[check.is_unexpected() && report.checks.len() <= FEW] {
+        details.check.(class_of(check.tone())) id=(anchor(&claim.label)) {
             summary.row {
                 span.badge.(class_of(outcome_tone)) { (check.outcome()) }
                 div {
                     h3 { (check.title()) }
                     p { (check.reason) }
+                    @for text in &claim.assumptions { p.term { b { "Assumes " } (text) } }
+                    @for text in &claim.limits { p.term { b { "Leaves open " } (text) } }
                     @for (label, condition) in check.reviews.iter().zip(super::conditions(check, report)) {
                         p.condition.open[check.open_reviews.contains(label)] { (condition) }
                     }
                     p.muted {
                         code { (claim.label) } " · " (claim.check) " · expects " (claim.expect)
-                        @if !claim.assumptions.is_empty() { " · " (counted(claim.assumptions.len() as u64, "assumption")) }
-                        @if !claim.limits.is_empty() { " · " (counted(claim.limits.len() as u64, "limit")) }
                     }
                 }
                 span.cost { (super::cost(check)) }
@@ -195,7 +195,7 @@ fn figure(graph: &Graph, is_open: bool) -> Markup {
     let claims = graph.nodes.iter().filter(|node| node.column == 0).count();
     html! {
         details.panel.figure open[is_open] {
-            summary { (names.join(", ")) span.muted { " · " (counted(claims as u64, "claim")) } }
+            summary { (names.join(", ")) @if claims > 0 { span.muted { " · " (counted(claims as u64, "claim")) } } }
             div { (diagram::render(graph)) }
         }
     }

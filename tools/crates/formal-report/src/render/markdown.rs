@@ -82,7 +82,7 @@ pub fn render(report: &Report) -> String {
         let assumed = check.claim.assumptions.iter().map(|text| format!("Assumes: {text}"));
         let limits = check.claim.limits.iter().map(|text| format!("Leaves open: {text}"));
         format!(
-            "| {} | {} | {}<br><sub>expects {}</sub> | {}<br><sub>{}</sub> | {} |\n",
+            "| {} | {} | {}<br><sub>expects {}</sub> | {}{} | {} |\n",
             mark(check.tone()),
             cell([&check.claim.claim, &check.claim.label].into_iter().filter(|text| !text.is_empty())),
             check.outcome(),
@@ -90,7 +90,10 @@ pub fn render(report: &Report) -> String {
             cell(
                 [check.reason.clone()].into_iter().chain(super::conditions(check, report)).chain(assumed).chain(limits)
             ),
-            escaped(&metrics.collect::<Vec<_>>().join("; ")),
+            metrics
+                .reduce(|all, one| all + "; " + &one)
+                .map(|all| format!("<br><sub>{}</sub>", escaped(&all)))
+                .unwrap_or_default(),
             super::cost(check),
         )
     });

@@ -28,7 +28,11 @@ pub fn read(invocation: &Invocation, bazel: &Bazel) -> Run {
         }
     }
     if !unplanned.is_empty() {
+        let delivered = run.plans.checks.len() + run.plans.reviews.len();
         add_todays_plans(&mut run.plans, &unplanned, bazel, &mut run.gaps);
+        if run.plans.checks.len() + run.plans.reviews.len() > delivered {
+            run.source += ", judged by today's sources and reviews";
+        }
     }
     for (label, plan) in &mut run.plans.checks {
         let Some(target) = invocation.targets.get(label) else { continue };
