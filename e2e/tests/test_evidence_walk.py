@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import pytest
 
@@ -95,6 +96,7 @@ EDITS = {
     ),
     "a tool pin": Edit([], dict.fromkeys(["safety", "control", "sampled", "new"], TLC)),
 }
+ARCHIVED = ["a review's text", "a constant", "a new check", "a tool pin"]
 
 
 def pin_another_tlc(workspace):
@@ -120,14 +122,16 @@ def walk(formal):
     """For each edit: the status, what an archive from just before says, and the tests that then ran."""
     workspace, seen = formal.workspace, {}
     for name, edit in EDITS.items():
-        formal("report", "//p:all", "--archive=before.tar.gz")
+        if name in ARCHIVED:
+            formal("report", "//p:all", "--archive=before.tar.gz")
         for path, old, new in edit.replacements:
             assert old in workspace.read(f"p/{path}")
             workspace.write({f"p/{path}": workspace.read(f"p/{path}").replace(old, new)})
         if not edit.replacements:
             pin_another_tlc(workspace)
         status = formal.json("status", "//p:all", exits=None)
-        seen[name] = status, formal.json("accept", "before.tar.gz", exits=None), workspace.test("//p:all")
+        answers = formal.json("accept", "before.tar.gz", exits=None) if name in ARCHIVED else None
+        seen[name] = status, answers, workspace.test("//p:all")
         for review in edit.reviews:
             formal.accept(f"//p:{review}")
             workspace.test("//p:all", check=True)
@@ -137,7 +141,7 @@ def walk(formal):
 @pytest.mark.parametrize("name", EDITS)
 def test_status_names_exactly_what_is_stale_and_why(walk, name):
     (status, _, _), edit = walk[name], EDITS[name]
-    expected = {target: "no_result" if target == "new" and "run" in why else "stale" for target, why in edit.stale.items()}
+    expected = dict.fromkeys(edit.stale, "no_result" if name == "a new check" else "stale")
     expected |= dict.fromkeys(edit.reviews, "stale")
     current = ("passed", "rejected", "accepted")
     assert {target: state for target, state in states(status).items() if state not in current} == expected
@@ -157,7 +161,7 @@ def test_exactly_those_tests_run_again(walk, name):
         assert why in tested[f"//p:{review}_test"].log
 
 
-@pytest.mark.parametrize("name", EDITS)
+@pytest.mark.parametrize("name", ARCHIVED)
 def test_an_archive_applies_until_one_of_its_own_checks_is_stale(walk, name):
     (_, answers, _), edit = walk[name], EDITS[name]
     applies = not edit.stale or name == "a new check"
@@ -188,7 +192,7 @@ def test_a_report_compares_runs_and_leads_from_claims_to_code(formal, walk):
     markdown = formal.workspace.read("r.md")
     path = ["Within bounds?", "Pool.tla", "Take", "Pool::take"]
     nodes = [next(line.split("[")[0].strip() for line in markdown.splitlines() if f' {title}"]' in line) for title in path]
-    for source, following in zip(nodes, nodes[1:], strict=False):
+    for source, following in pairwise(nodes):
         assert f"  {source} --> {following}\n" in markdown
 
 

@@ -85,6 +85,11 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
         (State::Passed, Some("assumptions_only")) => {
             Some("Every behaviour: only the model's assumptions were evaluated.")
         }
+        (State::Passed, Some("structural_links")) => Some("That the linked code does what the model says."),
+        (State::Passed, Some("recorded_traces" | "one_test_run")) => Some("Every run but those that took place."),
+        (State::Passed, Some("every_transition" | "given_traces")) => {
+            Some("Other orders of the steps, and whatever the code does that was not compared.")
+        }
         (State::Passed, _) => Some("Whatever lies outside the bounds above. This is evidence, and no proof."),
         (State::Rejected, _) if check.expectation_met => {
             Some("This is a control. It shows that the check can notice this fault, and nothing about other faults.")
@@ -92,9 +97,7 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
         (State::Rejected, _) => Some("The claim itself: the check found a defect."),
         _ => Some("The claim itself: there is no finished result for today's sources."),
     };
-    let is_of_model_alone = check.bindings.is_empty()
-        && !check.claim.models.is_empty()
-        && scope.is_some_and(|scope| matches!(scope, "every_reachable_state" | "bounded_depth" | "sampled"));
+    let is_of_model_alone = matches!(check.claim.check.as_str(), "tla_check" | "tla_simulate");
     let further = [
         (has("constants"), "Other values of the constants."),
         (has("constraints"), "States outside the constraints."),
