@@ -191,7 +191,9 @@ def test_a_report_compares_runs_and_leads_from_claims_to_code(formal, walk):
     assert json.loads(formal.workspace.read("r.sarif"))["runs"][0]["results"] == []
     markdown = formal.workspace.read("r.md")
     path = ["Within bounds?", "Pool.tla", "Take", "Pool::take"]
-    nodes = [next(line.split("[")[0].strip() for line in markdown.splitlines() if f' {title}"]' in line) for title in path]
+    nodes = [
+        next(line.split("[")[0].strip() for line in markdown.splitlines() if f' {title}"]' in line) for title in path
+    ]
     for source, following in pairwise(nodes):
         assert f"  {source} --> {following}\n" in markdown
 

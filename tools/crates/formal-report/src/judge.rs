@@ -96,16 +96,15 @@ fn finding(execution: &Execution, today: &Fingerprint, expect: &str) -> Finding 
 
     let is_met = meets(result, expect);
     let status = execution.status.as_deref();
+    if is_met && (execution.retries > 0 || status == Some("FLAKY")) {
+        return Finding::unmet(State::Incomplete, "It is flaky: it met its expectation only when Bazel tried again.");
+    }
     if is_met != result.expectation_met || status.is_some_and(|status| is_met != (status == "PASSED")) {
         let status = status.unwrap_or("not known");
         return Finding::unmet(
             State::Incomplete,
             format!("Its result ({last}) does not agree with its test's status ({status})."),
         );
-    }
-    if execution.retries > 0 && is_met {
-        let reason = format!("It is flaky: it met its expectation only at attempt {}.", execution.retries + 1);
-        return Finding::unmet(State::Incomplete, reason);
     }
     let remark = result.expectation_remark().filter(|_| !is_met && result.verdict != Verdict::Incomplete);
     let reason = [Some(result.summary.clone()), remark].into_iter().flatten().collect::<Vec<_>>().join(" ");

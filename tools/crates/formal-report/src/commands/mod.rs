@@ -16,13 +16,26 @@ use std::path::Path;
 
 /// Today's plans. Patterns are relative to where the user is, and none means all.
 fn plans_of(bazel: &Bazel, patterns: &[String]) -> Result<Plans> {
-    bazel_client::workspace()?;
+    let workspace = bazel_client::workspace()?;
+    let here = std::env::current_dir()?;
+    let package = here.strip_prefix(workspace.canonicalize()?).or(here.strip_prefix(&workspace));
+    let package = package.unwrap_or(Path::new("")).to_string_lossy().replace('\\', "/");
+    let patterns: Vec<_> = patterns.iter().map(|pattern| from_root(&package, pattern)).collect();
     let patterns: Vec<_> = patterns.iter().map(String::as_str).collect();
-    let plans = Plans::build(bazel, Path::new("."), if patterns.is_empty() { &["//..."] } else { &patterns })?;
+    let plans = Plans::build(bazel, &workspace, if patterns.is_empty() { &["//..."] } else { &patterns })?;
     if plans.checks.is_empty() && plans.reviews.is_empty() && !plans.gaps.is_empty() {
         bail!("{}", plans.gaps.join("\n"));
     }
     Ok(plans)
+}
+
+/// Only at the workspace's root does `bazelw` reach the server that ran us.
+pub fn from_root(package: &str, pattern: &str) -> String {
+    match pattern.strip_prefix('-') {
+        Some(excluded) => format!("-{}", from_root(package, excluded)),
+        None if package.is_empty() || pattern.starts_with(['/', '@']) => pattern.to_owned(),
+        None => format!("{package}{}{pattern}", if pattern.starts_with(':') { "" } else { "/" }),
+    }
 }
 
 /// Which of `labels` the user meant by `typed`, which Bazel has already found to be a target.

@@ -74,3 +74,10 @@ fn the_logs_of_an_earlier_number_of_shards_are_ignored() {
     assert_eq!(state_with("shard_3_of_3", Rejected), State::Passed);
     assert_eq!(state_with("shard_2_of_2", Rejected), State::Rejected);
 }
+
+#[test]
+fn patterns_are_relative_to_where_the_user_is() {
+    let typed =
+        [":t", "...", "sub:t", "-:t", "//q:t", "@r//:t"].map(|pattern| crate::commands::from_root("p", pattern));
+    assert_eq!(typed, ["p:t", "p/...", "p/sub:t", "-p:t", "//q:t", "@r//:t"]);
+}

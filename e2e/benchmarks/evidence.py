@@ -1,0 +1,83 @@
+"""How the time of `formal report` grows with the number of checks. docs/evidence.md has the method and the results."""
+
+import contextlib
+import io
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from formal_cli import LOADS, Formal
+from harness import Workspace
+from tla_cases import CYCLE, module, target
+
+SIZES = (100, 1000)
+CHECKS_PER_PACKAGE = 25
+PAIRS = 7
+OUTPUTS = [f"--output=report.{extension}" for extension in ("html", "md", "json", "sarif")]
+
+
+def write_checks(workspace: Workspace, checks: int) -> None:
+    """Each package has a review, and one search. Its other checks are users' tests, which are quick to run."""
+    build = LOADS + target("formal_review", "design", claim="Is the design sound?", inputs=["M.tla"])
+    prose = {"assumptions": ["The clock is right."], "reviews": [":design"]}
+    build += target("tla_check", "search", module="M.tla", spec="Spec", claim="Does it go round?", **prose)
+    build += target("script_test", "own_test", script="true", tags=["manual"])
+    for index in range(1, CHECKS_PER_PACKAGE):
+        build += target("formal_evidence", f"t{index}", test=":own_test", claim=f"Does case {index} hold?", **prose)
+    for package in range(checks // CHECKS_PER_PACKAGE):
+        workspace.write({f"n{checks}/p{package}/BUILD.bazel": build, f"n{checks}/p{package}/M.tla": module(CYCLE)})
+
+
+def prepare(workspace: Workspace) -> Formal:
+    formal = Formal(workspace)
+    for checks in SIZES:
+        write_checks(workspace, checks)
+        events = f"--build_event_json_file=n{checks}.json"
+        # The reviews are pending, so their tests fail.
+        workspace.bazel("test", f"//n{checks}/...", "--output_groups=+formal_plan", events, check=False)
+        reported = formal.json("report", f"--events=n{checks}.json")["checks"]
+        assert [check["state"] for check in reported.values()] == ["passed"] * checks
+    return formal
+
+
+def cost(formal: Formal, source: str) -> tuple[float, float]:
+    """Wall time, and CPU time apart from that of Bazel's server."""
+
+    def clocks() -> tuple[float, float]:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter(), usage.ru_utime + usage.ru_stime
+
+    before = clocks()
+    formal("report", source, *OUTPUTS)
+    after = clocks()
+    return after[0] - before[0], after[1] - before[1]
+
+
+def report(workspace: Workspace, _: Path) -> Iterator[str]:
+    formal = prepare(workspace)
+    for name, source in [("from build events", "--events=n{}.json"), ("from test logs", "//n{}/...")]:
+        # The first pair warms the caches.
+        pairs = [[cost(formal, source.format(checks)) for checks in SIZES] for _ in range(PAIRS + 1)][1:]
+        for index, clock in enumerate(["wall", "CPU"]):
+            few, many = (statistics.median(pair[size][index] for pair in pairs) for size in (0, 1))
+            yield f"{name}, {clock} time: {many / few:.1f} times ({many:.3f} s against {few:.3f} s)"
+
+
+def main() -> None:
+    output = sys.stdout
+    # The harness prints each Bazel command's output.
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.redirect_stdout(io.StringIO()),
+        Workspace(Path(scratch)) as workspace,
+    ):
+        for line in report(workspace, Path(scratch)):
+            print(line, file=output, flush=True)
+
+
+if __name__ == "__main__":
+    main()
