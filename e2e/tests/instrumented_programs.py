@@ -50,7 +50,9 @@ def executable(workspace: Workspace, package: str, source: Path, *rustc_flags: s
     scratch.mkdir(parents=True, exist_ok=True)
     if source.suffix == ".rs":
         rustc = ["rustc", "-Dwarnings", "-L.", *rustc_flags]
-        _compile(*rustc, "--edition=2021", "--crate-type=rlib", REPO / "recorders/rust/formal_recorder.rs", directory=scratch)
+        _compile(
+            *rustc, "--edition=2021", "--crate-type=rlib", REPO / "recorders/rust/formal_recorder.rs", directory=scratch
+        )
         _compile(*rustc, "--edition=2024", "--extern=formal_recorder", copy, "-o", "program", directory=scratch)
     elif source.suffix == ".go":
         shutil.copytree(REPO / "recorders/go", scratch / "recorder", dirs_exist_ok=True)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from harness import Json
 
-_MARK = re.compile(r"\s*// (state|step) (\w+): (.*)")
+_MARK = re.compile(r"\s*// (state|step) (\w+):(.*)")
 _FUNCTION = {".go": r"^func (?:\(.*?\) )?(\w+)", ".rs": r"fn (\w+)"}
 _CSHARP_KINDS = {
     r"using \(": "UsingStatement",
@@ -41,7 +41,9 @@ def _indent(line: str) -> int:
 
 def _statement(lines: list[str]) -> str:
     """The first line, and those that continue it."""
-    rest = itertools.takewhile(lambda line: _indent(line) + line.lstrip().startswith("}") > _indent(lines[0]), lines[1:])
+    rest = itertools.takewhile(
+        lambda line: _indent(line) + line.lstrip().startswith("}") > _indent(lines[0]), lines[1:]
+    )
     return "\n".join([lines[0], *rest]).strip()
 
 
@@ -82,7 +84,7 @@ def links(path: Path) -> list[Link]:
             code = next(number for number in range(index, len(lines)) if not _MARK.match(lines[number]))
             selector = _selector(path, lines, code, name, kind == "state")
             link = found.setdefault(name, Link(name, kind == "state", code + 1, selector))
-            link.captures += [_capture(link, text) for text in captures.split(";")]
+            link.captures += [_capture(link, text) for text in captures.split(";") if text]
     return list(found.values())
 
 
@@ -91,7 +93,8 @@ def model(path: Path) -> str:
     text = "---- MODULE Links ----\nVARIABLE x\n"
     for link in links(path):
         annotation = {"bind": [{"id": f"t::{link.name}", "source": link.selector}], "capture": link.captures}
-        parameters = ", ".join(f"p{number}" for number, _ in enumerate(link.captures[0].get("arguments", [])))
+        arguments = link.captures[0].get("arguments", []) if link.captures else []
+        parameters = ", ".join(f"p{number}" for number, _ in enumerate(arguments))
         head = f"Of_{link.name}({parameters})".removesuffix("()")
         text += f"(* @link {json.dumps(annotation)} *)\n{head} == " + ("x\n" if link.is_state else "x' = x\n")
     return text + "====\n"

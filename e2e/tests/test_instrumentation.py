@@ -13,7 +13,12 @@ import marked_sources
 from harness import REPO
 
 MARKED = REPO / "e2e/instrumentation"
-SOURCES = {"csharp": MARKED / "Points.cs", "go": MARKED / "points.go", "java": MARKED / "Points.java", "rust": MARKED / "points.rs"}
+SOURCES = {
+    "csharp": MARKED / "Points.cs",
+    "go": MARKED / "points.go",
+    "java": MARKED / "Points.java",
+    "rust": MARKED / "points.rs",
+}
 each_language = pytest.mark.parametrize("language", SOURCES)
 
 BROKEN = """
@@ -45,7 +50,11 @@ def built(module_workspace):
     instrumented_programs.declare(module_workspace, "refused", MARKED / "Refused.cs")
     instrumented_programs.declare(module_workspace, "broken", SOURCES["go"])
     module_workspace.write({"broken/BUILD.bazel": BROKEN})
-    targets = [f"//{language}:program" for language in SOURCES] + ["//refused:copies", "//broken:stale", "//broken:copies"]
+    targets = [f"//{language}:program" for language in SOURCES] + [
+        "//refused:copies",
+        "//broken:stale",
+        "//broken:copies",
+    ]
     return module_workspace.bazel("build", "--keep_going", "--noshow_progress", *targets, check=False).stderr
 
 
@@ -119,16 +128,25 @@ def test_an_event_after_the_end_is_not_lost(language, run):
 
 def test_a_rust_method_that_takes_the_resource_does_not_compile(built, module_workspace):
     with pytest.raises(ValueError, match=r"(?s)E0507.*\.forget\(\)"):
-        instrumented_programs.executable(module_workspace, "rust", SOURCES["rust"], "--cfg=moves", "-Adead_code", "--emit=metadata,link")
+        instrumented_programs.executable(
+            module_workspace, "rust", SOURCES["rust"], "--cfg=moves", "-Adead_code", "--emit=metadata,link"
+        )
 
 
-@pytest.mark.parametrize("link", [link for link in marked_sources.links(MARKED / "Refused.cs") if link.refused], ids=lambda link: link.name)
+@pytest.mark.parametrize(
+    "link", [link for link in marked_sources.links(MARKED / "Refused.cs") if link.refused], ids=lambda link: link.name
+)
 def test_an_unsound_shape_in_csharp_is_refused_with_its_position(link, built):
-    assert re.search(rf"refused/Refused.cs:{link.line}:\d+: cannot capture `\w+` of t::{link.name}: .*{re.escape(link.refused)}", built)
+    assert re.search(
+        rf"refused/Refused.cs:{link.line}:\d+: cannot capture `\w+` of t::{link.name}: .*{re.escape(link.refused)}",
+        built,
+    )
 
 
 def test_a_rejected_binding_is_refused(built):
-    assert re.search(r"//broken:links does not pass, so nothing can be instrumented\n.*unbound/points.go:\d+:\d+: ", built)
+    assert re.search(
+        r"//broken:links does not pass, so nothing can be instrumented\n.*unbound/points.go:\d+:\d+: ", built
+    )
 
 
 def test_a_mutation_that_no_longer_matches_is_an_error(built):

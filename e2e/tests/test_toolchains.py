@@ -73,7 +73,13 @@ def test_a_check_fetches_only_what_it_needs(shared):
     from_source = {"formal_tla_source", "rust_linux_x86_64", "zig_linux_x86_64"}
     assert fetched(shared) == needed | ({"formal_tla_local"} if os.getenv("RULES_FORMAL_TOOLS_DIR") else from_source)
     shared.bazel("build", "@rules_formal//toolchains/...", "@rules_formal//:all")
-    assert not fetched(shared) & {"tlc_1.8.0", "community_modules", "formal_source", "formal_local"}
+    assert not fetched(shared) & {
+        "tlc_1.8.0",
+        "community_modules",
+        "dotnet_linux_x86_64",
+        "formal_source",
+        "formal_local",
+    }
 
 
 def test_the_jdk_is_small_and_does_not_know_where_it_is(module):
@@ -144,6 +150,41 @@ toolchain(name = "jdk_toolchain", toolchain = ":our_jdk", toolchain_type = "@rul
     )
     module.test("//:default", check=True)
     (module.root / "jdk").unlink()
+
+
+def test_own_dotnet_by_url_and_by_label(module, tmp_path):
+    module.write({"Hello.cs": 'System.Console.Write("hello");'})
+    program = 'csharp_binary(name = "hello", srcs = ["Hello.cs"])'
+    module.append("BUILD.bazel", f'load("@rules_formal//examples/private:csharp.bzl", "csharp_binary")\n{program}')
+    module.bazel("build", "--nobuild", "//:hello")
+    before, sdk = module.read("MODULE.bazel"), repository(module, "dotnet_linux_x86_64") / "lib"
+
+    # As the maker lays it out: at the top of the archive, and with the machine's libraries.
+    parts = ["dotnet", "host", "shared", "sdk/*/Roslyn/bincore/*.*", "packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll"]
+    home = sdk / "dotnet"
+    with serve(tmp_path) as site:
+        pack(
+            site.directory / "sdk.tar.gz", {f"./{it.relative_to(home)}": it for part in parts for it in home.glob(part)}
+        )
+        module.append("MODULE.bazel", f'formal.dotnet(platform = "linux-x86_64", {site.tag_attributes("sdk.tar.gz")})')
+        assert module.bazel("run", "--repository_cache=", "--repo_contents_cache=", "//:hello").stdout == "hello"
+        assert "sdk.tar.gz" in site.requests
+
+    (module.root / "sdk").symlink_to(sdk)
+    dead = f'formal.dotnet(platform = "linux-x86_64", urls = ["{closed_url()}/sdk.zip"], sha256 = "{"0" * 64}")\n'
+    module.write({"MODULE.bazel": before + dead + 'register_toolchains("//:dotnet_toolchain")\n'})
+    module.append(
+        "BUILD.bazel",
+        """
+load("@rules_formal//toolchains:dotnet.bzl", "dotnet_toolchain")
+dotnet_toolchain(name = "ours", dotnet = "sdk/dotnet/dotnet", srcs = glob(["sdk/*.so.*", "sdk/dotnet/**"]))
+dotnet_toolchain(name = "runtime", dotnet = "sdk/dotnet/dotnet", srcs = glob(["sdk/dotnet/shared/**"]))
+toolchain(name = "dotnet_toolchain", toolchain = ":ours", toolchain_type = "@rules_formal//toolchains:dotnet_type")
+""",
+    )
+    assert module.bazel("run", "//:hello").stdout == "hello"
+    assert "a runtime alone will not do" in error(module, "//:runtime")
+    (module.root / "sdk").unlink()
 
 
 def test_a_tool_that_no_registry_has_asks_for_a_mirror(module, tmp_path):

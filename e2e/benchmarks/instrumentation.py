@@ -1,0 +1,79 @@
+"""What recording costs in each language. docs/instrumentation.md has the command and the results."""
+
+import contextlib
+import io
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import instrumented_programs
+from harness import Workspace
+
+SOURCES = {"Rust": "cost.rs", "Go": "cost.go", "Java": "Cost.java", "C#": "Cost.cs"}
+FEW, MANY = 100_000, 1_100_000
+REPEATS = 3
+# A recorder that kept its events would not fit in these heaps.
+SMALL_HEAPS = {"JAVA_TOOL_OPTIONS": "-Xmx32m", "DOTNET_GCHeapHardLimit": "0x2000000"}
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    mebibytes: float
+
+
+def run_once(program: Path, threads: int, steps: int, *mode: str) -> Cost:
+    with tempfile.TemporaryDirectory() as traces:
+        env = os.environ | SMALL_HEAPS | {"FORMAL_TRACE_DIR": traces}
+        start = time.perf_counter()
+        child = subprocess.Popen([program, str(threads), str(steps), *mode], env=env, stderr=subprocess.DEVNULL)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        wall = time.perf_counter() - start
+        [trace] = Path(traces).iterdir()
+        with trace.open("rb") as file:
+            file.seek(-40, os.SEEK_END)
+            assert file.read().endswith(b'{"end":{"events":%d}}\n' % (1 if mode else steps + 1))
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def measure(program: Path, threads: int, steps: int, *mode: str) -> Cost:
+    runs = [run_once(program, threads, steps, *mode) for _ in range(REPEATS)]
+    return Cost(*map(statistics.median, zip(*runs, strict=True)))
+
+
+def recording(workspace: Workspace, _scratch: Path) -> Iterator[str]:
+    sources = {language: Path(__file__).parent / "recording" / name for language, name in SOURCES.items()}
+    for source in sources.values():
+        instrumented_programs.declare(workspace, source.suffix[1:], source)
+    workspace.bazel("build", *(f"//{source.suffix[1:]}:program" for source in sources.values()))
+    for language, source in sources.items():
+        program = instrumented_programs.executable(workspace, source.suffix[1:], source, "-O")
+        for threads in (1, 4):
+            few, many = measure(program, threads, FEW), measure(program, threads, MANY)
+            # A bare step is too quick to time over so few.
+            bare = (measure(program, threads, 20 * MANY, "bare").wall - measure(program, threads, FEW, "bare").wall) / (
+                20 * MANY - FEW
+            )
+            wall, cpu = (many.wall - few.wall) / (MANY - FEW), (many.cpu - few.cpu) / (MANY - FEW)
+            yield (
+                f"{language}, {threads} threads: {wall * 1e6:.2f} us an event ({cpu * 1e6:.2f} of CPU), "
+                f"{wall / bare:.0f} times a bare step; {few.mebibytes:.0f} MiB, then {many.mebibytes:.0f} MiB"
+            )
+
+
+if __name__ == "__main__":
+    report = sys.stdout
+    # The harness prints each Bazel command's output.
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.redirect_stdout(io.StringIO()),
+        Workspace(Path(scratch)) as module,
+    ):
+        for line in recording(module, Path(scratch)):
+            print(line, file=report, flush=True)

@@ -1,0 +1,53 @@
+// Usage: THREADS STEPS [bare]. Each step changes a counter under a lock.
+package main
+
+import (
+	"os"
+	"strconv"
+	"sync"
+
+	"rules_formal/recorder"
+)
+
+var mu sync.Mutex
+
+// state free: guard=mu
+var free int
+
+func captured(worker int) {
+	mu.Lock()
+	defer mu.Unlock()
+	// step add: commit actor=worker operation=$call observe=free
+	free += worker
+}
+
+func bare(worker int) {
+	mu.Lock()
+	defer mu.Unlock()
+	// step bare:
+	free += worker
+}
+
+func main() {
+	threads, _ := strconv.Atoi(os.Args[1])
+	steps, _ := strconv.Atoi(os.Args[2])
+	step := captured
+	if len(os.Args) > 3 {
+		step = bare
+	}
+	captured(0)
+	var done sync.WaitGroup
+	done.Add(threads)
+	for worker := range threads {
+		go func() {
+			defer done.Done()
+			for range steps / threads {
+				step(worker)
+			}
+		}()
+	}
+	done.Wait()
+	if recorder.Complete() != nil {
+		os.Exit(1)
+	}
+}
