@@ -10,7 +10,10 @@ from pathlib import Path
 
 from harness import Tested, Workspace
 
-LOADS = 'load("@rules_formal//rules:defs.bzl", "pluscal_library", "tla_check", "tla_library", "tla_simulate")\n'
+LOADS = (
+    'load("@rules_formal//rules:defs.bzl", "pluscal_library", "tla_check", "tla_library", "tla_simulate",'
+    ' "tla_trace_check")\n'
+)
 
 # Counts 0, 1, 2, 3 and starts again. A row's own definitions start on line 10.
 CYCLE = r"""EXTENDS Naturals, TLC

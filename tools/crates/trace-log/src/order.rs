@@ -139,7 +139,7 @@ impl Precedence {
         let mut by_end = by_start.clone();
         by_end.sort_by_key(|event| time(*event).1);
         let mut ending = by_end.into_iter().peekable();
-        let (mut latest, mut last_of_thread) = (Vec::new(), HashMap::new());
+        let (mut latest, mut open_in_thread) = (Vec::new(), HashMap::<_, Vec<u32>>::new());
         let (mut edges_into, mut is_followed) = (vec![0..0; origins.len()], vec![false; origins.len()]);
         for event in by_start {
             let start = time(event).0;
@@ -153,13 +153,20 @@ impl Precedence {
                 latest.retain(|ended| !is_followed[*ended as usize]);
             }
             let origin = &origins[event as usize];
-            let has_thread = self.order == Order::Timestamp || origin.actor != NONE;
-            let previous = last_of_thread.insert(thread_of(origin), event);
-            let previous = previous.filter(|previous| has_thread && time(*previous).1 <= start);
-            let first = self.edges.len();
-            self.edges.extend(previous.map(|previous| (previous, event)));
-            if previous.is_none_or(|previous| time(previous).0 < start) {
-                self.edges.extend(latest.iter().filter(|ended| Some(**ended) != previous).map(|ended| (*ended, event)));
+            let (first, mut is_after_latest) = (self.edges.len(), false);
+            if self.order == Order::Timestamp || origin.actor != NONE {
+                // Within a thread, an event also follows those that end just as it starts.
+                let open = open_in_thread.entry(thread_of(origin)).or_default();
+                open.retain(|other| time(*other).1 >= start);
+                for touching in open.iter().filter(|other| time(**other).1 == start) {
+                    self.edges.push((*touching, event));
+                    is_after_latest |= time(*touching).0 == start;
+                }
+                open.retain(|other| time(*other).1 > start || time(event).1 > start);
+                open.push(event);
+            }
+            if !is_after_latest {
+                self.edges.extend(latest.iter().map(|ended| (*ended, event)));
             }
             edges_into[event as usize] = first..self.edges.len();
             if self.edges.len() > MAX_EDGES {
