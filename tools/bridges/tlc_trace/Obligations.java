@@ -9,27 +9,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import tla2sany.semantic.OpApplNode;
+import tla2sany.semantic.OpArgNode;
 import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SemanticNode;
 import tla2sany.semantic.SubstInNode;
+import tla2sany.semantic.SymbolNode;
+import tla2sany.semantic.ThmOrAssumpDefNode;
 import tlc2.tool.Action;
 import tlc2.tool.TLCState;
+import tlc2.util.Context;
+import util.UniqueString;
 
 /** The cfg's invariants and properties, as far as a finite behaviour can violate them. */
 final class Obligations {
     /** What TLC made of an invariant, or of one conjunct of a property. */
-    static final class Part {
+    final class Part {
         /** As in {@code expect}. */
         final String kind;
         final String name;
         final Action formula;
+        /** The variables that it reads, or null if its value may depend on more. */
+        private final List<UniqueString> reads;
 
         private Part(String kind, String name, Action formula) {
             this.kind = kind;
             this.name = name;
             this.formula = formula;
+            reads = formula.con == Context.Empty ? variablesIn(formula.pred) : null;
+        }
+
+        private boolean isUnaffected(TLCState from, TLCState to) {
+            for (int index = 0; reads != null && index < reads.size(); index++) {
+                if (from.lookup(reads.get(index)) != to.lookup(reads.get(index))) {
+                    return false;
+                }
+            }
+            return reads != null;
         }
     }
+
+    private static final Set<String> IMPURE = Set.of("TLCGet", "TLCSet", "RandomElement", "JavaTime");
 
     /** The properties that have a part which only an endless behaviour can violate. */
     final Set<String> unchecked = new LinkedHashSet<>();
@@ -75,14 +94,41 @@ final class Obligations {
         if (node instanceof SubstInNode) {
             found.add(((SubstInNode) node).getSubsts());
         }
-        Object meaning = node instanceof OpApplNode ? machine.tool.lookup(((OpApplNode) node).getOperator()) : null;
-        if (meaning instanceof OpDefNode) {
-            gather(((OpDefNode) meaning).getBody(), found);
+        SymbolNode operator = node instanceof OpApplNode ? ((OpApplNode) node).getOperator()
+                : node instanceof OpArgNode ? ((OpArgNode) node).getOp() : null;
+        // Both as written and as replaced, since a Java override hides what the definition reads.
+        for (Object meaning : operator == null ? List.of() : List.of(operator, machine.tool.lookup(operator))) {
+            if (meaning instanceof OpDefNode || meaning instanceof ThmOrAssumpDefNode) {
+                gather(meaning instanceof OpDefNode ? ((OpDefNode) meaning).getBody()
+                        : ((ThmOrAssumpDefNode) meaning).getBody(), found);
+            }
         }
         SemanticNode[] children = node.getChildren();
         for (int index = 0; children != null && index < children.length; index++) {
             gather(children[index], found);
         }
+    }
+
+    private List<UniqueString> variablesIn(SemanticNode formula) {
+        Set<Object> parts = Collections.newSetFromMap(new IdentityHashMap<>());
+        gather(formula, parts);
+        Set<SymbolNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Object part : parts) {
+            if (part instanceof OpApplNode) {
+                used.add(((OpApplNode) part).getOperator());
+            }
+        }
+        if (used.stream().anyMatch(symbol -> IMPURE.contains(symbol.getName().toString()))) {
+            return null;
+        }
+        List<UniqueString> variables = new ArrayList<>();
+        for (SymbolNode variable : machine.root.getVariableDecls()) {
+            // By name, which is how TLC finds the value of one that an instance does not substitute.
+            if (used.stream().anyMatch(symbol -> symbol.getName().equals(variable.getName()))) {
+                variables.add(variable.getName());
+            }
+        }
+        return variables;
     }
 
     /** TLC splits properties into parts, and forgets where each came from. In doubt, it may be any of them. */
@@ -104,12 +150,18 @@ final class Obligations {
 
     /** Null if there is none. */
     Part violatedInitially(TLCState state) {
-        Part violated = violatedIn(state);
+        Part violated = firstFalse(inStates, state, TLCState.Empty);
         return violated != null ? violated : firstFalse(initially, state, TLCState.Empty);
     }
 
-    Part violatedIn(TLCState state) {
-        return firstFalse(inStates, state, TLCState.Empty);
+    /** All hold in {@code earlier}. Invariants can cost far more than a step, which leaves most of them as they were. */
+    Part violatedIn(TLCState state, TLCState earlier) {
+        for (Part part : inStates) {
+            if (!part.isUnaffected(earlier, state) && !machine.tool.isValid(part.formula, state, TLCState.Empty)) {
+                return part;
+            }
+        }
+        return null;
     }
 
     Part violatedBetween(TLCState from, TLCState to) {
@@ -122,7 +174,7 @@ final class Obligations {
             return violatedBetween(from, move.to);
         }
         Part violated = violatedDuring(from, move.earlier);
-        violated = violated != null ? violated : violatedIn(move.earlier.to);
+        violated = violated != null ? violated : violatedIn(move.earlier.to, from);
         return violated != null ? violated : violatedBetween(move.earlier.to, move.to);
     }
 

@@ -86,7 +86,7 @@ final class Reason {
         }
         TLCState before = from;
         for (Move step : inOrder) {
-            Obligations.Part violated = steps.obligations.violatedIn(step.to);
+            Obligations.Part violated = steps.obligations.violatedIn(step.to, before);
             violated = violated != null ? violated : steps.obligations.violatedBetween(before, step.to);
             if (violated != null) {
                 return violates(steps, violated, before, step.to);

@@ -1,6 +1,7 @@
 package formal.tlc;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class Relation {
     private final Formula body;
     private final String name;
     private final Map<OpDefNode, Boolean> groups = new IdentityHashMap<>();
+    /** By alternative, how many formulas it took to rule it out last time. */
+    private final Map<SemanticNode, Long> costsOfFailure = new IdentityHashMap<>();
+    private long formulasTried;
 
     Relation(Machine machine) {
         this.machine = machine;
@@ -144,17 +148,12 @@ final class Relation {
 
     private String actionIn(Formula formula) {
         OpDefNode definition = formula.definition();
+        formulasTried++;
         if (definition != null && !isGroup(definition)) {
             return formula.isTrue() ? formula.name() : null;
         }
         if (definition != null || !choicesOf(formula.node, false).isEmpty()) {
-            for (Formula part : formula.parts()) {
-                String action = actionIn(part);
-                if (action != null) {
-                    return action;
-                }
-            }
-            return null;
+            return actionAmong(formula.parts(), isDisjunction(formula.node));
         }
         if (!formula.isTrue()) {
             return null;
@@ -166,6 +165,24 @@ final class Relation {
             }
         }
         return name;
+    }
+
+    /** One alternative with a large {@code \E} must not slow the steps of all that are written after it. */
+    private String actionAmong(List<Formula> parts, boolean mayReorder) {
+        if (mayReorder) {
+            parts.sort(Comparator.comparing(part -> costsOfFailure.getOrDefault(part.node, 0L)));
+        }
+        for (Formula part : parts) {
+            long before = formulasTried;
+            String action = actionIn(part);
+            if (action != null) {
+                return action;
+            }
+            if (mayReorder) {
+                costsOfFailure.put(part.node, formulasTried - before);
+            }
+        }
+        return null;
     }
 
     List<TLCState> successors(TLCState from) {

@@ -240,7 +240,7 @@ final class TraceSearch {
             if (violated == null && !isNew(move.to, event == Visit.NO_EVENT ? 0 : Frontier.hashOf(event))) {
                 return null;
             }
-            violated = violated != null || stays ? violated : steps.obligations.violatedIn(move.to);
+            violated = violated != null || stays ? violated : steps.obligations.violatedIn(move.to, at.state());
             if (violated == null) {
                 return new Visit(at, event, move);
             }
