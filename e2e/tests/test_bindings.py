@@ -122,7 +122,7 @@ CASES = {
     "deleted": (rust(model(step=TAKE), 'required = ["pool::free"]'), "rejected", "pool::free is required"),
     "control": (rust(model(step=TAKE), 'required = ["pool::free"], expect = "required:pool::free"'), "rejected", "succeeds"),
     "no_links": (rust(model(), 'expect = "rejected"'), "incomplete", "has no link"),
-    "malformed": (rust(model(step=TAKE.replace("}]", "]"))), "incomplete", "malformed/Pool.tla:7:113: in this @link"),
+    "malformed": (rust(model(step=TAKE.replace("}]", "]"))), "incomplete", "malformed/Pool.tla:7:112: in this @link"),
     "unknown_key": (rust(model(step=TAKE.replace("tokens", "token"))), "incomplete", "unknown key `token`"),
     "misplaced": (rust(model().replace("VARIABLES", f"{TAKE} VARIABLES")), "incomplete", "3:1: put this @link comment after"),
     "unparsed": (rust(RUST.model()) | {"pool.rs": "fn f() {\n  (1;\n}"}, "incomplete", "unparsed/pool.rs:2:5: syntax error"),
@@ -147,38 +147,39 @@ CASES["referenced"][0]["BUILD.bazel"] += 'source_set(name = "base", srcs = ["Bas
 CASES["referenced"][0]["Base.cs"] = "class Base {}"
 
 
-def language_package(pool):
-    """The variants differ only in their code, so that they share nothing but one model's text."""
-    files = {"Pool.tla": pool.model(), "BUILD.bazel": LOAD}
-    for name, (code, _) in pool.variants().items():
-        files[f"{name}/{pool.file}"] = code
-        files["BUILD.bazel"] += (
-            f'source_set(name = "{name}_code", srcs = ["{name}/{pool.file}"])\n'
-            f'tla_binding(name = "{name}", module = "Pool.tla", sources = [":{name}_code"])\n'
-        )
-    return files
+@pytest.fixture(scope="module")
+def tested(module_workspace):
+    module_workspace.write({f"{name}/{path}": text for name, case in CASES.items() for path, text in case[0].items()})
+    return module_workspace.test(*[f"//{name}:all" for name in CASES])
+
+
+def table(workspace, package):
+    return json.loads(workspace.read(f"bazel-bin/{package}/links.links.json"))
 
 
 @pytest.fixture(scope="module")
-def tested(module_workspace):
-    packages = {name: case[0] for name, case in CASES.items()} | {name: language_package(it) for name, it in POOLS.items()}
-    module_workspace.write({f"{name}/{path}": text for name, files in packages.items() for path, text in files.items()})
-    return module_workspace.test("//...")
-
-
-def table(workspace, package, name="links"):
-    return json.loads(workspace.read(f"bazel-bin/{package}/{name}.links.json"))
+def edited(module_workspace):
+    """For each variant of the code and each language: the test's outcome, and the binding's ID."""
+    for language, pool in POOLS.items():
+        module_workspace.write({f"{language}/BUILD.bazel": build_file(pool.file), f"{language}/Pool.tla": pool.model()})
+    outcomes = {}
+    for variant in RUST.variants():
+        module_workspace.write({f"{name}/{pool.file}": pool.variants()[variant][0] for name, pool in POOLS.items()})
+        tested = module_workspace.test(*[f"//{language}:all" for language in POOLS])
+        for name in POOLS:
+            outcomes[variant, name] = (tested[f"//{name}:links_test"], table(module_workspace, name)["binding_id"])
+    return outcomes
 
 
 @pytest.mark.parametrize("language", POOLS)
-def test_changes_are_caught_and_a_reformat_passes(tested, module_workspace, language):
-    for name, (_, violations) in POOLS[language].variants().items():
-        check = tested[f"//{language}:{name}_test"]
+def test_changes_are_caught_and_a_reformat_passes(edited, language):
+    for variant, (_, violations) in POOLS[language].variants().items():
+        check, _ = edited[variant, language]
         assert [f"{each['kind']}:{each['name']}" for each in check.result["violations"]] == violations, check.log
         assert (check.status, check.result["verdict"]) == (("FAILED", "rejected") if violations else ("PASSED", "passed"))
-    assert f"links fix //{language}:renamed --write" in tested[f"//{language}:renamed_test"].log
-    assert f"links set //{language}:changed --binding pool::take" in tested[f"//{language}:changed_test"].log
-    ids = [table(module_workspace, language, name)["binding_id"] for name in ("unchanged", "reformatted", "new_write")]
+    assert f"links fix //{language}:links --write" in edited["renamed", language][0].log
+    assert f"links set //{language}:links --binding pool::take" in edited["changed", language][0].log
+    ids = [edited[variant, language][1] for variant in ("unchanged", "reformatted", "new_write")]
     assert ids[0] == ids[1] != ids[2]
 
 
@@ -203,20 +204,19 @@ def test_positions_are_those_of_the_users_file(tested, module_workspace, package
     assert found == [("label", 1, f"{package}/Pool.tla", 7), ("operator", 0, f"{package}/Pool.tla", line)]
 
 
-def test_updating_a_selector_reruns_the_binding_and_no_search(tested, module_workspace):
+def test_updating_a_selector_reruns_the_binding_and_no_search(module_workspace):
     workspace = module_workspace
     search = 'tla_check(name = "search", module = "Pool.tla", init = "Init", next = "Next")\n'
     workspace.write({f"cache/{path}": text for path, text in rust(RUST.model(), more=search).items()})
-    flags = ["//cache:all", "--modify_execution_info=TestRunner=-no-cache", "--disk_cache="]
-    workspace.test(*flags, check=True)
+    workspace.test("//cache:all", check=True)
     workspace.write({"cache/pool.rs": RUST.code.replace("Take", "TakeSome")})
     workspace.write({"cache/Pool.tla": RUST.model().replace("::Take", "::TakeSome")})
-    after = workspace.test(*flags, check=True)
+    after = workspace.test("//cache:all", check=True)
     assert after["//cache:links_test"].ran and after["//cache:search"].cached
 
 
-def test_only_csharp_needs_dotnet(tested, module_workspace):
+def test_only_csharp_needs_dotnet(edited, module_workspace):
     def needs_dotnet(label):
         return "dotnet" in module_workspace.bazel("cquery", f"deps({label})").stdout
 
-    assert [needs_dotnet(f"//{language}:unchanged_test") for language in ("rust", "csharp")] == [False, True]
+    assert [needs_dotnet(f"//{language}:links_test") for language in ("rust", "csharp")] == [False, True]

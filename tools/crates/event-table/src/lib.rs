@@ -3,6 +3,7 @@
 //! It is the input of trace checks, so it holds only what can change their results.
 
 use formal_core::diagnostic::{Diagnostic, Location};
+use formal_core::result::fingerprint::Part;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct EventTable {
     pub steps: Vec<Step>,
     pub states: Vec<State>,
     pub hidden_actions: Vec<String>,
+    /// The digests of the sources, for `formal status` to name what changed.
+    #[serde(default)]
+    pub parts: Vec<Part>,
 }
 
 /// One `capture` entry of a step binding.

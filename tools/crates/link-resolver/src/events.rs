@@ -34,6 +34,7 @@ impl Binding<'_> {
             label: self.settings.label.clone(),
             alias: self.alias.clone(),
             binding_id: self.binding_id(),
+            parts: self.source_parts(),
             errors: self.problems.iter().map(|problem| problem.diagnostic.clone()).collect(),
             steps: self.links.iter().filter(|link| link.is(LinkKind::Step)).flat_map(steps).collect(),
             states: self.links.iter().filter_map(state).collect(),

@@ -50,6 +50,6 @@ impl<'a> Binding<'a> {
 
     pub fn tables(&self) -> (LinkTable, EventTable) {
         let events = self.events();
-        (self.table(&events.binding_id), events)
+        (self.table(&events), events)
     }
 }

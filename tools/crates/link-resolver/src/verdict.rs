@@ -1,6 +1,7 @@
 //! Writes a binding down, with its verdict.
 
 use crate::{Binding, Paired};
+use event_table::EventTable;
 use formal_core::diagnostic::Diagnostic;
 use formal_core::files::sha256;
 use formal_core::result::fingerprint::Part;
@@ -69,7 +70,7 @@ impl Binding<'_> {
         (Verdict::Passed, format!("Resolved {links} in {files}. {writes} A resolved link is not a proof."))
     }
 
-    pub(crate) fn table(&self, binding_id: &str) -> LinkTable {
+    pub(crate) fn table(&self, events: &EventTable) -> LinkTable {
         let ((verdict, summary), unbound_actions) = (self.verdict(), self.unbound_actions());
         let mut remarks = self.remarks.clone();
         match &unbound_actions {
@@ -95,7 +96,7 @@ impl Binding<'_> {
             schema_version: link_table::SCHEMA_VERSION,
             label: self.settings.label.clone(),
             alias: self.alias.clone(),
-            binding_id: binding_id.to_owned(),
+            binding_id: events.binding_id.clone(),
             verdict,
             summary,
             problems: self.problems.clone(),
@@ -104,22 +105,28 @@ impl Binding<'_> {
             endpoints: self.model.endpoints.clone(),
             hidden_actions: self.settings.hidden_actions.keys().cloned().collect(),
             unbound_actions: unbound_actions.unwrap_or_default(),
-            parts: self.parts(&links, &files),
+            parts: [&[self.model_part()], &events.parts[..]].concat(),
             links,
             files,
         }
     }
 
-    fn parts(&self, links: &[Link], files: &[SourceDigest]) -> Vec<Part> {
-        let mut parts = vec![Part::new("file", &self.model.path, sha256(self.model.text.as_bytes()))];
-        let mut seen = HashSet::new();
-        for source in links.iter().filter_map(|link| link.source.as_ref()) {
-            let name = format!("{} in {}", source.symbol, source.member.location.path);
+    fn model_part(&self) -> Part {
+        let parts: Vec<_> =
+            self.model.endpoints.iter().map(|each| Part::new("symbol", &each.name, &each.sha256)).collect();
+        let digests: String = parts.iter().map(|part| format!("{} {}\n", part.name, part.value)).collect();
+        Part { parts, ..Part::new("file", &self.model.path, sha256(digests.as_bytes())) }
+    }
+
+    pub(crate) fn source_parts(&self) -> Vec<Part> {
+        let (mut parts, mut seen) = (Vec::new(), HashSet::new());
+        for Selection { symbol, .. } in self.links.iter().filter_map(|link| link.selection) {
+            let name = format!("{} in {}", symbol.id(), symbol.file.path);
             if seen.insert(name.clone()) {
-                parts.push(Part::new("symbol", name, &source.member.sha256));
+                parts.push(Part::new("symbol", name, source_index::tokens::digest(symbol.syntax())));
             }
         }
-        parts.extend(files.iter().map(|file| Part::new("file", &file.path, &file.sha256)));
+        parts.extend(self.sources.files.iter().map(|file| Part::new("file", &file.path, &file.sha256)));
         parts
     }
 }

@@ -165,6 +165,14 @@ fn a_capture_must_fit_its_action_and_its_states() {
 }
 
 #[test]
+fn prose_in_the_model_changes_neither_table() {
+    let mut fixture = sound();
+    let before = fixture.with(FILES, |binding| binding.tables());
+    fixture.text = fixture.text.replace("Crash\n", "Crash \\* Why.\n");
+    assert_eq!(fixture.with(FILES, |binding| binding.tables()), before);
+}
+
+#[test]
 fn the_binding_id_follows_tokens_and_captures_only() {
     let id = |changes, code: &str| captured("Take(n)", changes).resolve(&[("pool.rs", code)]).binding_id;
     let original = id(json!({}), CODE);

@@ -162,7 +162,10 @@ impl<'b, 'a> Adviser<'b, 'a> {
             let code = words(&code);
             1.0 - strsim::generic_levenshtein(&pattern, &code) as f64 / pattern.len().max(code.len()) as f64
         };
-        let others = near.iter().filter(|each| !successors.contains(each)).map(|each| (likeness(*each), *each));
+        let others = near
+            .iter()
+            .filter(|each| !successors.iter().any(|inner| each.holds(*inner)))
+            .map(|each| (likeness(*each), *each));
         let others: Vec<_> = others.filter(|(likeness, _)| *likeness >= MIN_LIKENESS).collect();
         // If the member still exists and has a statement like the old one, that may be the step, changed.
         let writes_the_same = |each: Syntax<'_>| {

@@ -1,0 +1,9 @@
+internal sealed class Counter
+{
+    private int count;
+
+    public void Add()
+    {
+        count++;
+    }
+}

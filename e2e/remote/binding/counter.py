@@ -1,0 +1,2 @@
+def reset(counts: list[int]) -> None:
+    counts.clear()
