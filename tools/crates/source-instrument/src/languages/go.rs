@@ -70,6 +70,13 @@ fn is_global(files: &[Code<'_>], name: &str) -> bool {
     top.any(|each| each.is("identifier") && each.text() == name && each.is_in("var_spec const_spec"))
 }
 
+/// The receiver's name, in a method of the type that declares `field`.
+fn receiver<'a>(place: Place<'a>, field: Code<'_>) -> Option<&'a str> {
+    let receiver = place.statement.enclosing("method_declaration")?.field("receiver")?.first_child()?;
+    let own_type = receiver.field("type")?.descendants().find(|each| each.is("type_identifier"))?;
+    (own_type.text() == field.enclosing("type_spec")?.field_text("name")).then_some(receiver.field("name")?.text())
+}
+
 impl Dialect for Go<'_> {
     fn spelling(&self) -> &'static Spelling {
         &SPELLING
@@ -152,8 +159,11 @@ impl Dialect for Go<'_> {
         let guard = self.guard(place, required_guard(event, state)?)?;
         let name = &state.field.name;
         if field.is("field_declaration") {
-            // `p.mu` lies beside the field, and a bare `p` embeds its mutex.
-            let owner = guard[1..].rsplit_once('.').map_or(&guard[1..], |(owner, _)| owner);
+            let owner = match guard[1..].rsplit_once('.') {
+                Some((beside_lock, _)) => beside_lock,
+                None if self.local(place, &guard[1..]).is_some() => &guard[1..],
+                None => receiver(place, field).ok_or(format!("only a method of its type can observe {}", state.id))?,
+            };
             return Ok(Observation { value: format!("{owner}.{name}"), guard });
         }
         require(self.local(place, name).is_none(), &format!("a local `{name}` hides {}", state.id))?;

@@ -39,6 +39,9 @@ fn a_lock_counts_only_where_it_is_certainly_held() {
         ("goto in; p.mu.Lock(); in: g(); «p.free++»", NOT_HELD),
     ];
     check("a.go", FRAME, "p.mu", &cases.map(|(body, expected)| (body, OBSERVE, expected)));
+    check("a.go", FRAME, "p", &[("p.Lock(); «p.free++»", OBSERVE, "p.free).Guard(&p)")]);
+    check("a.go", FRAME, "all", &[("all.Lock(); «p.free++»", OBSERVE, "p.free).Guard(&all)")]);
+    check("a.go", &FRAME.replace("(p *P) f", "(p *Q) f"), "all", &[("all.Lock(); «g()»", OBSERVE, "!only a method")]);
     check("a.go", FRAME, "", &[("«p.free++»", OBSERVE, "!needs a `guard`")]);
 }
 
