@@ -18,14 +18,18 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     public string Identity(string text, bool isGuarded)
     {
         var (code, type) = Read(text, isGuarded);
-        Refusal.Unless(Scalar(Underlying(type)) is "int" or "string" || type.TypeKind == TypeKind.Class, $"`{text}` is a `{type}`, and an identity is an integer, a string or an instance of a class");
+        Refusal.Unless(
+            Scalar(Underlying(type)) is "int" or "string" || type.TypeKind == TypeKind.Class,
+            $"`{text}` is a `{type}`, and an identity is an integer, a string or an instance of a class");
         return code;
     }
 
     public string Argument(string text, bool isGuarded)
     {
         var (code, type) = Read(text, isGuarded);
-        Refusal.Unless(Scalar(Underlying(type)) != null, $"`{text}` is a `{type}`, and an argument is an integer, a Boolean or a string");
+        Refusal.Unless(
+            Scalar(Underlying(type)) != null,
+            $"`{text}` is a `{type}`, and an argument is an integer, a Boolean or a string");
         return code;
     }
 
@@ -33,20 +37,32 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     public string Guard(string text)
     {
         var guard = OwnField(Parse(text), position);
-        Refusal.Unless(guard is { IsReadOnly: true, Type.IsReferenceType: true }, $"the guard `{text}` is not a readonly field, static or of `this`, that holds a reference");
-        var locked = Around(statement).OfType<LockStatementSyntax>().Select(each => OwnField(each.Expression, each.Expression.SpanStart));
-        Refusal.Unless(locked.Contains(guard, SymbolEqualityComparer.Default), $"`{text}` is not certainly held here: a `lock` on it must enclose the statement, in the same function");
+        Refusal.Unless(
+            guard is { IsReadOnly: true, Type.IsReferenceType: true },
+            $"the guard `{text}` is not a readonly field, static or of `this`, that holds a reference");
+        var locked =
+            Around(statement).OfType<LockStatementSyntax>().Select(each => OwnField(each.Expression, each.Expression.SpanStart));
+        Refusal.Unless(
+            locked.Contains(guard, SymbolEqualityComparer.Default),
+            $"`{text}` is not certainly held here: a `lock` on it must enclose the statement, in the same function");
         return Qualified(guard);
     }
 
     public string Observed(State state)
     {
         var type = model.GetEnclosingSymbol(position)?.ContainingType;
-        var field = type?.GetMembers().OfType<IFieldSymbol>().FirstOrDefault(each => each.GetDocumentationCommentId() == state.Field.Symbol);
+        var field =
+            type?.GetMembers().OfType<IFieldSymbol>().FirstOrDefault(each => each.GetDocumentationCommentId() == state.Field.Symbol);
         Refusal.Unless(field != null, $"{state.Id} is not a field of the type that holds the statement");
-        Refusal.Unless(Scalar(field.Type) != null, $"{state.Id} is a `{field.Type}`, and only integers, Booleans and strings are observed");
-        Refusal.Unless(Scalar(field.Type) == (state.ValueType ?? Scalar(field.Type)), $"{state.Id} is a `{field.Type}`, which is not the `type` that its capture gives");
-        Refusal.Unless(field.IsStatic || HasThis(), $"{state.Id} belongs to an instance, and the statement is in a static function");
+        Refusal.Unless(
+            Scalar(field.Type) != null,
+            $"{state.Id} is a `{field.Type}`, and only integers, Booleans and strings are observed");
+        Refusal.Unless(
+            Scalar(field.Type) == (state.ValueType ?? Scalar(field.Type)),
+            $"{state.Id} is a `{field.Type}`, which is not the `type` that its capture gives");
+        Refusal.Unless(
+            field.IsStatic || HasThis(),
+            $"{state.Id} belongs to an instance, and the statement is in a static function");
         return Qualified(field);
     }
 
@@ -54,17 +70,23 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     {
         var expression = Parse(text);
         var type = model.GetSpeculativeTypeInfo(position, expression, SpeculativeBindingOption.BindAsExpression).Type;
-        var isLiteral = expression is LiteralExpressionSyntax or PrefixUnaryExpressionSyntax { Operand: LiteralExpressionSyntax };
+        var isLiteral =
+            expression is LiteralExpressionSyntax or PrefixUnaryExpressionSyntax { Operand: LiteralExpressionSyntax };
         if (isLiteral && type != null)
         {
             // A verbatim string may span lines.
             var isText = expression is LiteralExpressionSyntax { Token.Value: string };
             return (isText ? SymbolDisplay.FormatLiteral(expression.GetFirstToken().ValueText, quote: true) : Compact(expression), type);
         }
-        var isVariable = expression is ThisExpressionSyntax ? HasThis() : expression is IdentifierNameSyntax && Symbol(expression, position) is ILocalSymbol or IParameterSymbol;
+        var isVariable =
+            expression is ThisExpressionSyntax ? HasThis() : expression is IdentifierNameSyntax && Symbol(expression, position) is ILocalSymbol or IParameterSymbol;
         var field = OwnField(expression, position);
-        Refusal.Unless((isVariable || field != null) && type != null, $"`{text}` is not a literal, a local, a parameter, `this`, a field of `this` or a static field");
-        Refusal.Unless(field is null or { IsReadOnly: true } or { IsConst: true } || isGuarded, $"another thread may change `{text}`, so the capture needs a held `guard`");
+        Refusal.Unless(
+            (isVariable || field != null) && type != null,
+            $"`{text}` is not a literal, a local, a parameter, `this`, a field of `this` or a static field");
+        Refusal.Unless(
+            field is null or { IsReadOnly: true } or { IsConst: true } || isGuarded,
+            $"another thread may change `{text}`, so the capture needs a held `guard`");
         return (Compact(expression), type);
     }
 
@@ -91,7 +113,8 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     private IFieldSymbol? OwnField(ExpressionSyntax expression, int at)
     {
         while (expression is ParenthesizedExpressionSyntax parenthesized) expression = parenthesized.Expression;
-        var isOfThis = expression is IdentifierNameSyntax or MemberAccessExpressionSyntax { Expression: ThisExpressionSyntax };
+        var isOfThis =
+            expression is IdentifierNameSyntax or MemberAccessExpressionSyntax { Expression: ThisExpressionSyntax };
         return Symbol(expression, at) is IFieldSymbol field && (field.IsStatic || isOfThis) ? field : null;
     }
 

@@ -28,7 +28,8 @@ internal static class Program
             var path = site.Node.Location.Path;
             edits.TryAdd(path, new Edits(question.Texts[path]));
             var statement = Find(trees[path], question.Texts[path], site.Node);
-            var rewriter = new Rewriter(compilation.GetSemanticModel(trees[path]), statement, question.BindingId, edits[path]);
+            var rewriter =
+                new Rewriter(compilation.GetSemanticModel(trees[path]), statement, question.BindingId, edits[path]);
             foreach (var (index, captured) in site.Events.Index())
             {
                 try
@@ -49,13 +50,15 @@ internal static class Program
     private static SyntaxNode Find(SyntaxTree tree, string text, SourceNode wanted)
     {
         var bytes = Encoding.UTF8.GetBytes(text);
-        var (start, end) = (Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.Start), Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.End));
+        var (start, end) =
+            (Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.Start), Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.End));
         var candidates = tree.GetRoot().FindToken(start).Parent!.AncestorsAndSelf();
         return candidates.First(node => node.Span.End == end && node.Kind().ToString() == wanted.Syntax);
     }
 }
 
-internal sealed record Question(string BindingId, SortedDictionary<string, string> Texts, string[] References, string[] Defines, Site[] Sites);
+internal sealed record Question(
+    string BindingId, SortedDictionary<string, string> Texts, string[] References, string[] Defines, Site[] Sites);
 
 internal sealed record Site(SourceNode Node, Event[] Events);
 
@@ -65,7 +68,8 @@ internal sealed record Place(string Path);
 
 internal sealed record ByteRange(int Start, int End);
 
-internal sealed record Event(string Step, string Point, string[][] Identities, string[] Arguments, State[] Observed, string? Guard, string? Hook);
+internal sealed record Event(
+    string Step, string Point, string[][] Identities, string[] Arguments, State[] Observed, string? Guard, string? Hook);
 
 internal sealed record State(string Id, Field Field, string? Guard, string? ValueType);
 

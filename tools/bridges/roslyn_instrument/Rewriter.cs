@@ -48,13 +48,16 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
 
     private string Build(Event captured, bool isAfter)
     {
-        var position = isAfter && statement is UsingStatementSyntax scope ? scope.Statement.SpanStart : statement.SpanStart;
+        var position =
+            isAfter && statement is UsingStatementSyntax scope ? scope.Statement.SpanStart : statement.SpanStart;
         var operands = new Operands(model, statement, position);
-        var guards = captured.Observed.Select(state => state.Guard ?? captured.Guard ?? throw new Refusal($"{state.Id} needs a `guard`"));
+        var guards =
+            captured.Observed.Select(state => state.Guard ?? captured.Guard ?? throw new Refusal($"{state.Id} needs a `guard`"));
         var held = guards.Append(captured.Guard).OfType<string>().Select(operands.Guard).Distinct().ToList();
         Refusal.Unless(held.Count <= 1, "the observed fields and the capture do not share one guard");
 
-        var calls = new List<string> { $" {Recorder}.Event(\"{bindingId}\", \"{captured.Step}\", \"{captured.Point}\")" };
+        var calls =
+            new List<string> { $" {Recorder}.Event(\"{bindingId}\", \"{captured.Step}\", \"{captured.Point}\")" };
         foreach (var (key, text) in captured.Identities.Select(pair => (pair[0], pair[1])))
         {
             calls.Add($"Identity(\"{key}\", {(text == "$call" ? CallVariable() : Exists(operands.Identity(text, held.Count > 0), isAfter))})");
@@ -64,7 +67,9 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         if (captured.Observed.Length > 0) calls.Add($"Guard({held[0]})");
         if (captured.Hook != null)
         {
-            Refusal.Unless(!Shapes.IsInLock(statement), "a `hook` that waits inside a `lock` would stop the other threads too");
+            Refusal.Unless(
+                !Shapes.IsInLock(statement),
+                "a `hook` that waits inside a `lock` would stop the other threads too");
             calls.Add($"Hook(\"{captured.Hook}\")");
         }
         return string.Join(".", calls) + ".Emit();";
@@ -73,8 +78,10 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
     /// <summary>A local's scope is its whole block, but it has no value before its declaration.</summary>
     private string Exists(string code, bool isAfter)
     {
-        var local = model.LookupSymbols(statement.SpanStart, name: code.TrimStart('@')).OfType<ILocalSymbol>().FirstOrDefault();
-        var isEarly = local != null && local.Locations[0].SourceSpan.Start >= (isAfter ? statement.Span.End : statement.SpanStart);
+        var local =
+            model.LookupSymbols(statement.SpanStart, name: code.TrimStart('@')).OfType<ILocalSymbol>().FirstOrDefault();
+        var isEarly =
+            local != null && local.Locations[0].SourceSpan.Start >= (isAfter ? statement.Span.End : statement.SpanStart);
         Refusal.Unless(!isEarly, $"`{code}` is not declared yet");
         return code;
     }
@@ -84,7 +91,8 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         var function = statement.Ancestors().FirstOrDefault(Operands.IsFunction);
         var body = function?.ChildNodes().OfType<BlockSyntax>().FirstOrDefault();
         Refusal.Unless(body != null, "`$call` needs an enclosing function whose body is a block");
-        var isIterator = body.DescendantNodes(node => !Operands.IsFunction(node)).Any(node => node is YieldStatementSyntax);
+        var isIterator =
+            body.DescendantNodes(node => !Operands.IsFunction(node)).Any(node => node is YieldStatementSyntax);
         Refusal.Unless(!isIterator, "`$call` is not supported in an iterator, whose body starts after its call");
         var name = $"formalCall{body.SpanStart}";
         edits.Prologue(body.OpenBraceToken.Span.End, $" var {name} = {Recorder}.Call();");
@@ -97,7 +105,8 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         var resource = $"formalResource{statement.SpanStart}";
         var keep = $"global::System.IDisposable {resource} = ";
         var variable = Shapes.Declaration(statement)?.Variables[0].Identifier.Text;
-        var release = $" }} finally {{ if ({resource} != null) {{ try {{ {resource}.Dispose(); }} catch {{{fault} throw; }}{cleanup} }} }}";
+        var release =
+            $" }} finally {{ if ({resource} != null) {{ try {{ {resource}.Dispose(); }} catch {{{fault} throw; }}{cleanup} }} }}";
         edits.Replace(statement.GetFirstToken(), "");
         if (statement is UsingStatementSyntax scope)
         {

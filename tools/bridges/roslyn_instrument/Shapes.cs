@@ -18,7 +18,8 @@ internal static class Shapes
         var isListed = statement.Parent is BlockSyntax or SwitchSectionSyntax || statement is UsingStatementSyntax;
         Refusal.Unless(isListed, "the statement does not stand directly in a block. Put braces around it.");
         var body = (statement as UsingStatementSyntax)?.Statement;
-        var lambda = statement.DescendantNodes(node => node != body).OfType<AnonymousFunctionExpressionSyntax>().FirstOrDefault(each => !IsAwaited(each));
+        var lambda =
+            statement.DescendantNodes(node => node != body).OfType<AnonymousFunctionExpressionSyntax>().FirstOrDefault(each => !IsAwaited(each));
         Refusal.Unless(lambda == null, "the statement holds a lambda, which may run at another time");
         if (point is "fault" or "cleanup" && IsUsing(statement))
         {
@@ -26,25 +27,34 @@ internal static class Shapes
         }
         else if (point == "fault")
         {
-            Refusal.Unless(statement is ExpressionStatementSyntax, "only an expression statement or a `using` can fault here");
-            var declares = statement.DescendantNodes(node => !Operands.IsFunction(node)).Any(node => node is SingleVariableDesignationSyntax);
+            Refusal.Unless(
+                statement is ExpressionStatementSyntax,
+                "only an expression statement or a `using` can fault here");
+            var declares =
+                statement.DescendantNodes(node => !Operands.IsFunction(node)).Any(node => node is SingleVariableDesignationSyntax);
             Refusal.Unless(!declares, "the statement declares a variable, which a `try` around it would hide");
             Refusal.Unless(!IsInLock(statement), "the statement is inside a `lock`");
         }
         else if (point == "invoke")
         {
-            var isSimple = statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax or ReturnStatementSyntax or ThrowStatementSyntax or SwitchStatementSyntax;
-            Refusal.Unless(isSimple, "only an expression statement, a declaration, `return`, `throw` or `switch` is invoked");
+            var isSimple =
+                statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax or ReturnStatementSyntax or ThrowStatementSyntax or SwitchStatementSyntax;
+            Refusal.Unless(
+                isSimple,
+                "only an expression statement, a declaration, `return`, `throw` or `switch` is invoked");
         }
         else
         {
-            Refusal.Unless(statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax, "only an expression statement or a declaration has an end to observe");
+            Refusal.Unless(
+                statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax,
+                "only an expression statement or a declaration has an end to observe");
         }
     }
 
     private static bool IsAwaited(AnonymousFunctionExpressionSyntax lambda)
     {
-        SyntaxNode? call = lambda.Parent is ArgumentSyntax argument ? argument.Parent?.Parent as InvocationExpressionSyntax : null;
+        SyntaxNode? call =
+            lambda.Parent is ArgumentSyntax argument ? argument.Parent?.Parent as InvocationExpressionSyntax : null;
         if (call?.Parent is MemberAccessExpressionSyntax { Name.Identifier.Text: "ConfigureAwait" } configure) call = configure.Parent;
         return call?.Parent is AwaitExpressionSyntax;
     }
@@ -54,19 +64,31 @@ internal static class Shapes
         Refusal.Unless(!statement.GetFirstToken().IsKind(SyntaxKind.AwaitKeyword), "`await using` is not supported");
         Refusal.Unless(!IsInLock(statement), "the `using` is inside a `lock`");
         var declaration = Declaration(statement);
-        Refusal.Unless(declaration is null or { Variables.Count: 1 }, "the `using` has several resources. Write one `using` for each.");
+        Refusal.Unless(
+            declaration is null or { Variables.Count: 1 },
+            "the `using` has several resources. Write one `using` for each.");
         var value = declaration?.Variables[0].Initializer?.Value ?? ((UsingStatementSyntax)statement).Expression!;
-        var type = declaration == null ? model.GetTypeInfo(value).Type : ((ILocalSymbol)model.GetDeclaredSymbol(declaration.Variables[0])!).Type;
+        var type =
+            declaration == null ? model.GetTypeInfo(value).Type : ((ILocalSymbol)model.GetDeclaredSymbol(declaration.Variables[0])!).Type;
         var disposable = model.Compilation.GetSpecialType(SpecialType.System_IDisposable);
-        var isDisposable = type != null && model.Compilation.ClassifyConversion(type, disposable) is { IsImplicit: true } and ({ IsReference: true } or { IsIdentity: true });
-        Refusal.Unless(isDisposable, $"the resource is a `{type}`, which is not a reference type that implements `IDisposable`");
-        Refusal.Unless(model.GetConversion(value) is { IsBoxing: false, IsUserDefined: false }, "the resource is converted, so another object than the acquired one is disposed");
+        var isDisposable =
+            type != null && model.Compilation.ClassifyConversion(type, disposable) is { IsImplicit: true } and ({ IsReference: true } or { IsIdentity: true });
+        Refusal.Unless(
+            isDisposable,
+            $"the resource is a `{type}`, which is not a reference type that implements `IDisposable`");
+        Refusal.Unless(
+            model.GetConversion(value) is { IsBoxing: false, IsUserDefined: false },
+            "the resource is converted, so another object than the acquired one is disposed");
         if (statement.Parent is BlockSyntax block && statement is LocalDeclarationStatementSyntax)
         {
             // The rest of the block moves into a `try`, and these would be out of reach from before it.
-            var later = block.Statements.Where(each => each.SpanStart > statement.SpanStart).OfType<LocalFunctionStatementSyntax>();
-            var names = block.DescendantTokens().Where(token => token.SpanStart < statement.Span.End).Select(token => token.Text);
-            Refusal.Unless(!later.Select(each => each.Identifier.Text).Intersect(names).Any(), "a local function is declared after the `using` and used before its end");
+            var later =
+                block.Statements.Where(each => each.SpanStart > statement.SpanStart).OfType<LocalFunctionStatementSyntax>();
+            var names =
+                block.DescendantTokens().Where(token => token.SpanStart < statement.Span.End).Select(token => token.Text);
+            Refusal.Unless(
+                !later.Select(each => each.Identifier.Text).Intersect(names).Any(),
+                "a local function is declared after the `using` and used before its end");
         }
     }
 
