@@ -140,7 +140,10 @@ impl fmt::Display for Value {
         let comma = |index: usize| if index == 0 { "" } else { "," };
         let list = |f: &mut fmt::Formatter<'_>, open: &str, items: &[Value], close: &str| {
             f.write_str(open)?;
-            items.iter().enumerate().try_for_each(|(index, item)| f.write_str(comma(index)).and_then(|()| item.fmt(f)))?;
+            items
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, item)| f.write_str(comma(index)).and_then(|()| item.fmt(f)))?;
             f.write_str(close)
         };
         match self {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import tla2sany.semantic.ExprNode;
 import tla2sany.semantic.OpDeclNode;
 import tla2sany.semantic.OpDefNode;
@@ -31,7 +32,7 @@ final class Machine {
     private final Tool tool;
     private final Branch relation;
     private final InnerChoices innerChoices;
-    private final ExprNode view;
+    private final Function<TLCState, IValue> view;
     private final boolean namesItsOwnSteps;
 
     static final class Transition {
@@ -72,8 +73,16 @@ final class Machine {
         String name = next.getOpDef() == null ? "Next" : next.getOpDef().getName().toString();
         relation = new Branch(tool, next.pred, next.con, Naming.ofRelation(name, settings.actions), true);
         innerChoices = new InnerChoices(tool);
-        view = settings.view == null ? null : stateFunction(settings.view);
+        view = settings.view == null ? null : viewNamed(settings.view);
         namesItsOwnSteps = variables.contains("action_taken") || !settings.parameterVariables.isEmpty();
+    }
+
+    private Function<TLCState, IValue> viewNamed(String name) {
+        if (variables.contains(name)) {
+            return state -> state.lookup(name);
+        }
+        ExprNode function = stateFunction(name);
+        return state -> evaluate(function, state);
     }
 
     private OpDefNode definition(String name) {
@@ -114,7 +123,7 @@ final class Machine {
 
     /** The fingerprint of the view of where a transition leads, or of the whole state if there is no view. */
     long viewOf(Transition transition) {
-        return view == null ? transition.fingerprint : evaluate(view, transition.to).fingerPrint(FP64.New());
+        return view == null ? transition.fingerprint : view.apply(transition.to).fingerPrint(FP64.New());
     }
 
     /** The state's members in ITF. */

@@ -5,7 +5,7 @@ use crate::process::Ending;
 use anyhow::{Context, Result};
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{BufRead, ErrorKind, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -91,7 +91,7 @@ impl Peer {
     /// The next line that is not blank.
     pub fn receive(&mut self, deadline: Instant) -> Result<&[u8], Fault> {
         loop {
-            while let Some(length) = self.received[self.searched..].iter().position(|&byte| byte == b'\n') {
+            while let Some(length) = line_length(&self.received[self.searched..]) {
                 let line = self.consumed..self.searched + length;
                 (self.consumed, self.searched) = (line.end + 1, line.end + 1);
                 if !self.received[line.clone()].trim_ascii().is_empty() {
@@ -162,6 +162,12 @@ impl Drop for Peer {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// `skip_until` searches many bytes at a time.
+fn line_length(bytes: &[u8]) -> Option<usize> {
+    let last = { bytes }.skip_until(b'\n').ok()?.checked_sub(1)?;
+    (bytes[last] == b'\n').then_some(last)
 }
 
 fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
