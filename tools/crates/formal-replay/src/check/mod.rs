@@ -6,6 +6,7 @@ mod library;
 mod rejection;
 mod session;
 mod shrink;
+mod step_graph;
 
 use crate::step::{Reading, Role, Steps};
 use anyhow::{Context, Result};

@@ -1,84 +1,14 @@
 //! Looks for a shorter trace on which the driver fails.
-//!
-//! Traces of one model that meet in a state can be cut and joined there, and are still behaviours. So the candidates are
-//! the paths through the graph of all the steps that the traces hold.
 
 use super::driver::Launcher;
 use super::library::{Library, Selection};
 use super::session::{Mismatch, Session};
-use crate::step::Step;
-use std::collections::{HashMap, VecDeque};
+use super::step_graph::{Edge, Graph, START};
 use std::time::Instant;
 
-const MAX_BYTES_READ: u64 = 32 << 20;
 const MAX_STEPS_REPLAYED: usize = 50_000;
-/// The node before every initial state.
-const START: usize = 0;
-
-struct Edge {
-    from: usize,
-    to: usize,
-    step: Step,
-    trace: usize,
-}
-
-#[derive(Default)]
-struct Graph {
-    edges: Vec<Edge>,
-    /// Edges, by the node that they leave.
-    leaving: Vec<Vec<usize>>,
-    node_numbers: HashMap<(usize, u64), usize>,
-    edge_numbers: HashMap<u64, usize>,
-    bytes_read: u64,
-    is_partial: bool,
-}
-
-impl Graph {
-    /// Adds a trace, or as much of it as there is room for, and returns its edges.
-    fn add(&mut self, library: &Library, trace: usize) -> Vec<usize> {
-        let (mut path, mut from, read_before) = (Vec::new(), START, self.bytes_read);
-        let Some(mut steps) = (read_before < MAX_BYTES_READ).then(|| library.open(trace).ok()).flatten() else {
-            self.is_partial = true;
-            return path;
-        };
-        while let Some(step) = steps.next() {
-            self.bytes_read = read_before + steps.reader.bytes_read();
-            let Some(step) = step.ok().filter(|_| self.bytes_read < MAX_BYTES_READ) else {
-                self.is_partial = true;
-                break;
-            };
-            let new_node = self.node_numbers.len() + 1;
-            let to = *self.node_numbers.entry((library.input_of(trace), step.state_digest())).or_insert(new_node);
-            self.leaving.resize(self.node_numbers.len() + 1, Vec::new());
-            let edge =
-                *self.edge_numbers.entry(step.transition_digest(from as u64, to as u64)).or_insert(self.edges.len());
-            if edge == self.edges.len() {
-                self.leaving[from].push(edge);
-                self.edges.push(Edge { from, to, step, trace });
-            }
-            path.push(edge);
-            from = to;
-        }
-        path
-    }
-
-    /// A shortest path, if it has fewer than `than` edges.
-    fn shortcut(&self, from: usize, to: usize, than: usize) -> Option<Vec<usize>> {
-        let (mut entries, mut queue) = (HashMap::from([(from, None)]), VecDeque::from([(from, 0)]));
-        while !entries.contains_key(&to) {
-            let (node, length) = queue.pop_front().filter(|(_, length)| length + 1 < than)?;
-            for &edge in &self.leaving[node] {
-                entries.entry(self.edges[edge].to).or_insert_with(|| {
-                    queue.push_back((self.edges[edge].to, length + 1));
-                    Some(edge)
-                });
-            }
-        }
-        let mut path: Vec<_> = std::iter::successors(entries[&to], |&edge| entries[&self.edges[edge].from]).collect();
-        path.reverse();
-        Some(path)
-    }
-}
+/// In the search among a path's own calls, most of which replay nothing.
+const MAX_MOVES: usize = 1_000_000;
 
 pub struct Shrunk {
     pub selection: Selection,
@@ -118,11 +48,8 @@ pub fn shrink(
             shrinker.cut_detours();
         }
     }
-    let mut length = 1;
-    while length < shrinker.best.len() && shrinker.may_go_on() {
-        shrinker.try_all_of_length(length);
-        length += 1;
-    }
+    shrinker.try_the_same_calls();
+    shrinker.try_all();
     shrinker.session.take().into_iter().for_each(Session::abandon);
     let places = shrinker.best.iter().map(|&edge| (graph.edges[edge].trace, graph.edges[edge].step.index));
     Some(Shrunk { selection: Selection::of(places), is_minimal: shrinker.tried_all })
@@ -177,24 +104,49 @@ impl Shrinker<'_> {
         }
     }
 
-    fn try_all_of_length(&mut self, length: usize) {
+    /// Leaves out and reorders the best path's calls, though they then lead through other states.
+    fn try_the_same_calls(&mut self) {
+        let calls: Vec<_> = self.best.iter().map(|&edge| self.graph.edges[edge].call).collect();
+        let mut moves_left = MAX_MOVES;
+        for length in 2..calls.len() {
+            let found = self.try_paths(length, |path, edges| {
+                let call = edges[path[path.len() - 1]].call;
+                let uses = path.iter().filter(|&&edge| edges[edge].call == call).count();
+                moves_left = moves_left.saturating_sub(1);
+                moves_left > 0
+                    && uses <= calls.iter().filter(|each| **each == call).count()
+                    && (path.len() < length || calls.last() == Some(&call))
+            });
+            if found {
+                return;
+            }
+        }
+    }
+
+    fn try_all(&mut self) {
+        (1..self.best.len()).any(|length| self.try_paths(length, |_, _| true));
+    }
+
+    /// Tries the paths of one length whose every start `is_wanted`, until one fails.
+    fn try_paths(&mut self, length: usize, mut is_wanted: impl FnMut(&[usize], &[Edge]) -> bool) -> bool {
         let graph = self.graph;
         let (mut path, mut choices) = (Vec::new(), vec![graph.leaving[START].iter()]);
-        while let Some(choice) = choices.last_mut().map(Iterator::next) {
+        while let Some(choice) = choices.last_mut().map(Iterator::next).filter(|_| self.may_go_on()) {
             path.truncate(choices.len() - 1);
             let Some(&edge) = choice else {
                 choices.pop();
                 continue;
             };
             path.push(edge);
+            if !is_wanted(&path, &graph.edges) {
+                continue;
+            }
             if path.len() < length {
                 choices.push(graph.leaving[graph.edges[edge].to].iter());
             } else if self.fails(&path) {
-                return;
-            }
-            if !self.may_go_on() {
-                return;
+                return true;
             }
         }
+        false
     }
 }

@@ -51,8 +51,10 @@ fn a_child_that_outlives_the_driver_holds_nothing_up_and_is_killed() {
 
 #[test]
 fn a_hang() {
-    let outcome =
-        run_impatiently(Scene::new().trace(counting(&[1])), "answer 0; question; echo stuck >&2; printf partial; sleep 600");
+    let outcome = run_impatiently(
+        Scene::new().trace(counting(&[1])),
+        "answer 0; question; echo stuck >&2; printf partial; sleep 600",
+    );
     outcome.is("incomplete", &["gave no answer for 2 s", AT_STEP_2, "stuck", "partial", "step_timeout"]);
 }
 

@@ -86,3 +86,18 @@ fn faulty_steps_are_refused() {
         scene.run().is("incomplete", &[phrase]);
     }
 }
+
+#[test]
+fn calls_are_left_out_where_too_many_paths_are_shorter_to_try_them_all() {
+    // Each state has 21 ways on, and only the first trace leads to where it fails.
+    let fan = |start: &[i64]| counting(&[start, &(101..121).flat_map(|by| [by, -by]).collect::<Vec<_>>()].concat());
+    let (failing, shorter) = ([1000, 1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6]);
+    let mut traces = vec![counting(&failing)];
+    for length in 0..shorter.len() {
+        traces.push(fan(&shorter[..length]));
+    }
+    // The last call occurs there, but only after a detour that hides the fault.
+    traces.push(counting(&[1, 2, 3, 4, 5, 101, -101, 6]));
+    let outcome = Scene::new().generated(&traces).python(&wrong_when("self.seen[-6:] == [1, 2, 3, 4, 5, 6]")).run();
+    assert_eq!(outcome.result["mismatch"]["shortest"]["step"], 7, "{}", outcome.log);
+}
