@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import searches
+import traces
 import workspaces
 from harness import Workspace
 
@@ -16,6 +17,10 @@ BENCHMARKS = {
     "memory": searches.memory,
     "unchanged": workspaces.unchanged,
     "analysis": workspaces.analysis,
+    "trace-against-tlc": traces.against_plain_tlc,
+    "trace-scale": traces.scale,
+    "trace-many": traces.many,
+    "trace-rejection": traces.rejection,
     "first-use": workspaces.first_use,
 }
 

@@ -24,13 +24,6 @@ EXTENSION = f"formal = {_USE_EXTENSION}"
 FROM_SOURCE = {"RULES_FORMAL_TOOLS_DIR": None, "RULES_FORMAL_MIRROR": None}
 
 
-def copy_checkout(directory: Path) -> Path:
-    rules = directory / "rules_formal"
-    leftovers = shutil.ignore_patterns(".git", ".*_cache", ".venv", "__pycache__", "bazel-*", "target")
-    shutil.copytree(REPO, rules, ignore=leftovers)
-    return rules
-
-
 def pins(tool: str, profile: str, rules: Path = REPO) -> list[Json]:
     """A tool's artifacts for this machine."""
     artifacts = json.loads((rules / "toolchains/pins.json").read_text())["artifacts"]

@@ -1,9 +1,10 @@
 """Fixtures for the end-to-end tests.
 
 Our Rust tools are compiled once per pytest run, into a disk cache that all workspaces share. To compile nothing, set
-RULES_FORMAL_TOOLS_DIR to a directory that holds `formal-tla` and `formal`.
+RULES_FORMAL_TOOLS_DIR to a directory that holds them. RULES_FORMAL_TEST_DISK_CACHE names a cache that outlives the run.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import buildbox
+import own_tools
 from harness import REPO, Workspace
 from remote_module import MINIMAL_DOWNLOADS, Build, checkout, run_tests
 
@@ -18,6 +20,9 @@ from remote_module import MINIMAL_DOWNLOADS, Build, checkout, run_tests
 @pytest.fixture(scope="session")
 def disk_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
     """The shared cache, for tests that make a `Workspace` of their own."""
+    if given := os.environ.get("RULES_FORMAL_TEST_DISK_CACHE"):
+        yield Path(given)
+        return
     directory = tmp_path_factory.mktemp("disk_cache")
     yield directory
     shutil.rmtree(directory, ignore_errors=True)
@@ -56,7 +61,13 @@ def remote(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 
 
 @pytest.fixture(scope="session")
-def remote_build(tmp_path_factory: pytest.TempPathFactory, remote: str) -> Build:
+def built_tools(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Path:
+    """Our binaries as Bazel builds them. Unlike cargo's, they run on a bare worker."""
+    return own_tools.build(tmp_path_factory.mktemp("tools"), disk_cache)
+
+
+@pytest.fixture(scope="session")
+def remote_build(tmp_path_factory: pytest.TempPathFactory, remote: str, built_tools: Path) -> Build:
     """e2e/remote, built from source and tested by remote execution. This fills the remote cache."""
-    with checkout(tmp_path_factory.mktemp("first")) as first:
+    with checkout(tmp_path_factory.mktemp("first"), built_tools) as first:
         return run_tests(first, "//...", "//controls:bare_worker", f"--remote_executor={remote}", *MINIMAL_DOWNLOADS)

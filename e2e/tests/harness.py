@@ -13,7 +13,7 @@ import shlex
 import shutil
 import subprocess
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -25,6 +25,22 @@ REPO = Path(__file__).resolve().parents[2]
 Json = dict[str, Any]
 # Changes to the caller's environment. None removes a variable.
 Env = Mapping[str, str | None]
+
+
+def leaving_out(*patterns: str) -> Callable[[str, list[str]], set[str]]:
+    """For `shutil.copytree`: skips what matches, and the links that Bazel leaves."""
+
+    def ignored(directory: str, names: list[str]) -> set[str]:
+        links = {name for name in names if name.startswith("bazel-") and Path(directory, name).is_symlink()}
+        return links | shutil.ignore_patterns(*patterns)(directory, names)
+
+    return ignored
+
+
+def copy_checkout(directory: Path) -> Path:
+    """Copies rules_formal into `directory`, with new file times."""
+    leftovers = leaving_out(".git", ".*_cache", ".venv", "__pycache__", "target")
+    return shutil.copytree(REPO, directory / "rules_formal", ignore=leftovers, copy_function=shutil.copy)
 
 
 @dataclass(frozen=True)
@@ -167,8 +183,7 @@ class Workspace:
 
     def copy(self, source: Path, to: str = ".") -> None:
         """Copies a directory's files into the workspace, except those that define a module or that Bazel left."""
-        ignore = shutil.ignore_patterns("MODULE.bazel*", ".bazelrc", "bazel-*")
-        shutil.copytree(source, self.root / to, ignore=ignore, dirs_exist_ok=True)
+        shutil.copytree(source, self.root / to, ignore=leaving_out("MODULE.bazel*", ".bazelrc"), dirs_exist_ok=True)
 
     def bazel(self, *args: str, env: Env | None = None, check: bool = True) -> Completed:
         """Runs `bazelw`. With `check`, any exit code but 0 fails the calling test."""

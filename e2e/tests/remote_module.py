@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import REPO, Env, Json, Outcome, Tested, Workspace
+from harness import Json, Outcome, Tested, Workspace, copy_checkout
 
 # The action that compiles one of our tools.
 COMPILE = "FormalCargoBuild"
+BROUGHT_FAMILIES = ("evidence", "replay", "source", "trace")
 # Undeclared outputs are otherwise left on the server.
 MINIMAL_DOWNLOADS = ("--remote_download_minimal", r"--remote_download_regex=.*/test\.outputs/result\.json")
 
@@ -63,13 +64,24 @@ class Build:
         return [spawn for spawn in self.spawns if spawn.mnemonic == mnemonic]
 
 
-def checkout(directory: Path, env: Env | None = None) -> Workspace:
-    """Copies the rules and the module into `directory`, with new file times. The tools are built from source."""
-    rules = directory / "rules_formal"
-    leftovers = shutil.ignore_patterns(".git", ".*_cache", ".venv", "__pycache__", "bazel-*", "target")
-    shutil.copytree(REPO, rules, ignore=leftovers, copy_function=shutil.copy)
-    workspace = Workspace(directory, rules=rules, env={"RULES_FORMAL_TOOLS_DIR": None, **(env or {})})
+def checkout(directory: Path, own_tools: Path) -> Workspace:
+    """Copies the rules and the module into `directory`.
+
+    `formal-tla` is built from source there. The other families' binaries are built the same way, so they are brought
+    along from `own_tools`, to save the time.
+    """
+    rules = copy_checkout(directory)
+    workspace = Workspace(directory, rules=rules, env={"RULES_FORMAL_TOOLS_DIR": None})
     workspace.copy(rules / "e2e" / "remote")
+    build = 'load("@rules_formal//toolchains:tools.bzl", "tools_toolchain")\n'
+    (workspace.root / "own").mkdir()
+    for family in BROUGHT_FAMILIES:
+        shutil.copy(own_tools / f"formal-{family}", workspace.root / "own")
+        kind = f"@rules_formal//toolchains:{family}_tools_type"
+        build += f'tools_toolchain(name = "{family}_tools", binary = "formal-{family}")\n'
+        build += f'toolchain(name = "{family}", toolchain = ":{family}_tools", toolchain_type = "{kind}")\n'
+    workspace.write({"own/BUILD.bazel": build})
+    workspace.append("MODULE.bazel", 'register_toolchains("//own:all")')
     return workspace
 
 

@@ -48,10 +48,10 @@ def one_processor():
 
 
 @pytest.fixture(scope="module")
-def hostile_build(tmp_path_factory):
+def hostile_build(tmp_path_factory, built_tools):
     """e2e/remote, built from source with no cache, and tested locally."""
     directory = tmp_path_factory.mktemp("hostile") / "a path with spaces"
-    with checkout(directory) as workspace, socket.create_server(("127.0.0.1", 0)) as listener:
+    with checkout(directory, built_tools) as workspace, socket.create_server(("127.0.0.1", 0)) as listener:
         home = directory / "home"
         variables = hostile_environment(home)
         flags = [
@@ -111,8 +111,9 @@ def test_two_builds_of_every_test_input_are_byte_identical(hostile_build, remote
         return {path: digest for spawn in spawns for path, digest in spawn.inputs.items() if "/testlogs/" not in path}
 
     [compiled] = remote_build.of_kind(COMPILE)
+    assert set(compiled.outputs.values()) <= set(inputs(remote_build, "//:safety").values())
     for label in remote_build.checks:
-        assert set(compiled.outputs.values()) <= set(inputs(remote_build, label).values()), label
+        assert inputs(remote_build, label), label
         assert inputs(hostile_build, label) == inputs(remote_build, label), label
 
 

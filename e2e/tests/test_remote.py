@@ -39,8 +39,8 @@ def test_test_exec_properties_size_the_search_alone(remote_build):
 
 
 @pytest.fixture(scope="module")
-def second(tmp_path_factory):
-    with checkout(tmp_path_factory.mktemp("second") / "at" / "another" / "depth") as workspace:
+def second(tmp_path_factory, built_tools):
+    with checkout(tmp_path_factory.mktemp("second") / "at" / "another" / "depth", built_tools) as workspace:
         yield workspace
 
 

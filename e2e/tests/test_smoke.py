@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from checkouts import FROM_SOURCE, HOST, copy_checkout, copy_tla_tool, fetched, repin, serve, sha256
-from harness import REPO, Workspace
+from checkouts import FROM_SOURCE, HOST, copy_tla_tool, fetched, repin, serve, sha256
+from harness import REPO, Workspace, copy_checkout
 
 SMOKE = REPO / "e2e/smoke"
 VERDICTS = {

@@ -12,7 +12,6 @@ from checkouts import (
     EXTENSION,
     FROM_SOURCE,
     closed_url,
-    copy_checkout,
     copy_tla_tool,
     fetched,
     jdk_contents,
@@ -28,7 +27,7 @@ from checkouts import (
     use_toy_crates,
     variant,
 )
-from harness import REPO, Workspace
+from harness import REPO, Workspace, copy_checkout
 
 PACKAGES = {"RULES_FORMAL_PROFILE": "packages", "RULES_FORMAL_MIRROR": None}
 

@@ -125,7 +125,9 @@ CASES = {
         cfg=None,
     ),
     "guard_around_the_call": trace_case("rejected", [event("Put", 50)], "this is false: n < 50", body=SHAPES, cfg=None),
-    "guard_of_an_operator": trace_case("rejected", [event("Put", 3), event("Halve")], "x % 2 = 0", body=SHAPES, cfg=None),
+    "guard_of_an_operator": trace_case(
+        "rejected", [event("Put", 3), event("Halve")], "x % 2 = 0", body=SHAPES, cfg=None
+    ),
     "wrapper": trace_case("passed", [TAKE, event("End", "w1", 9, state={"free": 3})], more="End(w, op) == Give(w)"),
     "action_outside_next": trace_case(
         "rejected", [event("Mint")], "no action of the next-state", more="Mint == free' = 9 /\\ UNCHANGED held"
@@ -216,11 +218,17 @@ CASES = {
     ),
     # Incomplete, each in its own words
     "no_initial_state": trace_case(
-        "incomplete", [TAKE], "No state satisfies", body=POOL.replace("Init == ", "Init == FALSE /\\ "), expect="rejected"
+        "incomplete",
+        [TAKE],
+        "No state satisfies",
+        body=POOL.replace("Init == ", "Init == FALSE /\\ "),
+        expect="rejected",
     ),
     "empty": trace_case("incomplete", [], "t.ndjson:1:1: the trace has no events"),
     "no_traces": trace_case("incomplete", None, "there are 0 traces"),
-    "malformed": trace_case("incomplete", [TAKE, '{"action": "Give", "args": [w1]}'], "t.ndjson:2:29: `w1` is not JSON"),
+    "malformed": trace_case(
+        "incomplete", [TAKE, '{"action": "Give", "args": [w1]}'], "t.ndjson:2:29: `w1` is not JSON"
+    ),
     "unknown_action": trace_case(
         "incomplete",
         [GIVE, event("Taek", "w1", 1)],
@@ -228,7 +236,9 @@ CASES = {
         expect="rejected",
     ),
     "unknown_variable": trace_case("incomplete", [{**TAKE, "state": {"fre": 1}}], "Did you mean free?"),
-    "unknown_hidden_action": trace_case("incomplete", [TAKE], "`hidden_actions`: the model has no", hidden_actions=["X"]),
+    "unknown_hidden_action": trace_case(
+        "incomplete", [TAKE], "`hidden_actions`: the model has no", hidden_actions=["X"]
+    ),
     "wrong_arity": trace_case("incomplete", [event("Take", "w1")], "Take takes 2 arguments, and this event has 1"),
     "big_integer": trace_case("incomplete", [event("Take", "w1", 2**32 + 1)], "`args[1]` is 4294967297, which TLC"),
     "budget": trace_case(
@@ -243,7 +253,9 @@ CASES = {
         cfg=None,
         expect="rejected",
     ),
-    "false_assumption": trace_case("incomplete", [TAKE], "false_assumption/M.tla:16:8 is false", more="ASSUME Size > 5"),
+    "false_assumption": trace_case(
+        "incomplete", [TAKE], "false_assumption/M.tla:16:8 is false", more="ASSUME Size > 5"
+    ),
     "missing_constant": trace_case("incomplete", [TAKE], "constant parameter Size", cfg=CFG.replace("Size = 3", "")),
     "doubt_outranks_a_rejection": trace_case(
         "incomplete",

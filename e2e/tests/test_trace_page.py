@@ -44,14 +44,19 @@ Below == n < Size
 ====
 """,
     "BUILD.bazel": """
-load("@rules_formal//rules:defs.bzl", "tla_check")
+load("@rules_formal//rules:defs.bzl", "tla_check", "tla_trace_check")
 
 tla_check(name = "safety", module = "Pool.tla", config = "Pool.cfg", invariants = ["OneBusy"], state_graph = True)
 tla_check(name = "graph_only", module = "Pool.tla", config = "Pool.cfg", invariants = ["Typed"], state_graph = True)
 tla_check(name = "lasso", module = "Ring.tla", spec = "Fair", constants = {"Size": "3"}, properties = ["Escapes"])
 tla_check(name = "stutter", module = "Ring.tla", spec = "Lazy", constants = {"Size": "3"}, properties = ["Moves"])
 tla_check(name = "long", module = "Ring.tla", spec = "Lazy", constants = {"Size": "9999"}, invariants = ["Below"])
+tla_trace_check(name = "lanes", module = "Ring.tla", spec = "Lazy", constants = {"Size": "3"}, traces = ["run.ndjson"],
+                hidden_actions = ["Wrap"])
 """,
+    "run.ndjson": "".join(json.dumps({"action": "Forward", "actor": actor}) + "\n" for actor in ["b", MARKUP, "b"])
+    + '{"action": "Forward", "actor": "c", "state": {"n": 2}}\n'
+    + '{"action": "Forward", "actor": "c", "state": {"n": 7}}\n',
     "Pool.cfg": "SPECIFICATION Spec CONSTANTS w1 = w1 w2 = w2\n",
 }
 
@@ -174,3 +179,13 @@ def test_a_graph_without_a_trace_can_be_explored(ask: Ask) -> None:
         click(".successor .link");
         return [...start, heading()[1], rows(".change").length, texts(".successor .link").sort()];"""
     assert ask("graph_only", "", script) == [5, True, "Initial state", "Take", 2, ["Finish", "Take"]]
+
+
+def test_a_rejected_trace_has_a_lane_for_each_actor_and_opens_at_the_misfit(ask: Ask) -> None:
+    script = """
+        const lanes = all(".step").map((step) => step.style.getPropertyValue("--lane"));
+        return [texts(".lane-names > span"), lanes, texts(".misfit .step-index"), texts(".misfit-note")];"""
+    names, lanes, marked, [note] = ask("lanes", "", script)
+    assert names == [MARKUP, "b", "c"]
+    assert (lanes, marked) == (["", "1", "0", "1", "", "2", "2"], ["✗"])
+    assert "n: the model has 3, and the trace has 7" in note

@@ -89,7 +89,9 @@ CASES = {
     "state_before": mapped(
         "rejected", [GET, {**OTHER, "was": 2}], "this is false: free = e.was\n      free is 1", 'The event is: {"op"'
     ),
-    "after_several_steps": mapped("rejected", [GET, OTHER, {"op": "drain", "free": 2}], "free' is 3\n      e.free is 2"),
+    "after_several_steps": mapped(
+        "rejected", [GET, OTHER, {"op": "drain", "free": 2}], "free' is 3\n      e.free is 2"
+    ),
     "between_two_steps": mapped(
         "rejected", [GET, {"op": "lose", "who": "w1"}], invariants=["Busy # {} \\/ free = 3"], expect="invariant"
     ),
@@ -107,7 +109,9 @@ CASES = {
     "narrowed_start": mapped("rejected", [GET], "free = 2", text=MAPPING + "TraceInit == free = 2"),
     "no_mapping_action": mapped("incomplete", [GET], "the mapping defines no TraceStep", text="EXTENDS M"),
     "no_model": mapped("incomplete", [GET], "Add `EXTENDS M`", text="VARIABLE x\nSpec == x = 0 /\\ [][x' = 0]_x"),
-    "files": program("passed", 'echo chatter; cp "$GOOD" "$FORMAL_TRACE_DIR/a"', "each of 2 traces", runs=4, shard_count=2),
+    "files": program(
+        "passed", 'echo chatter; cp "$GOOD" "$FORMAL_TRACE_DIR/a"', "each of 2 traces", runs=4, shard_count=2
+    ),
     "stdout": program(
         "rejected",
         'if [ "$FORMAL_SEED" = 12 ]; then cat "$1"; else cat "$GOOD"; fi',

@@ -17,7 +17,6 @@ from checkouts import (
     HOST,
     Site,
     closed_url,
-    copy_checkout,
     copy_tla_tool,
     fetched,
     jdk_contents,
@@ -33,7 +32,7 @@ from checkouts import (
     use_toy_crates,
     variant,
 )
-from harness import REPO, Json, Workspace
+from harness import REPO, Json, Workspace, copy_checkout
 
 RUST_TARGET = "x86_64-unknown-linux-gnu"
 TEMURIN = "jdk-25.0.4.1+1"

@@ -1,5 +1,6 @@
 """Runs one of our Rust tools on a TLC. Each use hands it one request, as JSON."""
 
+load("@rules_formal_toolchains//:versions.bzl", "BAZEL_MAJOR")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":providers.bzl", "TlcInfo")
 
@@ -7,6 +8,9 @@ JDK = Label("//toolchains:jdk_type")
 TLC = Label("//toolchains:tlc_type")
 TOOL = Label("//toolchains:tla_tools_type")
 TOOLCHAINS = [JDK, TLC, TOOL]
+
+# In the `test` group of a rule that runs a user's program, it picks a platform that can. Older Bazels lack it.
+TEST_PLATFORM = ["@bazel_tools//tools/test:default_test_toolchain_type"] if BAZEL_MAJOR >= 9 else []
 
 TLC_ATTRS = {
     "pluscal_flags": attr.string_list(doc = "Flags for the PlusCal translator, such as `-wf` or `-termination`."),

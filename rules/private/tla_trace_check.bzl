@@ -7,7 +7,7 @@ load(":providers.bzl", "TlaInfo")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
 load(":tla_library.bzl", "input_file")
 load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
-load(":tla_tool.bzl", "JDK", "TLC", "TOOLCHAINS", "pluscal_options", "run_action")
+load(":tla_tool.bzl", "JDK", "TEST_PLATFORM", "TLC", "TOOLCHAINS", "pluscal_options", "run_action")
 load(":tla_trace_check_attrs.bzl", "TRACE_CHECK_ATTRS")
 
 _TOOL = Label("//toolchains:trace_tools_type")
@@ -138,7 +138,7 @@ tla_trace_check_test = rule(
     doc = "Checks that some behaviour of a model explains each recorded trace. The `tla_trace_check` macro wraps it.",
     implementation = _tla_trace_check_impl,
     attrs = TRACE_CHECK_ATTRS,
-    exec_groups = {"test": exec_group(toolchains = [JDK, TLC, _TOOL])},
+    exec_groups = {"test": exec_group(toolchains = [JDK, TLC, _TOOL] + TEST_PLATFORM)},
     test = True,
     toolchains = TOOLCHAINS,
 )

@@ -61,7 +61,8 @@ def _hub_impl(ctx):
         _call("alias", name = version, actual = "@" + repository_name("tlc", version), tags = ["manual"])
         for version in ctx.attr.tlc_versions
     ])
-    ctx.file("versions.bzl", "TLC_VERSIONS = %r\n" % ctx.attr.tlc_versions, executable = False)
+    bazel_major = int(native.bazel_version.partition(".")[0] or "999")
+    ctx.file("versions.bzl", "BAZEL_MAJOR = %r\nTLC_VERSIONS = %r\n" % (bazel_major, ctx.attr.tlc_versions), executable = False)
 
 hub_repository = repository_rule(
     implementation = _hub_impl,

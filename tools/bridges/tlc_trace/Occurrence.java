@@ -31,7 +31,7 @@ final class Occurrence {
     @Override
     public String toString() {
         if (shape.kind == Shape.Kind.MAPPED) {
-            return shape.action.isEmpty() ? arguments[0].toString() : shape.action;
+            return shape.action.isEmpty() ? "an event" : shape.action;
         }
         if (arguments == null || arguments.length == 0) {
             return shape.action.isEmpty() ? "a step" : shape.action;

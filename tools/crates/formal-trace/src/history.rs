@@ -28,8 +28,11 @@ pub struct History {
 
 fn past_step(trace: &Trace, step: &PastStep) -> Step {
     let action = match (&step.text, &step.action) {
-        (Some(text), Some(action)) if action.starts_with(text) || text == "a step" => Some(action.clone()),
+        (Some(text), Some(action)) if action.starts_with(text) || ["a step", "an event"].contains(&&**text) => {
+            Some(action.clone())
+        }
         (Some(text), Some(action)) => Some(format!("{}, as {action}", shortened(text, MAX_CALL_CHARS))),
+        (Some(text), None) if text == "an event" => Some("No step".to_owned()),
         (Some(text), None) => Some(shortened(text, MAX_CALL_CHARS)),
         (None, Some(action)) => Some(format!("{action} (hidden)")),
         (None, None) => (!step.is_initial).then(|| "The state after the earlier events".to_owned()),

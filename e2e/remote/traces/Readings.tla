@@ -1,0 +1,4 @@
+---- MODULE Readings ----
+EXTENDS Meter
+TraceStep(e) == Rise /\ level' = e.level
+====
