@@ -101,6 +101,7 @@ CASES = {
         [{"busy": 1}, {"busy": 2}, {"busy": 0}],
         "2 of the 3 events",
         "Cardinality(Busy') is",
+        "Map.tla:11:17 gives a variable no value",
         mapping_action="Described",
     ),
     "a_big_integer_is_never_narrowed": mapped(
@@ -124,7 +125,7 @@ CASES = {
     "silent": program("incomplete", "true", "wrote no trace"),
     "unfinished": program("incomplete", """echo '{"header": {"has_end": true}}'; cat "$GOOD" """, "is unfinished"),
     "spare_shard": program("incomplete", 'cat "$GOOD"', "Lower `shard_count`", shard_count=2),
-    "own_spec": own_spec("passed", [1, 3, 0], "The trace spec Own accepts 1 trace, of 3 events."),
+    "own_spec": own_spec("passed", [1, 3, 0], "The trace spec Own accepts 1 trace, of 3 lines."),
     "own_spec_rejects": own_spec("rejected", [1, 3, 4, 3], "t.ndjson:6:1: `trace_position` never", expect="rejected"),
     "own_spec_shows_no_end": own_spec("incomplete", [1], "Give the cfg a POSTCONDITION", trace_position=""),
 }

@@ -6,6 +6,7 @@ Bazel keeps no record of the sources that a test's last result was for, so this 
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":review.bzl", "EVIDENCE_TOOL")
+load(":tla_tool.bzl", "TEST_PLATFORM")
 
 _ArgumentsInfo = provider(doc = "What Bazel would pass to a test.", fields = {"args": "list[str]: its expanded `args`."})
 
@@ -52,7 +53,7 @@ formal_evidence_test = rule(
         "expect": attr.string(doc = "`rejected` makes it a control, in which the test must fail.", default = "pass", values = ["pass", "rejected"]),
         "test": attr.label(doc = "The test.", aspects = [_arguments], cfg = "target", executable = True, mandatory = True),
     },
-    exec_groups = {"test": exec_group(toolchains = [EVIDENCE_TOOL, "@bazel_tools//tools/test:default_test_toolchain_type"])},
+    exec_groups = {"test": exec_group(toolchains = [EVIDENCE_TOOL] + TEST_PLATFORM)},
     test = True,
     toolchains = [EVIDENCE_TOOL],
 )

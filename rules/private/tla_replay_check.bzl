@@ -3,7 +3,7 @@
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":tla_model.bzl", "require_positive")
-load(":tla_tool.bzl", "TOOL")
+load(":tla_tool.bzl", "TEST_PLATFORM", "TOOL")
 load(":tla_traces.bzl", "REPLAY_TOOL")
 
 def _check_expect(expect):
@@ -69,7 +69,7 @@ tla_replay_check_test = rule(
         "_python_library": attr.label(default = "//drivers:python", allow_single_file = True),
     },
     # The second type keeps the test on a platform that can run the driver.
-    exec_groups = {"test": exec_group(toolchains = [REPLAY_TOOL, "@bazel_tools//tools/test:default_test_toolchain_type"])},
+    exec_groups = {"test": exec_group(toolchains = [REPLAY_TOOL] + TEST_PLATFORM)},
     test = True,
     toolchains = [TOOL],
 )

@@ -84,6 +84,7 @@ public final class CheckTraces {
                     write(check(new TraceFile(Path.of(traces.get(current)))));
                 }
                 write(new Event("done").with("exercised", exercised)
+                        .with("left_open", steps.mapping == null ? null : steps.mapping.leftOpen)
                         .with("unexercised", steps.relation.actionsOutside(exercised.keySet())));
             }
         } catch (IOException failure) {
@@ -92,7 +93,8 @@ public final class CheckTraces {
     }
 
     private boolean load(String module) {
-        Event loaded = new Event("loaded").with("java", System.getProperty("java.runtime.version")).with("tlc", version());
+        Event loaded = new Event("loaded").with("tlc", version());
+        loaded.with("java", System.getProperty("java.runtime.version"));
         try {
             Machine machine = new Machine(module);
             requireAssumptions(machine);

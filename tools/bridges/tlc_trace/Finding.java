@@ -107,8 +107,9 @@ final class Finding {
                     step.put("event", visit.event);
                     step.put("text", trace.event(visit.event).toString());
                 }
-                if (move.action != null && (visit.event == Visit.NO_EVENT || trace.shapeOf(visit.event).argumentCount < 0
-                        || trace.shapeOf(visit.event).kind == Shape.Kind.MAPPED)) {
+                Shape shape = visit.event == Visit.NO_EVENT ? null : trace.shapeOf(visit.event);
+                boolean saysAll = shape != null && shape.kind == Shape.Kind.ACTION && shape.argumentCount >= 0;
+                if (move.action != null && !saysAll) {
                     StepName name = StepName.of(steps.machine.tool, from, move.to);
                     step.put("action", name == null ? move.action : name.call);
                 }

@@ -22,6 +22,8 @@ final class Mapping {
     final Mentions composition;
     /** The last step that the mapping made and the model does not allow. */
     TLCState forbidden;
+    /** The place of the first formula that gave some variable no value, and yet fitted a step of the model. */
+    String leftOpen;
     private final Machine machine;
     private final Relation relation;
     private final OpDefNode action;
@@ -132,6 +134,9 @@ final class Mapping {
             // A mapping may only describe the step, as in Len(log') = 3. The model then supplies the candidates.
             List<TLCState> candidates = candidates(from);
             candidates.removeIf(to -> !formula.between(from, to).isTrue());
+            if (leftOpen == null && !candidates.isEmpty()) {
+                leftOpen = formula.node.getLocation().toString();
+            }
             return candidates;
         }
     }

@@ -67,7 +67,8 @@ final class NamedAction {
         mentions = new Mentions(machine.tool, other -> other.equals(unqualified) || other.endsWith("!" + unqualified));
         witnesses = new Arguments(machine.tool, mentions, this::isMeantBy);
         OpDefNode inRoot = machine.definition(name);
-        isInRelation = mentions.isIn(relation.whole(TLCState.Empty).node) && (inRoot != null || name.equals(unqualified));
+        boolean hasKnownInstance = inRoot != null || name.equals(unqualified);
+        isInRelation = hasKnownInstance && mentions.isIn(relation.whole(TLCState.Empty).node);
         definition = inRoot != null ? inRoot : isInRelation ? mentions.example : null;
         if (definition == null || (!isInRelation && definition.getLevel() != Machine.ACTION_LEVEL)) {
             List<String> actions = machine.definitionsAt(Machine.ACTION_LEVEL);

@@ -1,20 +1,13 @@
 package formal.tlc;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import tla2sany.semantic.OpApplNode;
-import tla2sany.semantic.OpArgNode;
-import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SemanticNode;
 import tla2sany.semantic.SubstInNode;
-import tla2sany.semantic.SymbolNode;
-import tla2sany.semantic.ThmOrAssumpDefNode;
 import tlc2.tool.Action;
 import tlc2.tool.TLCState;
 import tlc2.util.Context;
@@ -35,7 +28,7 @@ final class Obligations {
             this.kind = kind;
             this.name = name;
             this.formula = formula;
-            reads = formula.con == Context.Empty ? variablesIn(formula.pred) : null;
+            reads = formula.con == Context.Empty ? new Contents(machine, formula.pred).variables() : null;
         }
 
         private boolean isUnaffected(TLCState from, TLCState to) {
@@ -48,13 +41,11 @@ final class Obligations {
         }
     }
 
-    private static final Set<String> IMPURE = Set.of("TLCGet", "TLCSet", "RandomElement", "JavaTime");
-
     /** The properties that have a part which only an endless behaviour can violate. */
     final Set<String> unchecked = new LinkedHashSet<>();
     private final Machine machine;
     /** By property, all that its definition is made of. */
-    private final Map<String, Set<Object>> contents = new LinkedHashMap<>();
+    private final Map<String, Contents> contents = new LinkedHashMap<>();
     private final List<Part> initially = new ArrayList<>();
     private final List<Part> inStates = new ArrayList<>();
     private final List<Part> inSteps = new ArrayList<>();
@@ -62,8 +53,7 @@ final class Obligations {
     Obligations(Machine machine) {
         this.machine = machine;
         for (String property : Settings.PROPERTIES) {
-            contents.put(property, Collections.newSetFromMap(new IdentityHashMap<>()));
-            gather(machine.definition(property).getBody(), contents.get(property));
+            contents.put(property, new Contents(machine, machine.definition(property).getBody()));
         }
         List<String> listed = Settings.names("formal.invariants");
         Action[] invariants = machine.tool.getInvariants();
@@ -85,50 +75,6 @@ final class Obligations {
         for (Action formula : machine.tool.getImpliedTemporals()) {
             unchecked.addAll(ownersOf(formula));
         }
-    }
-
-    private void gather(SemanticNode node, Set<Object> found) {
-        if (node == null || !found.add(node)) {
-            return;
-        }
-        if (node instanceof SubstInNode) {
-            found.add(((SubstInNode) node).getSubsts());
-        }
-        SymbolNode operator = node instanceof OpApplNode ? ((OpApplNode) node).getOperator()
-                : node instanceof OpArgNode ? ((OpArgNode) node).getOp() : null;
-        // Both as written and as replaced, since a Java override hides what the definition reads.
-        for (Object meaning : operator == null ? List.of() : List.of(operator, machine.tool.lookup(operator))) {
-            if (meaning instanceof OpDefNode || meaning instanceof ThmOrAssumpDefNode) {
-                gather(meaning instanceof OpDefNode ? ((OpDefNode) meaning).getBody()
-                        : ((ThmOrAssumpDefNode) meaning).getBody(), found);
-            }
-        }
-        SemanticNode[] children = node.getChildren();
-        for (int index = 0; children != null && index < children.length; index++) {
-            gather(children[index], found);
-        }
-    }
-
-    private List<UniqueString> variablesIn(SemanticNode formula) {
-        Set<Object> parts = Collections.newSetFromMap(new IdentityHashMap<>());
-        gather(formula, parts);
-        Set<SymbolNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Object part : parts) {
-            if (part instanceof OpApplNode) {
-                used.add(((OpApplNode) part).getOperator());
-            }
-        }
-        if (used.stream().anyMatch(symbol -> IMPURE.contains(symbol.getName().toString()))) {
-            return null;
-        }
-        List<UniqueString> variables = new ArrayList<>();
-        for (SymbolNode variable : machine.root.getVariableDecls()) {
-            // By name, which is how TLC finds the value of one that an instance does not substitute.
-            if (used.stream().anyMatch(symbol -> symbol.getName().equals(variable.getName()))) {
-                variables.add(variable.getName());
-            }
-        }
-        return variables;
     }
 
     /** TLC splits properties into parts, and forgets where each came from. In doubt, it may be any of them. */
@@ -154,7 +100,7 @@ final class Obligations {
         return violated != null ? violated : firstFalse(initially, state, TLCState.Empty);
     }
 
-    /** All hold in {@code earlier}. Invariants can cost far more than a step, which leaves most of them as they were. */
+    /** All hold in {@code earlier}. Invariants can cost far more than a step, which affects few of them. */
     Part violatedIn(TLCState state, TLCState earlier) {
         for (Part part : inStates) {
             if (!part.isUnaffected(earlier, state) && !machine.tool.isValid(part.formula, state, TLCState.Empty)) {

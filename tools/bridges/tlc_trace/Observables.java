@@ -52,7 +52,7 @@ final class Observables {
         if (assigned instanceof Value) {
             return (Value) assigned;
         }
-        Formula call = subject == null ? machine.call(operator, state) : machine.call(operator, state, subject.toValue());
+        Formula call = machine.call(operator, state, subject == null ? new Value[0] : new Value[] {subject.toValue()});
         return (Value) call.evaluate(call.node);
     }
 

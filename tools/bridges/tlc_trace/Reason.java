@@ -78,7 +78,8 @@ final class Reason {
 
     private static Reason against(Steps steps, Occurrence event, TLCState from, Move move) {
         if (!steps.observables.agree(event, false, move.to)) {
-            return differs(steps.observables.differences(event, false, move.to), false).with("state", move.to.toString());
+            Reason reason = differs(steps.observables.differences(event, false, move.to), false);
+            return reason.with("state", move.to.toString());
         }
         List<Move> inOrder = new ArrayList<>();
         for (Move step = move; step != null; step = step.earlier) {
@@ -127,7 +128,8 @@ final class Reason {
         Blame blame = new Blame(steps.machine, steps.mapping);
         if (event.shape.kind == Shape.Kind.ACTION) {
             List<Formula> falseGuards = new ArrayList<>();
-            for (NamedAction.Route route : steps.action(event.shape.action).routes(from, event.arguments, falseGuards)) {
+            NamedAction action = steps.action(event.shape.action);
+            for (NamedAction.Route route : action.routes(from, event.arguments, falseGuards)) {
                 blame.examine(route.conjuncts, from, TLCState.Empty);
             }
             if (blame.progress < 0 && !falseGuards.isEmpty()) {

@@ -45,6 +45,8 @@ pub struct Progress {
 pub struct Coverage {
     pub exercised: BTreeMap<String, u64>,
     pub unexercised: Vec<String>,
+    /// Where the mapping gave some variable no value.
+    pub left_open: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -2,7 +2,7 @@
 
 use crate::request::{Check, TraceSpec};
 use crate::sources::Recording;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::files;
 use formal_core::result::{CheckResult, Property, Verdict};
@@ -28,11 +28,19 @@ struct Log<'a> {
 }
 
 impl<'a> Log<'a> {
-    fn read(source: &'a Source, filter: &'a LineFilter, setting: &Setting) -> Result<Self> {
-        let (mut reader, mut lines, mut text) = (Lines::open(source, filter)?, Vec::new(), Vec::new());
-        while reader.next_object()?.is_some() {
-            lines.push(reader.number);
-            text.extend(reader.text().iter().chain(b"\n"));
+    /// Only what must be counted or filtered need be JSON lines.
+    fn read(source: &'a Source, filter: &'a LineFilter, is_counted: bool, setting: &Setting) -> Result<Self> {
+        let (mut lines, mut text) = (Vec::new(), Vec::new());
+        if is_counted || !filter.is_empty() {
+            let mut reader = Lines::open(source, filter)?;
+            while reader.next_object()?.is_some() {
+                lines.push(reader.number);
+                text.extend(reader.text().iter().chain(b"\n"));
+            }
+        } else {
+            text = std::fs::read(&source.path).with_context(|| format!("cannot read {}", source.shown))?;
+            let numbered = (1..).zip(text.split(|byte| *byte == b'\n'));
+            lines.extend(numbered.filter(|(_, line)| !line.trim_ascii().is_empty()).map(|(number, _)| number));
         }
         if lines.is_empty() {
             bail!(Diagnostic::error("the trace has no events, so it shows nothing").at(Location::new(
@@ -41,7 +49,7 @@ impl<'a> Log<'a> {
                 1
             )));
         }
-        let path = setting.test.scratch.join("trace.ndjson");
+        let path = setting.test.scratch.join("log").join(source.path.file_name().unwrap_or_default());
         files::write(&path, text)?;
         Ok(Self { source, filter, path, lines })
     }
@@ -103,8 +111,8 @@ pub fn check<'a>(
         recordings.iter().flat_map(|recording| recording.files.iter().map(move |file| (recording, file))).collect();
     for (passed, (recording, source)) in sources.iter().enumerate() {
         *result = blank.clone();
-        let log =
-            Log::read(source, &request.reading.filter, setting).inspect_err(|_| drop(recording.keep(setting.test)))?;
+        let log = Log::read(source, &request.reading.filter, search.watched_variable.is_some(), setting)
+            .inspect_err(|_| drop(recording.keep(setting.test)))?;
         search.env.insert(spec.env.clone(), log.path.to_string_lossy().into_owned());
         let (transcript, ending) = setting.search(&search, result)?;
         let (position, misfit) = (transcript.greatest_watched(), log.misfit(&transcript));
@@ -150,7 +158,7 @@ pub fn check<'a>(
     result.metrics = blank.metrics;
     result.metrics.extend([("traces", json!(traces)), ("events", json!(events))]);
     result.bounds.extend([("scope", json!("recorded_traces")), ("traces", json!(traces)), ("events", json!(events))]);
-    let (traces, events) = (counted(traces, "trace"), counted(events, "event"));
+    let (traces, events) = (counted(traces, "trace"), counted(events, "line"));
     let limit = "This shows nothing of executions that were not recorded, and is only as strict as that spec";
     result.conclude(Verdict::Passed, format!("The trace spec {} accepts {traces}, of {events}. {limit}.", model.root));
     Ok(None)

@@ -28,6 +28,7 @@ pub struct Totals {
     unexercised: Option<Vec<String>>,
     /// Each value that a header gave.
     constants: BTreeMap<String, BTreeSet<String>>,
+    left_open: Option<String>,
     notes: BTreeSet<String>,
 }
 
@@ -50,7 +51,8 @@ impl Totals {
         for (name, value) in constants {
             self.constants.entry(name.clone()).or_default().insert(value.to_string());
         }
-        let Some(Coverage { exercised, unexercised }) = coverage else { return };
+        let Some(Coverage { exercised, unexercised, left_open }) = coverage else { return };
+        self.left_open = self.left_open.take().or(left_open);
         exercised.into_iter().for_each(|(action, steps)| *self.exercised.entry(action).or_default() += steps);
         self.unexercised.get_or_insert_with(|| unexercised.clone()).retain(|action| unexercised.contains(action));
     }
@@ -142,6 +144,13 @@ impl Totals {
                 "Each trace's initial state was taken on trust, and not compared with Init.".to_owned(),
             ),
         ];
+        result.diagnostics.extend(self.left_open.iter().map(|place| {
+            Diagnostic::note(format!(
+                "For some events, the mapping at {} gives a variable no value, so any step that it describes would do. If \
+                 they are no step, say UNCHANGED.",
+                explainer.message(place)
+            ))
+        }));
         let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
         result.diagnostics.extend(notes.chain(self.notes.iter().cloned()).map(Diagnostic::note));
     }

@@ -1,0 +1,76 @@
+package formal.tlc;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import tla2sany.semantic.OpApplNode;
+import tla2sany.semantic.OpArgNode;
+import tla2sany.semantic.OpDefNode;
+import tla2sany.semantic.SemanticNode;
+import tla2sany.semantic.SubstInNode;
+import tla2sany.semantic.SymbolNode;
+import tla2sany.semantic.ThmOrAssumpDefNode;
+import util.UniqueString;
+
+/** All that a formula is made of, through every definition that it uses. */
+final class Contents {
+    private static final Set<String> IMPURE = Set.of("TLCGet", "TLCSet", "RandomElement", "JavaTime");
+
+    private final Machine machine;
+    private final Set<Object> parts = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    Contents(Machine machine, SemanticNode formula) {
+        this.machine = machine;
+        gather(formula);
+    }
+
+    /** Takes a node, or the substitutions of an instance. */
+    boolean contains(Object part) {
+        return parts.contains(part);
+    }
+
+    private void gather(SemanticNode node) {
+        if (node == null || !parts.add(node)) {
+            return;
+        }
+        if (node instanceof SubstInNode) {
+            parts.add(((SubstInNode) node).getSubsts());
+        }
+        SymbolNode operator = node instanceof OpApplNode ? ((OpApplNode) node).getOperator()
+                : node instanceof OpArgNode ? ((OpArgNode) node).getOp() : null;
+        // Both as written and as replaced, since a Java override hides what the definition reads.
+        for (Object meaning : operator == null ? List.of() : List.of(operator, machine.tool.lookup(operator))) {
+            if (meaning instanceof OpDefNode || meaning instanceof ThmOrAssumpDefNode) {
+                gather(meaning instanceof OpDefNode ? ((OpDefNode) meaning).getBody()
+                        : ((ThmOrAssumpDefNode) meaning).getBody());
+            }
+        }
+        SemanticNode[] children = node.getChildren();
+        for (int index = 0; children != null && index < children.length; index++) {
+            gather(children[index]);
+        }
+    }
+
+    /** Those that it reads, or null if its value may depend on more. */
+    List<UniqueString> variables() {
+        Set<SymbolNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Object part : parts) {
+            if (part instanceof OpApplNode) {
+                used.add(((OpApplNode) part).getOperator());
+            }
+        }
+        if (used.stream().anyMatch(symbol -> IMPURE.contains(symbol.getName().toString()))) {
+            return null;
+        }
+        List<UniqueString> variables = new ArrayList<>();
+        for (SymbolNode variable : machine.root.getVariableDecls()) {
+            // By name, which is how TLC finds the value of one that an instance does not substitute.
+            if (used.stream().anyMatch(symbol -> symbol.getName().equals(variable.getName()))) {
+                variables.add(variable.getName());
+            }
+        }
+        return variables;
+    }
+}
