@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tla_cases import CYCLE, NO_NETWORK, Case, run_table, use_tlc
+from tla_cases import CYCLE, NO_NETWORK, Case, module, run_table, use_tlc
+from trace_cases import trace_case
 
 TLC = os.environ.get("RULES_FORMAL_TEST_TLC_1_8", "")
 COMMUNITY_MODULES = os.environ.get("RULES_FORMAL_TEST_COMMUNITY_MODULES", "")
@@ -21,6 +22,23 @@ COUNTED = CYCLE + 'Four == TLCGet("stats").distinct = 4\nFive == TLCGet("stats")
 JSON = """EXTENDS IOUtils, Json
 ASSUME JsonDeserialize(IOEnv.INPUT).n = JsonDeserialize("in.json").n
 ASSUME JsonSerialize("out.json", <<JsonDeserialize("in.json").n>>)"""
+TRACE_SPEC = r"""EXTENDS M, IOUtils, Json, Sequences
+Log == ndJsonDeserialize(IOEnv.LOG)
+VARIABLE l
+Follow == Init /\ l = 1 /\ [][l <= Len(Log) /\ Next /\ x' = Log[l].x /\ l' = l + 1]_<<x, l>>
+Accepted == TLCGet("stats").diameter = Len(Log) + 1"""
+
+
+def own_spec(verdict, values, *says):
+    files = {
+        "Own.tla": module(TRACE_SPEC, "Own"),
+        "Own.cfg": "SPECIFICATION Follow POSTCONDITION Accepted CHECK_DEADLOCK FALSE",
+    }
+    lines = [{"x": value} for value in values]
+    return trace_case(
+        verdict, lines, *says, body=CYCLE, cfg=None, files=files, trace_spec="Own.tla", trace_env="LOG", **DEPS
+    )
+
 
 CASES = {
     "postcondition_holds": Case(COUNTED, "passed", cfg="SPECIFICATION Spec POSTCONDITION Four"),
@@ -44,6 +62,14 @@ CASES = {
         ("double = 6", "5. Reset"),
         "SPECIFICATION Spec PROPERTIES P Q ALIAS Shown",
     ),
+    "finite_temporal_violation": Case(
+        CYCLE + "Stays == [](x = 2 => [](x >= 2))",
+        "rejected",
+        {"init": "Init", "next": "Next", "properties": ["Stays"], "expect": "property:Stays"},
+        ("Property Stays is violated after 4 steps.",),
+    ),
+    "trace_spec": own_spec("passed", [1, 2, 3, 0]),
+    "trace_spec_rejects": own_spec("rejected", [1, 2, 0, 1], "t.ndjson:3:1: the longest behaviour has 2 steps"),
     "lint_warning": Case("a == 1\nASSUME [a |-> 2].a = 2", "passed"),
     "two_modules_in_a_file": Case("EXTENDS Later\nASSUME A\n====\n---- MODULE Later ----\nA == TRUE (* c *)", "passed"),
     "unicode": Case("ASSUME ∀ n ∈ {1} : n ≠ 2", "passed"),

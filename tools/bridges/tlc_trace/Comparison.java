@@ -90,7 +90,8 @@ final class Comparison {
         if (domain.length != recorded.items.length) {
             return null;
         }
-        BiPredicate<Value, Recorded> same = recorded.kind == Recorded.Kind.MAP ? Comparison::matches : Comparison::isKey;
+        BiPredicate<Value, Recorded> same =
+                recorded.kind == Recorded.Kind.MAP ? Comparison::matches : Comparison::isKey;
         int[] places = recorded.kind == Recorded.Kind.ARRAY ? asArray(domain) : pair(domain, recorded.keys, same);
         if (places == null) {
             return null;

@@ -9,6 +9,8 @@ use formal_core::result::{CheckResult, Property};
 use formal_core::text::{counted, shortened};
 
 const MAX_ASSERTION_CHARS: usize = 1000;
+/// TLC's exit code for a violation that a finite behaviour shows.
+const SAFETY_STATUS: i32 = 12;
 
 /// TLC wraps a failed assertion in other errors, depending on what it was evaluating.
 fn is_assertion(error: &Message) -> bool {
@@ -39,6 +41,10 @@ pub fn record(run: &Run<'_>, result: &mut CheckResult) -> Option<String> {
     let first = transcript.errors.first().filter(|error| is_violation(error))?;
     let states = transcript.counterexample.len();
     let is_whole = match first.code {
+        // TLC 1.8 ends the behaviour as soon as a property such as `[](P => []Q)` is past saving.
+        code::TEMPORAL_PROPERTY_VIOLATED if transcript.finished.is_some_and(|end| end.status == SAFETY_STATUS) => {
+            states > 0
+        }
         code::TEMPORAL_PROPERTY_VIOLATED => transcript.counterexample.is_endless(),
         _ => states > 0 || !needs_states(first),
     };

@@ -27,7 +27,7 @@ fn judge(log: &str, ending: Ending) -> Judged {
         sources: vec![source],
         has_behaviour: true,
         invariants: goals("Bounded Small"),
-        properties: goals("Returns Settles Grows"),
+        properties: goals("Returns Settles Grows Stays"),
         ..Model::default()
     };
     let simulation = log.contains("Random Simulation").then_some(Simulation { traces: 5, depth: 4, seed: 0 });
@@ -107,6 +107,11 @@ fn an_evaluation_error_points_at_the_innermost_expression() {
 fn postconditions_and_aliases_are_read() {
     assert_eq!(replay("1.8.0", "postcondition").result.violations[0].to_string(), "postcondition:Never");
     assert_eq!(replay("1.8.0", "alias").steps, [": double = 0", "Up(1): double = 2", "Up(1): double = 4"]);
+}
+
+#[test]
+fn a_temporal_property_may_be_violated_by_a_finite_behaviour() {
+    assert_eq!(replay("1.8.0", "finite").result.summary, "Property Stays is violated after 3 steps.");
 }
 
 #[test]

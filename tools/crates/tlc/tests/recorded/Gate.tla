@@ -18,4 +18,5 @@ Quits == Next /\ TLCSet("exit", TRUE)
 Impossible == x \in {}
 Never == TLCGet("diameter") = 0
 Shown == [double |-> 2 * x]
+Stays == [](x = 2 => [](x = 2))
 ====
