@@ -748,7 +748,8 @@ function main() {
   byId("title").textContent = data.title;
   Object.assign(byId("verdict"), { textContent: data.verdict, className: data.verdict });
   byId("headline").textContent = data.headline;
-  byId("details").textContent = data.details.join("\n");
+  // An event that does not fit is explained beside its state.
+  if (!data.lanes?.misfits.length) byId("details").textContent = data.details.join("\n");
   new Viewer(data);
 }
 
