@@ -17,6 +17,8 @@ from harness import Workspace
 
 SOURCES = {"Rust": "cost.rs", "Go": "cost.go", "Java": "Cost.java", "C#": "Cost.cs"}
 FEW, MANY = 100_000, 1_100_000
+# A step that records nothing is too quick to time over so few.
+BARE = 20_100_000
 REPEATS = 3
 # A recorder that kept its events would not fit in these heaps.
 SMALL_HEAPS = {"JAVA_TOOL_OPTIONS": "-Xmx32m", "DOTNET_GCHeapHardLimit": "0x2000000"}
@@ -47,24 +49,30 @@ def measure(program: Path, threads: int, steps: int, *mode: str) -> Cost:
     return Cost(*map(statistics.median, zip(*runs, strict=True)))
 
 
-def recording(workspace: Workspace, _scratch: Path) -> Iterator[str]:
+def programs(workspace: Workspace) -> dict[str, Path]:
     sources = {language: Path(__file__).parent / "recording" / name for language, name in SOURCES.items()}
     for source in sources.values():
         instrumented_programs.declare(workspace, source.suffix[1:], source)
     workspace.bazel("build", *(f"//{source.suffix[1:]}:program" for source in sources.values()))
-    for language, source in sources.items():
-        program = instrumented_programs.executable(workspace, source.suffix[1:], source, "-O")
-        for threads in (1, 4):
-            few, many = measure(program, threads, FEW), measure(program, threads, MANY)
-            # A bare step is too quick to time over so few.
-            bare = (measure(program, threads, 20 * MANY, "bare").wall - measure(program, threads, FEW, "bare").wall) / (
-                20 * MANY - FEW
-            )
-            wall, cpu = (many.wall - few.wall) / (MANY - FEW), (many.cpu - few.cpu) / (MANY - FEW)
-            yield (
-                f"{language}, {threads} threads: {wall * 1e6:.2f} us an event ({cpu * 1e6:.2f} of CPU), "
-                f"{wall / bare:.0f} times a bare step; {few.mebibytes:.0f} MiB, then {many.mebibytes:.0f} MiB"
-            )
+    return {name: instrumented_programs.executable(workspace, it.suffix[1:], it, "-O") for name, it in sources.items()}
+
+
+def costs(language: str, program: Path) -> Iterator[str]:
+    for threads in (1, 4):
+        few, many = measure(program, threads, FEW), measure(program, threads, MANY)
+        wall, cpu = (many.wall - few.wall) / (MANY - FEW), (many.cpu - few.cpu) / (MANY - FEW)
+        bare = (measure(program, threads, BARE, "bare").wall - measure(program, threads, FEW, "bare").wall) / (
+            BARE - FEW
+        )
+        yield (
+            f"{language}, {threads} threads: {wall * 1e6:.2f} us an event ({cpu * 1e6:.2f} of CPU), "
+            f"{wall / bare:.0f} times a bare step; {few.mebibytes:.0f} MiB, then {many.mebibytes:.0f} MiB"
+        )
+
+
+def recording(workspace: Workspace, _scratch: Path) -> Iterator[str]:
+    for language, program in programs(workspace).items():
+        yield from costs(language, program)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,8 @@ namespace RulesFormal
         }
 
         /// <summary>Names one call of an instrumented method.</summary>
-        public static string Call() => "call:" + Interlocked.Increment(ref calls).ToString(CultureInfo.InvariantCulture);
+        public static string Call() =>
+            "call:" + Interlocked.Increment(ref calls).ToString(CultureInfo.InvariantCulture);
 
         /// <summary>Begins an event.</summary>
         public static Builder Event(string binding, string step, string point) => new Builder(binding, step, point);
@@ -110,12 +111,13 @@ namespace RulesFormal
         {
             bindingId = binding;
             Buffer.Append("{\"header\":{\"version\":1,\"binding_id\":\"").Append(binding).Append("\"}}\n");
+            var name = $"trace-{Guid.NewGuid():N}.ndjson";
             var directory = Environment.GetEnvironmentVariable("FORMAL_TRACE_DIR");
             try
             {
                 output = string.IsNullOrEmpty(directory)
                     ? Console.Out
-                    : new StreamWriter(Path.Combine(directory, $"trace-{Guid.NewGuid():N}.ndjson"), false, Encoding.ASCII, BufferChars);
+                    : new StreamWriter(Path.Combine(directory, name), false, Encoding.ASCII, BufferChars);
             }
             catch (Exception error) when (error is IOException || error is UnauthorizedAccessException)
             {
@@ -201,7 +203,7 @@ namespace RulesFormal
                 return Value(state, value);
             }
 
-            /// <summary>Names the held lock. It is generic because a <c>Lock</c> warns when it becomes an object.</summary>
+            /// <summary>Names the held lock. Generic, as a <c>Lock</c> warns on becoming an object.</summary>
             public Builder Guard<T>(T held)
             {
                 guard = held;
@@ -262,12 +264,14 @@ namespace RulesFormal
                     case bool truth when !isIdentity:
                         fields.Append(truth ? "true" : "false");
                         break;
-                    case IConvertible number when number.GetTypeCode() >= TypeCode.SByte && number.GetTypeCode() <= TypeCode.Int64:
+                    case IConvertible number
+                        when number.GetTypeCode() >= TypeCode.SByte && number.GetTypeCode() <= TypeCode.Int64:
                         fields.Append(number.ToInt64(null).ToString(CultureInfo.InvariantCulture));
                         break;
                     case null:
                     case ValueType _:
-                        lock (Gate) Fail($"{step}: {role} is {value?.GetType().Name ?? "null"}, which cannot be recorded");
+                        var what = value?.GetType().Name ?? "null";
+                        lock (Gate) Fail($"{step}: {role} is {what}, which cannot be recorded");
                         fields.Append("null");
                         break;
                     default:

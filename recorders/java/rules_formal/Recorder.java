@@ -307,7 +307,7 @@ public final class Recorder {
         }
       } else {
         fields.append("null");
-        refuse(role + " is " + (value == null ? null : "a " + value.getClass().getName()) + ", which cannot be recorded");
+        refuse(role + " is " + (value == null ? null : value.getClass().getName()) + ", which cannot be recorded");
       }
       return this;
     }

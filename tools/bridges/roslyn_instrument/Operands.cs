@@ -10,9 +10,11 @@ namespace RulesFormal.Instrument;
 internal sealed class Operands(SemanticModel model, SyntaxNode statement, int position)
 {
     /// <summary>The nodes around the statement, within its own function.</summary>
-    public static IEnumerable<SyntaxNode> Around(SyntaxNode statement) => statement.Ancestors().TakeWhile(node => !IsFunction(node));
+    public static IEnumerable<SyntaxNode> Around(SyntaxNode statement) =>
+        statement.Ancestors().TakeWhile(node => !IsFunction(node));
 
-    public static bool IsFunction(SyntaxNode node) => node is AnonymousFunctionExpressionSyntax or LocalFunctionStatementSyntax
+    public static bool IsFunction(SyntaxNode node) =>
+        node is AnonymousFunctionExpressionSyntax or LocalFunctionStatementSyntax
         or BaseMethodDeclarationSyntax or AccessorDeclarationSyntax;
 
     public string Identity(string text, bool isGuarded)
@@ -41,7 +43,8 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
             guard is { IsReadOnly: true, Type.IsReferenceType: true },
             $"the guard `{text}` is not a readonly field, static or of `this`, that holds a reference");
         var locked =
-            Around(statement).OfType<LockStatementSyntax>().Select(each => OwnField(each.Expression, each.Expression.SpanStart));
+            Around(statement).OfType<LockStatementSyntax>()
+                .Select(each => OwnField(each.Expression, each.Expression.SpanStart));
         Refusal.Unless(
             locked.Contains(guard, SymbolEqualityComparer.Default),
             $"`{text}` is not certainly held here: a `lock` on it must enclose the statement, in the same function");
@@ -52,7 +55,8 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     {
         var type = model.GetEnclosingSymbol(position)?.ContainingType;
         var field =
-            type?.GetMembers().OfType<IFieldSymbol>().FirstOrDefault(each => each.GetDocumentationCommentId() == state.Field.Symbol);
+            type?.GetMembers().OfType<IFieldSymbol>()
+                .FirstOrDefault(each => each.GetDocumentationCommentId() == state.Field.Symbol);
         Refusal.Unless(field != null, $"{state.Id} is not a field of the type that holds the statement");
         Refusal.Unless(
             Scalar(field.Type) != null,
@@ -76,10 +80,15 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
         {
             // A verbatim string may span lines.
             var isText = expression is LiteralExpressionSyntax { Token.Value: string };
-            return (isText ? SymbolDisplay.FormatLiteral(expression.GetFirstToken().ValueText, quote: true) : Compact(expression), type);
+            return (isText
+                ? SymbolDisplay.FormatLiteral(expression.GetFirstToken().ValueText, quote: true)
+                : Compact(expression), type);
         }
         var isVariable =
-            expression is ThisExpressionSyntax ? HasThis() : expression is IdentifierNameSyntax && Symbol(expression, position) is ILocalSymbol or IParameterSymbol;
+            expression is ThisExpressionSyntax
+                ? HasThis()
+                : expression is IdentifierNameSyntax
+                    && Symbol(expression, position) is ILocalSymbol or IParameterSymbol;
         var field = OwnField(expression, position);
         Refusal.Unless(
             (isVariable || field != null) && type != null,
@@ -90,7 +99,8 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
         return (Compact(expression), type);
     }
 
-    private static string Compact(SyntaxNode node) => string.Concat(node.DescendantTokens().Select(token => token.Text));
+    private static string Compact(SyntaxNode node) =>
+        string.Concat(node.DescendantTokens().Select(token => token.Text));
 
     private static ExpressionSyntax Parse(string text)
     {
@@ -100,7 +110,8 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
     }
 
     private ISymbol? Symbol(ExpressionSyntax expression, int at) =>
-        model.GetSpeculativeSymbolInfo(at, expression.WithoutTrivia(), SpeculativeBindingOption.BindAsExpression).Symbol;
+        model.GetSpeculativeSymbolInfo(at, expression.WithoutTrivia(), SpeculativeBindingOption.BindAsExpression)
+            .Symbol;
 
     private bool HasThis()
     {
@@ -118,8 +129,11 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
         return Symbol(expression, at) is IFieldSymbol field && (field.IsStatic || isOfThis) ? field : null;
     }
 
-    private static string Qualified(IFieldSymbol field) =>
-        $"{(field.IsStatic ? field.ContainingType.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat) : "this")}.@{field.Name}";
+    private static string Qualified(IFieldSymbol field)
+    {
+        var type = field.ContainingType.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat);
+        return $"{(field.IsStatic ? type : "this")}.@{field.Name}";
+    }
 
     private static ITypeSymbol Underlying(ITypeSymbol type) => (type as INamedTypeSymbol)?.EnumUnderlyingType ?? type;
 

@@ -44,14 +44,15 @@ internal static class Program
             rewriter.Finish();
         }
         using var output = Console.OpenStandardOutput();
-        JsonSerializer.Serialize(output, new { edits = edits.ToDictionary(file => file.Key, file => file.Value.All), refusals });
+        var answer = new { edits = edits.ToDictionary(file => file.Key, file => file.Value.All), refusals };
+        JsonSerializer.Serialize(output, answer);
     }
 
     private static SyntaxNode Find(SyntaxTree tree, string text, SourceNode wanted)
     {
         var bytes = Encoding.UTF8.GetBytes(text);
-        var (start, end) =
-            (Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.Start), Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.End));
+        var start = Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.Start);
+        var end = Encoding.UTF8.GetCharCount(bytes, 0, wanted.Bytes.End);
         var candidates = tree.GetRoot().FindToken(start).Parent!.AncestorsAndSelf();
         return candidates.First(node => node.Span.End == end && node.Kind().ToString() == wanted.Syntax);
     }
@@ -69,7 +70,8 @@ internal sealed record Place(string Path);
 internal sealed record ByteRange(int Start, int End);
 
 internal sealed record Event(
-    string Step, string Point, string[][] Identities, string[] Arguments, State[] Observed, string? Guard, string? Hook);
+    string Step, string Point, string[][] Identities, string[] Arguments,
+    State[] Observed, string? Guard, string? Hook);
 
 internal sealed record State(string Id, Field Field, string? Guard, string? ValueType);
 

@@ -52,7 +52,8 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
             isAfter && statement is UsingStatementSyntax scope ? scope.Statement.SpanStart : statement.SpanStart;
         var operands = new Operands(model, statement, position);
         var guards =
-            captured.Observed.Select(state => state.Guard ?? captured.Guard ?? throw new Refusal($"{state.Id} needs a `guard`"));
+            captured.Observed.Select(state => state.Guard ?? captured.Guard
+                ?? throw new Refusal($"{state.Id} needs a `guard`"));
         var held = guards.Append(captured.Guard).OfType<string>().Select(operands.Guard).Distinct().ToList();
         Refusal.Unless(held.Count <= 1, "the observed fields and the capture do not share one guard");
 
@@ -60,9 +61,11 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
             new List<string> { $" {Recorder}.Event(\"{bindingId}\", \"{captured.Step}\", \"{captured.Point}\")" };
         foreach (var (key, text) in captured.Identities.Select(pair => (pair[0], pair[1])))
         {
-            calls.Add($"Identity(\"{key}\", {(text == "$call" ? CallVariable() : Exists(operands.Identity(text, held.Count > 0), isAfter))})");
+            var value = text == "$call" ? CallVariable() : Exists(operands.Identity(text, held.Count > 0), isAfter);
+            calls.Add($"Identity(\"{key}\", {value})");
         }
-        calls.AddRange(captured.Arguments.Select(text => $"Argument({Exists(operands.Argument(text, held.Count > 0), isAfter)})"));
+        var arguments = captured.Arguments.Select(text => Exists(operands.Argument(text, held.Count > 0), isAfter));
+        calls.AddRange(arguments.Select(value => $"Argument({value})"));
         calls.AddRange(captured.Observed.Select(state => $"Observe(\"{state.Id}\", {operands.Observed(state)})"));
         if (captured.Observed.Length > 0) calls.Add($"Guard({held[0]})");
         if (captured.Hook != null)
@@ -81,7 +84,9 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         var local =
             model.LookupSymbols(statement.SpanStart, name: code.TrimStart('@')).OfType<ILocalSymbol>().FirstOrDefault();
         var isEarly =
-            local != null && local.Locations[0].SourceSpan.Start >= (isAfter ? statement.Span.End : statement.SpanStart);
+            local != null && local.Locations[0].SourceSpan.Start >= (isAfter
+                ? statement.Span.End
+                : statement.SpanStart);
         Refusal.Unless(!isEarly, $"`{code}` is not declared yet");
         return code;
     }
@@ -105,8 +110,8 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         var resource = $"formalResource{statement.SpanStart}";
         var keep = $"global::System.IDisposable {resource} = ";
         var variable = Shapes.Declaration(statement)?.Variables[0].Identifier.Text;
-        var release =
-            $" }} finally {{ if ({resource} != null) {{ try {{ {resource}.Dispose(); }} catch {{{fault} throw; }}{cleanup} }} }}";
+        var dispose = $"try {{ {resource}.Dispose(); }} catch {{{fault} throw; }}{cleanup}";
+        var release = $" }} finally {{ if ({resource} != null) {{ {dispose} }} }}";
         edits.Replace(statement.GetFirstToken(), "");
         if (statement is UsingStatementSyntax scope)
         {
@@ -116,6 +121,7 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
             return;
         }
         edits.After(statement.Span, $" {keep}{variable}!; try {{{after}");
-        edits.After(TextSpan.FromBounds(statement.SpanStart, ((BlockSyntax)statement.Parent!).CloseBraceToken.SpanStart), release + " ");
+        var blockEnd = ((BlockSyntax)statement.Parent!).CloseBraceToken.SpanStart;
+        edits.After(TextSpan.FromBounds(statement.SpanStart, blockEnd), release + " ");
     }
 }

@@ -9,9 +9,11 @@ namespace RulesFormal.Instrument;
 internal static class Shapes
 {
     public static bool IsUsing(SyntaxNode node) =>
-        node is UsingStatementSyntax || (node is LocalDeclarationStatementSyntax local && local.UsingKeyword != default);
+        node is UsingStatementSyntax || (node is LocalDeclarationStatementSyntax local
+            && local.UsingKeyword != default);
 
-    public static bool IsInLock(SyntaxNode statement) => Operands.Around(statement).Any(node => node is LockStatementSyntax);
+    public static bool IsInLock(SyntaxNode statement) =>
+        Operands.Around(statement).Any(node => node is LockStatementSyntax);
 
     public static void Check(SemanticModel model, SyntaxNode statement, string point)
     {
@@ -19,7 +21,8 @@ internal static class Shapes
         Refusal.Unless(isListed, "the statement does not stand directly in a block. Put braces around it.");
         var body = (statement as UsingStatementSyntax)?.Statement;
         var lambda =
-            statement.DescendantNodes(node => node != body).OfType<AnonymousFunctionExpressionSyntax>().FirstOrDefault(each => !IsAwaited(each));
+            statement.DescendantNodes(node => node != body).OfType<AnonymousFunctionExpressionSyntax>()
+                .FirstOrDefault(each => !IsAwaited(each));
         Refusal.Unless(lambda == null, "the statement holds a lambda, which may run at another time");
         if (point is "fault" or "cleanup" && IsUsing(statement))
         {
@@ -31,14 +34,16 @@ internal static class Shapes
                 statement is ExpressionStatementSyntax,
                 "only an expression statement or a `using` can fault here");
             var declares =
-                statement.DescendantNodes(node => !Operands.IsFunction(node)).Any(node => node is SingleVariableDesignationSyntax);
+                statement.DescendantNodes(node => !Operands.IsFunction(node))
+                    .Any(node => node is SingleVariableDesignationSyntax);
             Refusal.Unless(!declares, "the statement declares a variable, which a `try` around it would hide");
             Refusal.Unless(!IsInLock(statement), "the statement is inside a `lock`");
         }
         else if (point == "invoke")
         {
             var isSimple =
-                statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax or ReturnStatementSyntax or ThrowStatementSyntax or SwitchStatementSyntax;
+                statement is ExpressionStatementSyntax or LocalDeclarationStatementSyntax
+                    or ReturnStatementSyntax or ThrowStatementSyntax or SwitchStatementSyntax;
             Refusal.Unless(
                 isSimple,
                 "only an expression statement, a declaration, `return`, `throw` or `switch` is invoked");
@@ -55,7 +60,10 @@ internal static class Shapes
     {
         SyntaxNode? call =
             lambda.Parent is ArgumentSyntax argument ? argument.Parent?.Parent as InvocationExpressionSyntax : null;
-        if (call?.Parent is MemberAccessExpressionSyntax { Name.Identifier.Text: "ConfigureAwait" } configure) call = configure.Parent;
+        if (call?.Parent is MemberAccessExpressionSyntax { Name.Identifier.Text: "ConfigureAwait" } configure)
+        {
+            call = configure.Parent;
+        }
         return call?.Parent is AwaitExpressionSyntax;
     }
 
@@ -69,10 +77,14 @@ internal static class Shapes
             "the `using` has several resources. Write one `using` for each.");
         var value = declaration?.Variables[0].Initializer?.Value ?? ((UsingStatementSyntax)statement).Expression!;
         var type =
-            declaration == null ? model.GetTypeInfo(value).Type : ((ILocalSymbol)model.GetDeclaredSymbol(declaration.Variables[0])!).Type;
+            declaration == null
+                ? model.GetTypeInfo(value).Type
+                : ((ILocalSymbol)model.GetDeclaredSymbol(declaration.Variables[0])!).Type;
         var disposable = model.Compilation.GetSpecialType(SpecialType.System_IDisposable);
         var isDisposable =
-            type != null && model.Compilation.ClassifyConversion(type, disposable) is { IsImplicit: true } and ({ IsReference: true } or { IsIdentity: true });
+            type != null
+                && model.Compilation.ClassifyConversion(type, disposable)
+                is { IsImplicit: true } and ({ IsReference: true } or { IsIdentity: true });
         Refusal.Unless(
             isDisposable,
             $"the resource is a `{type}`, which is not a reference type that implements `IDisposable`");
@@ -83,9 +95,11 @@ internal static class Shapes
         {
             // The rest of the block moves into a `try`, and these would be out of reach from before it.
             var later =
-                block.Statements.Where(each => each.SpanStart > statement.SpanStart).OfType<LocalFunctionStatementSyntax>();
+                block.Statements.Where(each => each.SpanStart > statement.SpanStart)
+                    .OfType<LocalFunctionStatementSyntax>();
             var names =
-                block.DescendantTokens().Where(token => token.SpanStart < statement.Span.End).Select(token => token.Text);
+                block.DescendantTokens().Where(token => token.SpanStart < statement.Span.End)
+                    .Select(token => token.Text);
             Refusal.Unless(
                 !later.Select(each => each.Identifier.Text).Intersect(names).Any(),
                 "a local function is declared after the `using` and used before its end");
