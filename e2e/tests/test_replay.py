@@ -252,7 +252,9 @@ def test_values_take_their_itf_forms_and_a_specs_own_bookkeeping_is_used(built, 
         "subsets": {"#set": [{"#set": []}, {"#set": [1]}]},
         "range": {"#set": [2, 3]},
     }
-    assert tested["//values:echo"].result["metrics"]["actions"] == {"mine": 2}, tested["//values:echo"].log
+    echo = tested["//values:echo"]
+    assert echo.result["metrics"]["actions"] == {"mine": 2}, echo.log
+    assert (echo.result["bounds"]["constraints"], "under its constraints" in echo.log) == (["Shallow"], True)
 
 
 @pytest.mark.parametrize("name", REFUSALS)

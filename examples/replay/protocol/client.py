@@ -90,7 +90,12 @@ class Client:
             return {"proto_step": "register_trace_gen", "destPath": str(self.directory / "generated"), **newer}
         if action == "RegisterValidate":
             config = {"specPath": "", "invariant": "Natural" if arguments["holds"] else "Short"}
-            return {"proto_step": "register_validate", "apalacheConfig": config, "bound": 3, "spec": {"sources": [SPEC]}}
+            return {
+                "proto_step": "register_validate",
+                "apalacheConfig": config,
+                "bound": 3,
+                "spec": {"sources": [SPEC]},
+            }
         faulty: dict[str, Message | str] = {
             "missing file": self.files([str(self.directory / "missing.itf.json")]),
             "malformed trace": {"proto_step": "register_traces", "itfTraces": [trace(1), {"vars": ["x"]}]},

@@ -36,6 +36,9 @@ final class TraceFiles {
         meta.put("source", settings.root + ".tla");
         meta.put("rules_formal", FORMAT_VERSION);
         meta.put("strategy", settings.strategy);
+        if (settings.bounds != null) {
+            meta.put("bounds", settings.bounds);
+        }
     }
 
     int count() {

@@ -20,6 +20,8 @@ final class TraceSettings {
     final long seed;
     final int maxTransitions;
     final long maxBytes;
+    /** What limits the model, as JSON for results to state. It may be null. */
+    final String bounds;
     /** A definition, or null. */
     final String view;
     /** The definitions to reach, or the invariant. */
@@ -46,6 +48,7 @@ final class TraceSettings {
         seed = Long.parseLong(one("seed", null));
         maxTransitions = Integer.parseInt(one("max_transitions", null));
         maxBytes = Long.parseLong(one("max_bytes", null));
+        bounds = one("bounds", null);
         view = one("view", null);
         predicates = all("predicate");
         predicateNames = all("predicate_name");

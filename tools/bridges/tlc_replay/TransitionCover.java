@@ -52,9 +52,6 @@ final class TransitionCover {
 
     void write(Event outcome) throws IOException {
         files.meta.put("transitions", String.valueOf(graph.edgeCount()));
-        if (machine.hasView()) {
-            files.meta.put("view", "true");
-        }
         boolean goesOn = graph.goesOn();
         if (goesOn) {
             files.meta.put("max_depth", String.valueOf(settings.length));

@@ -1,10 +1,11 @@
 //! The action of `tla_traces`.
 
-use crate::generate::{self, Options, Spec};
+use crate::generate::{self, Bounds, Options, Spec, Strategy};
 use anyhow::Result;
 use formal_core::diagnostic::{Diagnostic, Diagnostics};
 use formal_core::files;
 use serde::Deserialize;
+use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::{PathBuf, absolute};
 use tlc::jvm::Jvm;
@@ -57,10 +58,20 @@ pub fn build(request: &Request) -> Result<()> {
         eprintln!("{}", Diagnostic::note("SYMMETRY is not used: a program need not treat symmetric values alike."));
     }
     let view = generate::keep_only_behaviours(&mut config);
+    let bounds = bounds_of(&model, request.options.strategy);
     let (root, sources, ignores_layout, predicates) =
         (model.root, model.sources, model.ignores_layout, model.reachable);
-    let spec = Spec { root, sources, ignores_layout, config: config.to_string(), view, predicates, jars };
+    let spec = Spec { root, sources, ignores_layout, config: config.to_string(), view, predicates, jars, bounds };
     let generated = generate::with_tlc(&jvm, &spec, &request.options, &request.output)?;
     generated.remarks(&request.options).iter().for_each(|remark| eprintln!("{remark}"));
     Ok(())
+}
+
+fn bounds_of(model: &Model, strategy: Strategy) -> Bounds {
+    let bounds = [
+        ("constants", (!model.constants.is_empty()).then(|| json!(model.constants))),
+        ("constraints", (!model.constraints.is_empty()).then(|| json!(model.constraints))),
+        ("view", model.view.as_ref().filter(|_| strategy == Strategy::Transitions).map(|view| json!(view))),
+    ];
+    bounds.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
 }

@@ -1,11 +1,12 @@
 //! Which actions and transitions were replayed, in memory that has a fixed limit.
 
+use crate::generate::Bounds;
 use crate::step::{Step, Steps};
 use formal_core::diagnostic::Diagnostic;
 use formal_core::result::CheckResult;
 use formal_core::text::{counted, grouped};
 use serde_json::json;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Transitions that have no numbers are told apart by digests, up to this many.
 const MAX_DIGESTS: usize = 100_000;
@@ -15,7 +16,6 @@ const MAX_ACTIONS: usize = 1000;
 struct Cover {
     total: u32,
     max_depth: Option<u64>,
-    has_view: bool,
     /// A bit for each transition.
     taken: Vec<u64>,
 }
@@ -28,6 +28,8 @@ pub struct Coverage {
     covers: BTreeMap<usize, Cover>,
     current_cover: Option<usize>,
     has_other_traces: bool,
+    /// The distinct `bounds` of the traces' models, as JSON.
+    bounds: BTreeSet<String>,
     digests: HashSet<u64>,
     previous_state: u64,
 }
@@ -44,11 +46,14 @@ impl Coverage {
     /// `set` tells apart the directories that traces came in.
     pub fn begin(&mut self, set: Option<usize>, steps: &Steps<'_>) {
         self.traces += 1;
+        let bounds = steps.meta("bounds").unwrap_or("{}");
+        if !self.bounds.contains(bounds) {
+            self.bounds.insert(bounds.to_owned());
+        }
         let cover = set.zip(steps.meta("transitions").and_then(|total| total.parse().ok()));
         if let Some((set, total)) = cover {
-            let (max_depth, has_view) =
-                (steps.meta("max_depth").and_then(|depth| depth.parse().ok()), steps.meta("view").is_some());
-            self.covers.entry(set).or_insert(Cover { total, max_depth, has_view, taken: Vec::new() });
+            let max_depth = steps.meta("max_depth").and_then(|depth| depth.parse().ok());
+            self.covers.entry(set).or_insert(Cover { total, max_depth, taken: Vec::new() });
         }
         self.current_cover = cover.map(|(set, _)| set);
         self.has_other_traces |= cover.is_none();
@@ -109,6 +114,11 @@ impl Coverage {
         };
         result.bounds.extend([("scope", json!(scope)), ("traces", json!(self.traces))]);
         result.bounds.extend(max_depth.map(|depth| ("max_depth", json!(depth))));
+        let bounds: Vec<Bounds> = self.bounds.iter().filter_map(|text| serde_json::from_str(text).ok()).collect();
+        if let [common] = &bounds[..] {
+            let is_about_the_model = |(name, _): &(String, _)| ["constants", "constraints", "view"].contains(&&**name);
+            result.bounds.extend(common.clone().into_iter().filter(is_about_the_model));
+        }
 
         let at_least = if self.digests.len() < MAX_DIGESTS { "" } else { "at least " };
         let others = format!("{at_least}{}", counted(self.digests.len() as u64, "distinct transition"));
@@ -122,8 +132,8 @@ impl Coverage {
         if let Some(depth) = max_depth {
             text += &format!(" within {}", counted(depth, "step"));
         }
-        if self.covers.values().any(|cover| cover.has_view) {
-            text += ", as its view tells them apart";
+        for (bound, words) in [("constraints", ", under its constraints"), ("view", ", as its view tells them apart")] {
+            text.extend(bounds.iter().any(|each| each.contains_key(bound)).then_some(words));
         }
         if self.has_other_traces {
             text += &format!(". The other traces take {others}");

@@ -23,6 +23,8 @@ pub const EVENT_MARKER: &str = "@!@!@FORMAL ";
 const SETTINGS_FILE: &str = "../../traces.settings";
 const OUTPUT_LINES_KEPT: usize = 40;
 
+pub type Bounds = serde_json::Map<String, serde_json::Value>;
+
 pub struct Spec {
     pub root: String,
     pub sources: Vec<Source>,
@@ -34,6 +36,8 @@ pub struct Spec {
     /// The goals, or the invariant.
     pub predicates: Vec<Goal>,
     pub jars: Vec<PathBuf>,
+    /// What limits the model, by the names that a result's `bounds` has. The traces carry it to the check.
+    pub bounds: Bounds,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -159,6 +163,9 @@ fn settings(spec: &Spec, options: &Options) -> String {
     set("max_transitions", &options.max_transitions);
     set("max_bytes", &MAX_BYTES);
     set("example", &options.is_for_mirror);
+    if !spec.bounds.is_empty() {
+        set("bounds", &serde_json::json!(spec.bounds));
+    }
     options.length.iter().for_each(|length| set("length", length));
     options.count.iter().for_each(|count| set("count", count));
     spec.view.iter().for_each(|view| set("view", view));

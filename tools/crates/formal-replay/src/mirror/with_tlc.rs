@@ -121,7 +121,16 @@ fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path
     append(&mut sources[0], additions);
 
     let predicates = vec![Goal { name: invariants.join(", "), definition: INVARIANT.to_owned() }];
-    let spec = Spec { root, sources, ignores_layout: false, config, view, predicates, jars: Vec::new() };
+    let spec = Spec {
+        root,
+        sources,
+        ignores_layout: false,
+        config,
+        view,
+        predicates,
+        jars: Vec::new(),
+        bounds: Default::default(),
+    };
     let is_variable =
         |name: &String| parsed.symbols.get(name).is_some_and(|symbol| symbol.kind == SymbolKind::Variable);
     let param_vars = Vec::from_iter(asked.param_vars.clone().filter(is_variable));
