@@ -66,6 +66,17 @@ pub enum NoReport {
 
 /// Reads `report_state`. A `null` in it is a value that equals no other.
 pub fn read_report(line: &[u8]) -> Result<State, NoReport> {
+    read_usual_report(line).map_or_else(|| read_any_report(line), Ok)
+}
+
+/// A shortcut for the most common layout.
+fn read_usual_report(line: &[u8]) -> Option<State> {
+    let state = line.strip_prefix(b"{\"proto_step\":\"report_state\",\"state\":")?.strip_suffix(b"}")?;
+    let mut json = Scanner::over(state);
+    json.state(|json, _| json.skip()).ok().filter(|_| json.end().is_ok())
+}
+
+fn read_any_report(line: &[u8]) -> Result<State, NoReport> {
     let (mut json, mut message, mut state) = (Scanner::over(line).accepting_null(), None, None);
     let read = json.skip_byte_order_mark().and_then(|()| {
         json.object(|json, key| match &*key {

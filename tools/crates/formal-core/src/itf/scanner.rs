@@ -228,8 +228,40 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    /// Passes the usual string, which is ASCII with no escapes, if it comes next and is whole in the buffer.
+    #[inline]
+    fn plain_string(&mut self) -> Option<&str> {
+        let rest = self.buffer[self.at..].strip_prefix(b"\"")?;
+        let (text, after) =
+            rest.split_at(rest.iter().position(|&byte| matches!(byte, b'"' | b'\\' | ..b' ' | 0x80..))?);
+        after.starts_with(b"\"").then(|| {
+            self.at += text.len() + 2;
+            // SAFETY: the search stopped at the first byte that is not ASCII, if not before.
+            unsafe { str::from_utf8_unchecked(text) }
+        })
+    }
+
+    /// Likewise for a number that is a few digits and nothing else.
+    #[inline]
+    pub(super) fn small_natural(&mut self) -> Option<i64> {
+        let rest = &self.buffer[self.at..];
+        let length = rest.iter().position(|byte| !byte.is_ascii_digit())?;
+        ((1..=18).contains(&length) && b",]}".contains(&rest[length])).then(|| {
+            self.at += length;
+            rest[..length].iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0'))
+        })
+    }
+
+    #[inline]
     pub fn string(&mut self) -> Result<String> {
         self.peek()?;
+        match self.plain_string() {
+            Some(text) => Ok(text.to_owned()),
+            None => self.any_string(),
+        }
+    }
+
+    fn any_string(&mut self) -> Result<String> {
         let start = self.position();
         if !self.takes(b'"')? {
             return self.unexpected("a string");

@@ -14,7 +14,9 @@ impl Scanner<'_> {
             Some(b'"') => self.string().map(Value::Str),
             Some(b'[') => self.array(Self::value).map(Value::Seq),
             Some(b'{') => self.tagged_or_record(),
-            _ => self.scalar(),
+            _ if self.takes_buffered(b"true") => Ok(Value::Bool(true)),
+            _ if self.takes_buffered(b"false") => Ok(Value::Bool(false)),
+            _ => self.small_natural().map_or_else(|| self.scalar(), |number| Ok(Value::Int(number))),
         }
     }
 
@@ -39,7 +41,7 @@ impl Scanner<'_> {
         if self.takes_buffered(b"\"#bigint\"") {
             return self.colon().and_then(|()| self.tagged("#bigint", start));
         }
-        let mut fields = Vec::new();
+        let mut fields = Vec::with_capacity(2);
         loop {
             let name = self.key()?;
             if name.starts_with('#') {
@@ -107,7 +109,7 @@ impl Scanner<'_> {
     /// An object from variable to value. A member whose name starts with `#` goes to `other`, which must read it.
     pub fn state(&mut self, mut other: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<State> {
         self.peek()?;
-        let (start, mut variables) = (self.position(), State::new());
+        let (start, mut variables) = (self.position(), State::with_capacity(8));
         self.object(|json, name| {
             if name.starts_with('#') {
                 return other(json, &name);
@@ -124,6 +126,7 @@ impl Scanner<'_> {
             Some(b'"') => self.string().map(drop),
             Some(b'[') => self.array(Self::skip).map(drop),
             Some(b'{') => self.object(|json, _| json.skip()),
+            _ if self.small_natural().is_some() => Ok(()),
             _ => match (self.position(), self.word()?) {
                 (_, word) if is_number(&word) || ["true", "false", "null"].contains(&&*word) => Ok(()),
                 (start, word) => self.error_at(start, format!("`{}` is not JSON", shortened(&word, 40))),
