@@ -21,6 +21,7 @@ from searches import peak_megabytes
 from tla_cases import module, target
 
 STORE = REPO / "examples" / "replay" / "store"
+PAIRS = 3
 TIMED_STEPS = 100_000
 WALKS = (10_000, TIMED_STEPS, 1_000_000)
 
@@ -105,7 +106,7 @@ def step(workspace: Workspace, scratch: Path) -> Iterator[str]:
         for name, driver in drivers.items():
             ours = partial(run, [check, *driver], scratch, environment)
             bare = partial(run, [built / "pipes", "ask", "questions", *driver], scratch)
-            yield f"{TIMED_STEPS:,} steps with {name}, on {placement}: {ratio(ours, bare, 5)}"
+            yield f"{TIMED_STEPS:,} steps with {name}, on {placement}: {ratio(ours, bare, PAIRS)}"
     os.sched_setaffinity(0, cores)
 
 
@@ -140,7 +141,7 @@ def cover(workspace: Workspace, scratch: Path) -> Iterator[str]:
         java, jar = (execution_root / request["runtime"][part] for part in ("java", "jar"))
         ours = partial(generate, [tool, scratch / "request.json"], execution_root, output)
         search = [java, "-XX:+UseParallelGC", "-cp", jar, "tlc2.TLC", "-cleanup", root]
-        figures = ratio(ours, partial(run, search, workspace.root / package), 5)
+        figures = ratio(ours, partial(run, search, workspace.root / package), PAIRS)
         traces = [json.loads(path.read_text()) for path in output.iterdir()]
         transitions, steps = int(traces[0]["#meta"]["transitions"]), sum(len(each["states"]) - 1 for each in traces)
         yield f"{name}, {transitions:,} transitions in {len(traces):,} traces of {steps:,} steps: {figures}"
