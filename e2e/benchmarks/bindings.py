@@ -1,6 +1,6 @@
 """Times indexing and resolving against the parser alone. docs/bindings.md has the command and the results.
 
-Arguments such as `rust=DIRECTORY` name real code to measure. Without any, it measures how indexing grows, on made-up code.
+Arguments such as `rust=DIRECTORY` name real code to measure. With none, it measures how indexing grows.
 RULES_FORMAL_TOOLS_DIR must hold a release build of formal-source with its example. CSHARP_DEFINES may list symbols.
 """
 
@@ -26,7 +26,10 @@ LANGUAGES = {
     "go": (".go", "type PN struct {\nfree int }\nfunc (p *PN) Take(n int) {\nif n > 0 { p.free -= g(n, 1) }\n}\n"),
     "java": (".java", "class PN {\nint free;\nvoid take(int n) {\nif (n > 0) { free -= g(n, 1); }\n} }\n"),
     "python": (".py", "class PN:\n free = 0\n def take(self, n):\n  if n > 0:\n   self.free -= g(n, 1)\n"),
-    "rust": (".rs", "struct PN {\nfree: u8 }\nimpl PN { fn take(&mut self) {\nif n > 0 { self.free -= g(n, 1); }\n} }\n"),
+    "rust": (
+        ".rs",
+        "struct PN {\nfree: u8 }\nimpl PN { fn take(&mut self) {\nif n > 0 { self.free -= g(n, 1); }\n} }\n",
+    ),
     "typescript": (".ts", "class PN {\nfree = 0;\ntake(n: number) {\nif (n > 0) { this.free -= g(n, 1); }\n} }\n"),
 }
 BUILD = """load("@rules_formal//rules:defs.bzl", "source_set", "tla_binding")
@@ -80,7 +83,9 @@ class Actions:
 
     def index(self, files: list[Path], repeats: int) -> tuple[float, float]:
         srcs = [{"path": str(file), "shown": str(file)} for file in files]
-        return self.run({"index": {"srcs": srcs, "roslyn": self.roslyn, "output": f"{self.scratch}/index.json"}}, repeats)
+        return self.run(
+            {"index": {"srcs": srcs, "roslyn": self.roslyn, "output": f"{self.scratch}/index.json"}}, repeats
+        )
 
     def errors(self) -> list[Json]:
         errors: list[Json] = json.loads((self.scratch / "index.json").read_text())["errors"]
@@ -115,7 +120,9 @@ def real(actions: Actions, language: str, directory: Path) -> str:
     """Takes files in the order of their paths, up to LINES lines, and leaves out those that do not parse."""
     files: list[Path] = []
     lines, refused = 0, 0
-    pending = sorted(each for each in directory.rglob("*") if each.suffix in LANGUAGES[language][0].split() and each.is_file())
+    pending = sorted(
+        each for each in directory.rglob("*") if each.suffix in LANGUAGES[language][0].split() and each.is_file()
+    )
     while pending and lines < LINES:
         batch, room = [], LINES - lines
         while pending and room > 0:
@@ -151,7 +158,8 @@ def growth(actions: Actions, language: str) -> str:
 
 def measure(actions: Actions, arguments: list[str]) -> Iterator[str]:
     for language, _, directory in (argument.partition("=") for argument in arguments or LANGUAGES):
-        yield f"{language}: {real(actions, language, Path(directory).resolve()) if directory else growth(actions, language)}"
+        figures = real(actions, language, Path(directory).resolve()) if directory else growth(actions, language)
+        yield f"{language}: {figures}"
     yield f"SANY's outline of {LINKS} actions: {actions.outline()[0]:.2f} s"
 
 

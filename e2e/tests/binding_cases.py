@@ -14,10 +14,10 @@ class Pool:
     # The same code, as a formatter and a commenter might leave it.
     reformatted: str
 
-    def model(self):
+    def model(self) -> str:
         return model(link("pool::free", symbol=self.field), link("pool::take", **self.step))
 
-    def variants(self):
+    def variants(self) -> dict[str, tuple[str, list[str]]]:
         """Each variant's code, and the violations that it must show."""
         return {
             "unchanged": (self.code, []),
@@ -28,11 +28,11 @@ class Pool:
         }
 
 
-def link(identifier, **source):
+def link(identifier: str, **source: str) -> str:
     return f"(* @link {json.dumps({'bind': [{'id': identifier, 'source': source}]})} *)"
 
 
-def model(state="", step="", rest=""):
+def model(state: str = "", step: str = "", rest: str = "") -> str:
     return f"""---- MODULE Pool ----
 EXTENDS Naturals
 VARIABLES
@@ -63,9 +63,15 @@ POOLS = {
         "class Pool { int free; int other;\n"
         "void Take(int n) { free -= System.Math.Min(n, 1); } void Reset() { other = 0; } }",
         "F:Pool.free",
-        {"symbol": "M:Pool.Take(System.Int32)", "syntax": "ExpressionStatement", "tokens": "free -= System.Math.Min(n, 1);"},
-        "\ufeff/// é😀\r\nclass Pool\r\n{\r\n  int free;\r\n  int other;\r\n#region steps\r\n  void Take( int n )\r\n  {\r\n"
-        "    free /* free = 1; */ -= System.Math\r\n      .Min( n,1 );\r\n  }\r\n#endregion\r\n  void Reset() { other = 0; }\r\n}",
+        {
+            "symbol": "M:Pool.Take(System.Int32)",
+            "syntax": "ExpressionStatement",
+            "tokens": "free -= System.Math.Min(n, 1);",
+        },
+        "\ufeff/// é😀\r\nclass Pool\r\n{\r\n  int free;\r\n  int other;\r\n#region steps\r\n"
+        "  void Take( int n )\r\n  {\r\n"
+        "    free /* free = 1; */ -= System.Math\r\n      .Min( n,1 );\r\n  }\r\n#endregion\r\n"
+        "  void Reset() { other = 0; }\r\n}",
     ),
     "go": Pool(
         "pool.go",
@@ -74,7 +80,8 @@ POOLS = {
         "Pool.free",
         {"symbol": "Pool.Take", "tokens": "p.free -= min(n, 1)"},
         "package pool\n\ntype Pool struct {\n\tfree  int\n\tother int\n}\n\n// Take does p.free = 1.\n"
-        "func (p *Pool) Take(n int) {\n\tp.free -= min(\n\t\tn,\n\t\t1,\n\t)\n}\n\nfunc (p *Pool) Reset() {\n\tp.other = 0\n}\n",
+        "func (p *Pool) Take(n int) {\n\tp.free -= min(\n\t\tn,\n\t\t1,\n\t)\n}\n\n"
+        "func (p *Pool) Reset() {\n\tp.other = 0\n}\n",
     ),
     "java": Pool(
         "Pool.java",
@@ -86,11 +93,14 @@ POOLS = {
     ),
     "python": Pool(
         "pool.py",
-        "class Pool:\n free = other = 2\n def Take(self, n): self.free -= cost(n, 'a')\n def Reset(self): self.other = 0",
+        "class Pool:\n free = other = 2\n def Take(self, n): self.free -= cost(n, 'a')\n"
+        " def Reset(self): self.other = 0",
         "Pool.free",
         {"symbol": "Pool.Take", "tokens": "self.free -= cost(n, 'a')"},
-        "class Pool:\n    free = other = 2\n\n    def Take(\n        self,\n        n,\n    ):\n        # self.free = 1\n"
-        '        self.free -= (\n            cost(n, "a",)\n        )\n\n    def Reset(self):\n        self.other = 0\n',
+        "class Pool:\n    free = other = 2\n\n    def Take(\n        self,\n        n,\n    ):\n"
+        "        # self.free = 1\n"
+        '        self.free -= (\n            cost(n, "a",)\n        )\n\n    def Reset(self):\n'
+        "        self.other = 0\n",
     ),
     "rust": Pool(
         "pool.rs",
@@ -98,7 +108,8 @@ POOLS = {
         "impl Pool { fn Take(&mut self, n: u8) { self.free -= min(n, 1); } fn Reset(&mut self) { self.other = 0; } }",
         "Pool::free",
         {"symbol": "Pool::Take", "tokens": "self.free -= min(n, 1);"},
-        "struct Pool {\n    free: u8,\n    other: u8,\n}\n\nimpl Pool {\n    /// self.free = 1;\n    fn Take(&mut self, n: u8) {\n"
+        "struct Pool {\n    free: u8,\n    other: u8,\n}\n\nimpl Pool {\n    /// self.free = 1;\n"
+        "    fn Take(&mut self, n: u8) {\n"
         "        self\n            .free -= min(\n            n,\n            1,\n        );\n    }\n"
         "    fn Reset(&mut self) { self.other = 0; }\n}\n",
     ),

@@ -6,7 +6,7 @@ import pytest
 
 from binding_cases import POOLS, link, model
 
-LOAD = 'load("@rules_formal//rules:defs.bzl", "pluscal_library", "source_set", "tla_binding", "tla_check", "tla_library")\n'
+LOAD = 'load("@rules_formal//rules:defs.bzl", "pluscal_library", "source_set", "tla_binding", "tla_check")\n'
 RUST, CSHARP = POOLS["rust"], POOLS["csharp"]
 TAKE = link("pool::take", **RUST.step)
 
@@ -47,7 +47,8 @@ CHOICES = """Crash(n) == free' = n
 Guarded == free > 0 /\\ Crash(1)
 Idle == UNCHANGED free
 Quiet == free' = 1
-Step == LET Either(n) == IF n = 1 THEN Take(n) ELSE Crash(n) IN \\E n \\in 1..2 : Either(n) \\/ Guarded \\/ Idle \\/ Quiet
+Step == LET Either(n) == IF n = 1 THEN Take(n) ELSE Crash(n) IN
+    \\E n \\in 1..2 : Either(n) \\/ Guarded \\/ Idle \\/ Quiet
     \\/ CASE free = 1 -> Refill [] OTHER -> free' = 7"""
 
 CSHARP_WRITES = """namespace Acme;
@@ -105,7 +106,11 @@ INSTANCE = '(* @link {"instance":[{"id":"pool::gate","field":"F:Pool.other","kin
 
 # Each package's files, its verdict, and what its log must say.
 CASES = {
-    "tabs": (rust(model(step=f"(* é😀 *)\t{TAKE}\t(* a (* nested *) one *) LOCAL").replace("LOCAL\n", "LOCAL ")), "passed", ""),
+    "tabs": (
+        rust(model(step=f"(* é😀 *)\t{TAKE}\t(* a (* nested *) one *) LOCAL").replace("LOCAL\n", "LOCAL ")),
+        "passed",
+        "",
+    ),
     "windows": (rust("\ufeff" + RUST.model().replace("\n", "\r\n").rstrip()), "passed", "2 links"),
     "choices": (
         rust(model(step=TAKE, rest=CHOICES), 'next = "Step", hidden_actions = ["Quiet"]'),
@@ -120,25 +125,57 @@ CASES = {
     "pluscal_copy": (rust(ALGORITHM.replace("TRANSLATION", ""), module=":model", more=TRANSLATED), "passed", "2 links"),
     "stale": (rust(ALGORITHM.replace("TRANSLATION", OLD_TRANSLATION)), "incomplete", "bazel run //stale:links.update"),
     "deleted": (rust(model(step=TAKE), 'required = ["pool::free"]'), "rejected", "pool::free is required"),
-    "control": (rust(model(step=TAKE), 'required = ["pool::free"], expect = "required:pool::free"'), "rejected", "succeeds"),
+    "control": (
+        rust(model(step=TAKE), 'required = ["pool::free"], expect = "required:pool::free"'),
+        "rejected",
+        "succeeds",
+    ),
     "no_links": (rust(model(), 'expect = "rejected"'), "incomplete", "has no link"),
     "malformed": (rust(model(step=TAKE.replace("}]", "]"))), "incomplete", "malformed/Pool.tla:7:112: in this @link"),
     "unknown_key": (rust(model(step=TAKE.replace("tokens", "token"))), "incomplete", "unknown key `token`"),
-    "misplaced": (rust(model().replace("VARIABLES", f"{TAKE} VARIABLES")), "incomplete", "3:1: put this @link comment after"),
-    "unparsed": (rust(RUST.model()) | {"pool.rs": "fn f() {\n  (1;\n}"}, "incomplete", "unparsed/pool.rs:2:5: syntax error"),
+    "misplaced": (
+        rust(model().replace("VARIABLES", f"{TAKE} VARIABLES")),
+        "incomplete",
+        "3:1: put this @link comment after",
+    ),
+    "unparsed": (
+        rust(RUST.model()) | {"pool.rs": "fn f() {\n  (1;\n}"},
+        "incomplete",
+        "unparsed/pool.rs:2:5: syntax error",
+    ),
     "uncompiled": (csharp("class Pool {\n  Gone g; }", CSHARP.model()), "incomplete", "uncompiled/Pool.cs:2:3: CS0246"),
-    "writes": (csharp(CSHARP_WRITES, model(link("p::f", symbol="F:Acme.Pool`1.free")), 'defines = ["EXTRA"]'), "rejected", ""),
-    "ids": (csharp(CSHARP_IDS, model(step="\n".join(link(f"p::n{n}", symbol=it) for n, it in enumerate(IDS)))), "passed", "10 links"),
+    "writes": (
+        csharp(CSHARP_WRITES, model(link("p::f", symbol="F:Acme.Pool`1.free")), 'defines = ["EXTRA"]'),
+        "rejected",
+        "",
+    ),
+    "ids": (
+        csharp(CSHARP_IDS, model(step="\n".join(link(f"p::n{n}", symbol=it) for n, it in enumerate(IDS)))),
+        "passed",
+        "10 links",
+    ),
     "parts": (
         csharp(CSHARP_IDS, model(link("p::a", symbol="F:Acme.Box`1.a"), link("p::b", symbol="T:Acme.Split"))),
         "rejected",
         "2 broken links",
     ),
-    "marked": (csharp(MARKED, BY_ID, binding='omissions = ["M:System.Console.WriteLine(System.Int32)"]'), "passed", "2 links"),
-    "mistyped": (csharp(MARKED.replace("private int", "ulong").replace("-= n", "--"), BY_ID), "rejected", "type is ulong"),
+    "marked": (
+        csharp(MARKED, BY_ID, binding='omissions = ["M:System.Console.WriteLine(System.Int32)"]'),
+        "passed",
+        "2 links",
+    ),
+    "mistyped": (
+        csharp(MARKED.replace("private int", "ulong").replace("-= n", "--"), BY_ID),
+        "rejected",
+        "type is ulong",
+    ),
     "logs_a_write": (csharp(MARKED.replace("(free)", "(free++)"), BY_ID), "rejected", "log is outside the model, but"),
     "referenced": (
-        csharp("class Pool : Base { int other; }", model(rest=f"{INSTANCE}\nGate == INSTANCE Sequences"), 'references = [":base"]'),
+        csharp(
+            "class Pool : Base { int other; }",
+            model(rest=f"{INSTANCE}\nGate == INSTANCE Sequences"),
+            'references = [":base"]',
+        ),
         "passed",
         "only its field is checked",
     ),
@@ -176,7 +213,9 @@ def test_changes_are_caught_and_a_reformat_passes(edited, language):
     for variant, (_, violations) in POOLS[language].variants().items():
         check, _ = edited[variant, language]
         assert [f"{each['kind']}:{each['name']}" for each in check.result["violations"]] == violations, check.log
-        assert (check.status, check.result["verdict"]) == (("FAILED", "rejected") if violations else ("PASSED", "passed"))
+        assert (check.status, check.result["verdict"]) == (
+            ("FAILED", "rejected") if violations else ("PASSED", "passed")
+        )
     assert f"links fix //{language}:links --write" in edited["renamed", language][0].log
     assert f"links set //{language}:links --binding pool::take" in edited["changed", language][0].log
     ids = [edited[variant, language][1] for variant in ("unchanged", "reformatted", "new_write")]
@@ -187,7 +226,8 @@ def test_changes_are_caught_and_a_reformat_passes(edited, language):
 def test_verdict(tested, name):
     _, verdict, message = CASES[name]
     check = tested[f"//{name}:links_test"]
-    assert check.result["verdict"] == verdict and message in check.log, check.log
+    assert check.result["verdict"] == verdict, check.log
+    assert message in check.log
     assert (check.status == "PASSED") == (verdict == "passed" or name == "control")
 
 
@@ -212,7 +252,8 @@ def test_updating_a_selector_reruns_the_binding_and_no_search(module_workspace):
     workspace.write({"cache/pool.rs": RUST.code.replace("Take", "TakeSome")})
     workspace.write({"cache/Pool.tla": RUST.model().replace("::Take", "::TakeSome")})
     after = workspace.test("//cache:all", check=True)
-    assert after["//cache:links_test"].ran and after["//cache:search"].cached
+    assert after["//cache:links_test"].ran
+    assert after["//cache:search"].cached
 
 
 def test_only_csharp_needs_dotnet(edited, module_workspace):

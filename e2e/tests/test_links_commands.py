@@ -27,9 +27,21 @@ fn tax(n: u8) -> u8 { n }
 """
 STEP = {
     "bind": [{"id": "pool::take", "source": {"symbol": "Pool::take", "tokens": "state.free -= cost(n) + tax(n);"}}],
-    "capture": [{"binding": "pool::take", "point": "commit", "classification": "transition", "actor": "n", "operation": "1", "observe": ["pool::free"]}],
+    "capture": [
+        {
+            "binding": "pool::take",
+            "point": "commit",
+            "classification": "transition",
+            "actor": "n",
+            "operation": "1",
+            "observe": ["pool::free"],
+        }
+    ],
 }
-STATE = {"bind": [{"id": "pool::free", "source": {"symbol": "Pool::free"}}], "capture": [{"binding": "pool::free", "guard": "self.state"}]}
+STATE = {
+    "bind": [{"id": "pool::free", "source": {"symbol": "Pool::free"}}],
+    "capture": [{"binding": "pool::free", "guard": "self.state"}],
+}
 MODEL = model(f"(* @link {json.dumps(STATE)} *)", f"(* @link {json.dumps(STEP, indent=1)} *)")
 BUILD = """load("@rules_formal//rules:defs.bzl", "source_set", "tla_binding")
 source_set(name = "code", srcs = ["pool.rs"])
@@ -58,7 +70,9 @@ def formal(module_workspace, program):
 
     def run(line, code=0):
         env = os.environ | {"FORMAL_BAZEL": str(REPO / "bazelw")}
-        done = subprocess.run([program, *shlex.split(line)], cwd=module_workspace.root, env=env, capture_output=True, text=True)
+        done = subprocess.run(
+            [program, *shlex.split(line)], cwd=module_workspace.root, env=env, capture_output=True, text=True
+        )
         assert done.returncode == code, done.stdout + done.stderr
         return json.loads(done.stdout) if "--format json" in line else done.stdout + done.stderr
 
@@ -67,14 +81,17 @@ def formal(module_workspace, program):
 
 def test_list_and_check(formal, module_workspace):
     rows = [line.split()[1:5] for line in formal("links list :links").splitlines()]
-    assert ["action", "Take", "pool::take", "Pool::take"] in rows and ["action", "Refill", "(hidden)"] in rows
+    assert ["action", "Take", "pool::take", "Pool::take"] in rows
+    assert ["action", "Refill", "(hidden)"] in rows
     assert formal("links check Pool.tla pool.rs --format json")["unbound_actions"] == ["Refill"]
     assert "pool::gone is required" in formal("links check Pool.tla pool.rs --required pool::gone", 1)
     assert "has no `_test`" in formal("links check //:links_test", 2)
 
 
 def test_inspect_shows_both_ends_with_locks_branches_and_callees(formal):
-    shown = formal("links inspect //:links --binding take --context 0 --callee-source --callee-limit 1 --callee-max-lines 2")
+    shown = formal(
+        "links inspect //:links --binding take --context 0 --callee-source --callee-limit 1 --callee-max-lines 2"
+    )
     for part in [
         "| Take(n) == free >= n",
         ">    6 |             state.free -= cost(n) + tax(n);\n    under lock (by name) at line 4",
@@ -95,7 +112,8 @@ def test_inspect_filters_and_pages(formal, module_workspace):
     assert names("--symbol take --syntax block") == []
     page = formal("links inspect //:links --format json --offset 1 --limit 1 --group-by member --section source")
     assert (page["total"], page["next_offset"], page["members"][0]["links"]) == (3, 2, ["pool::take"])
-    assert "model" not in page["endpoints"][0] and len(page["members"][0]["source"]["lines"]) == 6
+    assert "model" not in page["endpoints"][0]
+    assert len(page["members"][0]["source"]["lines"]) == 6
     assert "Did you mean Take?" in formal("links inspect //:links --endpoint Tale", 2)
     module_workspace.write({"pool.rs": CODE.replace("-=", "+=")})
     assert "has no statement" in formal("links inspect //:links --kind state --format markdown", 1)
@@ -107,7 +125,9 @@ def test_fix_repairs_a_rename_and_touches_only_the_selectors(formal, module_work
     assert '+    "symbol": "Pool::grab",' in formal("links fix //:links", 1)
     assert module_workspace.read("Pool.tla") == original
     formal("links fix //:links --write")
-    assert module_workspace.read("Pool.tla") == original.replace("Pool::take", "Pool::grab").replace("Pool::free", "Pool::left").replace("state.free", "state.left")
+    assert module_workspace.read("Pool.tla") == original.replace("Pool::take", "Pool::grab").replace(
+        "Pool::free", "Pool::left"
+    ).replace("state.free", "state.left")
     formal("links check //:links")
 
 
@@ -136,14 +156,21 @@ def test_set_and_remove_undo_each_other(formal, module_workspace):
 
 def test_symbols_without_types(formal):
     def sites(line):
-        return [(each["location"]["line"], each["usage"], each["by_name"]) for each in formal(f"symbols {line} --format json")["sites"]]
+        return [
+            (each["location"]["line"], each["usage"], each["by_name"])
+            for each in formal(f"symbols {line} --format json")["sites"]
+        ]
 
     assert '{"symbol":"Pool::take"}' in formal("symbols find pool.rs --name 'take(u8)'")
     assert "Did you mean take?" in formal("symbols show :code --id Pool::tale", 1)
     assert '"tokens":"state.free -= cost(n) + tax(n);"' in formal("symbols resolve :links --line 6")
     assert sites("references :code --id Pool::free") == [(6, "write", True)]
     assert sites("callers :code --id take") == [(9, "call", False)]
-    assert [each["name"] for each in formal("symbols callees :code --id take --format json")["sites"]] == ["lock", "cost", "tax"]
+    assert [each["name"] for each in formal("symbols callees :code --id take --format json")["sites"]] == [
+        "lock",
+        "cost",
+        "tax",
+    ]
 
 
 def test_symbols_in_csharp(formal, module_workspace):
@@ -158,4 +185,8 @@ def test_symbols_in_csharp(formal, module_workspace):
     step = link("p::t", symbol="M:Pool.Take(System.Int32)", syntax="ExpressionStatement")
     module_workspace.write({"Pool.tla": model(step=step)})
     (shown,) = formal("links inspect Pool.tla Pool.cs --format json")["endpoints"][0]["links"]
-    assert [each["text"] for each in shown["context"]] == ["lock (this)", "if (n < 0) throw new System.Exception();", "else"]
+    assert [each["text"] for each in shown["context"]] == [
+        "lock (this)",
+        "if (n < 0) throw new System.Exception();",
+        "else",
+    ]

@@ -1,6 +1,6 @@
 """The programs that `formal links` and `formal symbols` run to read plain files."""
 
-load("//toolchains/private:csharp.bzl", "DOTNET")
+load("//toolchains/private:csharp.bzl", "DOTNET")  # buildifier: disable=bzl-visibility
 load(":paths.bzl", "runfile_path")
 load(":source_set.bzl", "ROSLYN_ATTRS", "SOURCE_TOOL", "roslyn")
 load(":tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")

@@ -1,6 +1,6 @@
 """Indexes source files. C# has a rule of its own, so that only its users fetch .NET."""
 
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
+load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")  # buildifier: disable=bzl-visibility
 load(":binding_providers.bzl", "SourceSetInfo")
 load(":paths.bzl", "shown_path")
 load(":tla_tool.bzl", "write_request")

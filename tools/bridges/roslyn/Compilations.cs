@@ -12,7 +12,8 @@ public static class Compilations
     public static CSharpCompilation Create(
         IEnumerable<(string Path, string Text)> files, IEnumerable<string> references, IEnumerable<string> defines)
     {
-        var parsing = new CSharpParseOptions(LanguageVersion.Latest, DocumentationMode.None, preprocessorSymbols: defines);
+        var parsing =
+            new CSharpParseOptions(LanguageVersion.Latest, DocumentationMode.None, preprocessorSymbols: defines);
         var trees = files.Select(file => CSharpSyntaxTree.ParseText(file.Text, parsing, file.Path)).ToList();
         bool hasTopLevelStatements =
             trees.Any(tree => tree.GetCompilationUnitRoot().Members.Any(SyntaxKind.GlobalStatement));

@@ -43,7 +43,8 @@ internal static class Declarations
             json.WriteStringValue(parameter.Type.ToDisplayString(SymbolDisplayFormat.MinimallyQualifiedFormat));
         }
         json.WriteEndArray();
-        bool isOpen = symbol.IsAbstract || symbol.IsVirtual || symbol.IsExtern || (symbol.IsOverride && !symbol.IsSealed);
+        bool isOpen =
+            symbol.IsAbstract || symbol.IsVirtual || symbol.IsExtern || (symbol.IsOverride && !symbol.IsSealed);
         json.WriteBoolean("is_prototype", symbol is not INamedTypeSymbol && isOpen);
         if (symbol is IFieldSymbol field)
         {
@@ -57,7 +58,8 @@ internal static class Declarations
         if (symbol is not INamespaceSymbol { IsGlobalNamespace: true })
         {
             WritePath(json, symbol.ContainingSymbol);
-            bool isConstructor = symbol is IMethodSymbol { MethodKind: MethodKind.Constructor or MethodKind.StaticConstructor };
+            bool isConstructor =
+                symbol is IMethodSymbol { MethodKind: MethodKind.Constructor or MethodKind.StaticConstructor };
             json.WriteStringValue(isConstructor ? symbol.ContainingType.Name : symbol.Name);
         }
     }

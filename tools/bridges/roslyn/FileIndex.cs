@@ -8,7 +8,7 @@ using Microsoft.CodeAnalysis.CSharp.Syntax;
 
 namespace Formal.Roslyn;
 
-/// <summary>One file's tree, in the packed form of source-index's tree.rs, with its declarations and link comments.</summary>
+/// <summary>One file's tree, packed as in source-index's tree.rs, with its declarations and links.</summary>
 internal sealed class FileIndex
 {
     private const int HasTarget = 1 << 6;
@@ -79,7 +79,8 @@ internal sealed class FileIndex
             var (usage, symbol) = Names.Of(model, token);
             int target = symbol is null ? 0 : TargetNumber(symbol);
             int flags = ((int)usage << 1) | (target > 0 ? HasTarget : 0);
-            nodes.Add(new Node(KindNumber(token.Kind()), flags, offsets[token.SpanStart], offsets[token.Span.End], 0, target));
+            var (start, end) = (offsets[token.SpanStart], offsets[token.Span.End]);
+            nodes.Add(new Node(KindNumber(token.Kind()), flags, start, end, 0, target));
         }
         AddComments(token.TrailingTrivia, token);
     }
@@ -107,7 +108,8 @@ internal sealed class FileIndex
             {
                 SyntaxToken next = trivia.SpanStart < token.SpanStart ? token : token.GetNextToken();
                 int nextStart = next.IsKind(SyntaxKind.None) ? text.Length : next.SpanStart;
-                comments.Add((offsets[trivia.SpanStart + 2], offsets[trivia.Span.End - (isBlock ? 2 : 0)], offsets[nextStart]));
+                int bodyEnd = trivia.Span.End - (isBlock ? 2 : 0);
+                comments.Add((offsets[trivia.SpanStart + 2], offsets[bodyEnd], offsets[nextStart]));
             }
         }
     }

@@ -23,7 +23,8 @@ internal static class Indexer
         thread.Join();
     }
 
-    private static IEnumerable<string> Strings(JsonElement list) => list.EnumerateArray().Select(each => each.GetString()!);
+    private static IEnumerable<string> Strings(JsonElement list) =>
+        list.EnumerateArray().Select(each => each.GetString()!);
 
     private static void Run(string requestPath, string outputPath)
     {

@@ -46,7 +46,8 @@ internal static class Names
         {
             IMethodSymbol { MethodKind: MethodKind.LocalFunction } => null,
             IMethodSymbol method => (method.ReducedFrom ?? method).OriginalDefinition,
-            (IFieldSymbol or IPropertySymbol or IEventSymbol or INamedTypeSymbol) and var other => other.OriginalDefinition,
+            (IFieldSymbol or IPropertySymbol or IEventSymbol or INamedTypeSymbol) and var other =>
+                other.OriginalDefinition,
             _ => null,
         };
     }

@@ -56,7 +56,8 @@ public final class Outline {
         if (module.equals(place.source())) {
             StringBuilder form = new StringBuilder();
             write(node.getTreeNode(), form);
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(form.toString().getBytes(StandardCharsets.UTF_8));
+            byte[] bytes = form.toString().getBytes(StandardCharsets.UTF_8);
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
             new Event("endpoint").with("name", name).with("kind", kind).with("arity", arity)
                     .with("line", place.beginLine()).with("column", place.beginColumn())
                     .with("last_line", place.endLine())

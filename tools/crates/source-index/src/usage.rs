@@ -3,6 +3,7 @@
 use crate::tree::{Receiver, Usage};
 use crate::{DeclarationKind, Role, Sources, Symbol, Syntax};
 use link_table::Language;
+use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Certainty {
@@ -33,7 +34,12 @@ impl<'a> Sources<'a> {
                 .any(|each| each != symbol && each.owner() == symbol.owner() && each.file.path == token.file.path)
         };
         let in_own_type = || match holder {
-            Some(_) if holder != symbol.owner() => None,
+            Some(other) if holder != symbol.owner() => {
+                // In these, an attribute is one and the same in a class and in its subclasses.
+                let is_shared = matches!(language, Language::Python | Language::Typescript);
+                let is_related = |own| self.extends(other, own) || self.extends(own, other);
+                (is_shared && symbol.owner().is_some_and(is_related)).then_some(Certainty::ByName)
+            }
             // Two files can each have a type of one name.
             Some(_) if symbol.file.path != token.file.path && has_rival() => Some(Certainty::ByName),
             Some(_) => Some(Certainty::Certain),
@@ -54,6 +60,19 @@ impl<'a> Sources<'a> {
             Receiver::None if symbol.kind() == DeclarationKind::Field => None,
             Receiver::None => Some(Certainty::ByName),
         }
+    }
+
+    /// Whether the heading of a type names `base`, or names a type that extends it.
+    fn extends(&self, name: &'a str, base: &str) -> bool {
+        let (mut seen, mut pending) = (HashSet::from([name]), vec![name]);
+        while let Some(name) = pending.pop() {
+            for each in self.named(name).iter().filter(|each| each.kind() == DeclarationKind::Type) {
+                let body = each.syntax().children().last().map_or(0, |body| body.index);
+                let heading = each.syntax().tokens().take_while(|token| token.index < body);
+                pending.extend(heading.map(Syntax::text).filter(|text| seen.insert(text)));
+            }
+        }
+        seen.contains(base)
     }
 
     /// The tokens that name `symbol`, apart from its declaration.

@@ -59,7 +59,8 @@ impl Remove {
 /// A comment that cannot be read may hold the link in question, so nothing is edited beside one.
 fn editable(target: &Target) -> Result<Project> {
     let project = target.binding()?;
-    let of_comments = project.model.diagnostics.iter().filter(|each| !project.outline.diagnostics.contains(each));
+    let of_comments =
+        project.model.diagnostics.iter().filter(|each| each.is_error() && !project.outline.diagnostics.contains(each));
     Diagnostics::check(of_comments.cloned().collect())?;
     Ok(project)
 }

@@ -173,6 +173,16 @@ fn prose_in_the_model_changes_neither_table() {
 }
 
 #[test]
+fn a_link_after_prose_gets_a_warning_and_one_that_is_commented_out_none() {
+    let warnings = |comment: &str| {
+        let mut fixture = sound();
+        fixture.text += comment;
+        fixture.resolve(FILES).remarks.iter().filter(|each| each.message.contains("is no link")).count()
+    };
+    assert_eq!([r#"(** @link {"a"} *)"#, r#"\* Why. @link {"a"}"#, r#"\* (* @link {"a"} *)"#].map(warnings), [1, 1, 0]);
+}
+
+#[test]
 fn the_binding_id_follows_tokens_and_captures_only() {
     let id = |changes, code: &str| captured("Take(n)", changes).resolve(&[("pool.rs", code)]).binding_id;
     let original = id(json!({}), CODE);

@@ -108,7 +108,10 @@ class Pool:
     x = f'{self.free.pop()}' # W
     for self.free in a: pass # W
     with a as self.free: pass # W
-    other.free = 1 # W";
+    other.free = 1 # W
+class Middle(a.Pool): pass
+class Sub(Middle):
+  def f(self): self.free = 1 # W";
     check("a.py", "Pool.free", code);
     let code = "n = []\nn = 1 # W\ndef f():\n  global n\n  n = 1 # W\ndef g():\n  if a: n = 1\n  n += 1\ndef h():\n  n[0] = 1 # W\n  n.append(1) # W\ndef i(n): n[0] = 1";
     check("a.py", "n", code);
@@ -127,7 +130,8 @@ fn typescript() {
         (this as any).free = 1; // W
         g(() => this.free.push(1)); // W
         a = `${this.free--}`; // W
-    } }";
+    } }
+    class Sub extends Pool { free = 2; f() { this.free = 3 } } // W";
     check("a.ts", "Pool.free", code);
     check("a.ts", "n", "let n = 0;\nfunction f(n) { n++ }\nfunction g() { let n; n++ }\nfunction h() {\nn++ // W\n}");
 }

@@ -106,9 +106,11 @@ fn advice_text(binding: &Binding<'_>, broken: &Paired<'_>, advice: &Advice<'_>) 
     let label = &binding.settings.label;
     let list: String = advice.candidates.iter().map(|each| format!("\n  {}", each.describe())).collect();
     let id = format!("--binding {}", broken.id);
+    let has_twins = matches!(broken.failure, Some(Failure::SeveralSymbols(_)));
+    let dead_end = if has_twins { "No selector fits just one of them." } else { "Nothing in the code is like it." };
     match advice.candidates.first() {
         None => format!(
-            "\nNothing in the code is like it.\nTo point it elsewhere: {} {id} --symbol SYMBOL\nTo drop it: {} {id}",
+            "\n{dead_end}\nTo point it elsewhere: {} {id} --symbol SYMBOL\nTo drop it: {} {id}",
             command("set", label),
             command("remove", label)
         ),

@@ -59,6 +59,11 @@ pub fn read(outline: &Outline, shown: &str, mut text: String) -> Model {
     for comment in &comments {
         let (start, location) = (comment.body.start, file.location(comment.bytes.start));
         match annotation::read(&text[comment.body.clone()]) {
+            None if has_stray_link(&text[comment.body.clone()]) => {
+                diagnostics.push(
+                    Diagnostic::warning("this is no link, because `@link` does not start the comment.").at(location),
+                );
+            }
             None => {}
             Some(Err(fault)) => {
                 diagnostics.push(Diagnostic::error(fault.message).at(file.location(start + fault.offset)))
@@ -80,6 +85,11 @@ pub fn read(outline: &Outline, shown: &str, mut text: String) -> Model {
         diagnostics,
         text,
     }
+}
+
+/// One in a nested comment was put there to turn it off.
+fn has_stray_link(comment: &str) -> bool {
+    comment.split_once("@link {\"").is_some_and(|(before, _)| !before.contains("(*") && !before.contains("\\*"))
 }
 
 struct File<'a> {
