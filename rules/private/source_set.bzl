@@ -95,10 +95,16 @@ def _parsed_source_set_impl(ctx):
 def _path(file):
     return file.path
 
+def _assemblies(target):
+    files = [file for file in target[DefaultInfo].files.to_list() if file.extension == "dll"]
+    if not files:
+        fail("`references` has {}, which is not a source_set and has no .dll.".format(target.label))
+    return files
+
 def _csharp_source_set_impl(ctx):
     sets = [each[SourceSetInfo] for each in ctx.attr.references if SourceSetInfo in each]
-    assemblies = [file for each in ctx.attr.references if SourceSetInfo not in each for file in each[DefaultInfo].files.to_list()]
-    references = depset([file for file in assemblies if file.extension == "dll"], transitive = [each.references for each in sets])
+    assemblies = [file for each in ctx.attr.references if SourceSetInfo not in each for file in _assemblies(each)]
+    references = depset(assemblies, transitive = [each.references for each in sets])
     referenced_srcs = depset(
         [file for each in sets for file in each.srcs if file.extension == "cs"],
         transitive = [each.referenced_srcs for each in sets],
@@ -136,7 +142,7 @@ csharp_source_set = rule(
     implementation = _csharp_source_set_impl,
     attrs = _ATTRS | ROSLYN_ATTRS | {
         "defines": attr.string_list(doc = "Preprocessor symbols."),
-        "references": attr.label_list(doc = "Assemblies and other `source_set`s that the C# uses.", allow_files = [".dll"]),
+        "references": attr.label_list(doc = "Assemblies and other `source_set`s that the C# uses.", allow_files = True),
         "_instrumenter": attr.label(default = "//tools/bridges/roslyn_instrument", cfg = "exec", providers = [CsharpProgramInfo]),
     },
     provides = [SourceSetInfo],

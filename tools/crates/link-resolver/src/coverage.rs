@@ -18,10 +18,7 @@ pub(crate) struct BoundFields<'b, 'a> {
 impl<'b, 'a> BoundFields<'b, 'a> {
     pub fn new(binding: &'b Binding<'a>) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        // A primitive changes by its own methods, which its `instance` stands for.
-        let is_instance =
-            |link: &Paired<'_>| link.comment.is_some_and(|comment| !comment.annotation.instance.is_empty());
-        for link in binding.links.iter().filter(|link| link.is(LinkKind::State) && !is_instance(link)) {
+        for link in binding.links.iter().filter(|link| link.has_checked_writes()) {
             let names = link.selection.map(|each| each.symbol.declaration.id.as_deref().unwrap_or(each.symbol.name()));
             names.into_iter().for_each(|name| by_name.entry(name).or_default().push(link));
         }

@@ -52,6 +52,11 @@ impl<'a> Paired<'a> {
         self.selection.is_some_and(|selection| selection.kind == kind)
     }
 
+    /// A primitive changes by its own methods, which its `instance` stands for.
+    pub(crate) fn has_checked_writes(&self) -> bool {
+        self.is(LinkKind::State) && self.comment.is_none_or(|comment| comment.annotation.instance.is_empty())
+    }
+
     pub(crate) fn problem(&self, kind: ProblemKind, cause: impl AsRef<str>) -> Problem {
         Problem::new(kind, &self.id, self.location.clone(), format!("{}: {}", self.id, cause.as_ref()))
     }

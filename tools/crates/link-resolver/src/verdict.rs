@@ -6,7 +6,7 @@ use formal_core::diagnostic::Diagnostic;
 use formal_core::files::sha256;
 use formal_core::result::fingerprint::Part;
 use formal_core::text::counted;
-use link_table::{Exclusion, Link, LinkKind, LinkTable, ProblemKind, SourceDigest, Verdict};
+use link_table::{Exclusion, Link, LinkTable, ProblemKind, SourceDigest, Verdict};
 use source_index::select::Selection;
 use std::collections::HashSet;
 
@@ -46,7 +46,7 @@ impl Binding<'_> {
     }
 
     fn verdict(&self) -> (Verdict, String) {
-        let count = |kind| self.links.iter().filter(|link| link.is(kind)).count() as u64;
+        
         let of_kinds =
             |kinds: &[ProblemKind]| self.problems.iter().filter(|each| kinds.contains(&each.kind)).count() as u64;
         if self.has_bad_input() {
@@ -63,7 +63,7 @@ impl Binding<'_> {
         }
         let (links, files) =
             (counted(self.links.len() as u64, "link"), counted(self.sources.files.len() as u64, "file"));
-        let writes = match count(LinkKind::State) {
+        let writes = match self.links.iter().filter(|link| link.has_checked_writes()).count() as u64 {
             0 => "No field is bound, so no write was checked.".to_owned(),
             fields => format!("Each write that was seen to {} is in a bound step.", counted(fields, "bound field")),
         };
