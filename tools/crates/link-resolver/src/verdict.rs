@@ -46,7 +46,6 @@ impl Binding<'_> {
     }
 
     fn verdict(&self) -> (Verdict, String) {
-        
         let of_kinds =
             |kinds: &[ProblemKind]| self.problems.iter().filter(|each| kinds.contains(&each.kind)).count() as u64;
         if self.has_bad_input() {
