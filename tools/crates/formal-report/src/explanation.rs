@@ -15,6 +15,7 @@ pub struct Explanation {
     pub bounds: Vec<String>,
     pub assumed: Vec<String>,
     pub unproven: Vec<String>,
+    pub remarks: Vec<String>,
 }
 
 impl Explanation {
@@ -40,7 +41,6 @@ impl Explanation {
         }
         let unsettled = properties().filter(|each| each.status == Status::Unknown);
         unproven.extend(unsettled.map(|each| format!("Not settled: {}.", in_words(&each.property))));
-        unproven.extend(diagnostics(false).map(|remark| remark.message.clone()));
 
         let checked = properties().filter_map(|each| match each.status {
             Status::Holds => Some(format!("Holds: {}", in_words(&each.property))),
@@ -56,6 +56,7 @@ impl Explanation {
                 .collect(),
             assumed,
             unproven,
+            remarks: diagnostics(false).map(Diagnostic::to_string).collect(),
         }
     }
 
@@ -67,6 +68,7 @@ impl Explanation {
             ("Within which bounds", &self.bounds),
             ("What was assumed", &self.assumed),
             ("What remains unproven", &self.unproven),
+            ("The checker's remarks", &self.remarks),
         ];
         sections.into_iter().filter(|(_, items)| !items.is_empty()).map(|(title, items)| (title, &items[..]))
     }
@@ -109,6 +111,7 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
 fn in_words(Property { kind, name }: &Property) -> String {
     match (kind.as_str(), name) {
         ("deadlock", None) => "freedom from deadlock".to_owned(),
+        ("mismatch", None) => "agreement with the model".to_owned(),
         ("distinct_states", None) => "the expected number of distinct states".to_owned(),
         ("reachable", Some(name)) => format!("some state satisfies {name}"),
         ("must_fire", Some(name)) => format!("some step takes {name}"),
@@ -135,6 +138,7 @@ pub fn figures(results: &[CheckResult], fields: fn(&CheckResult) -> &Fields) -> 
 fn shown(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
+        Value::Array(items) if items.is_empty() => "none".to_owned(),
         Value::Array(items) => items.iter().map(shown).collect::<Vec<_>>().join(", "),
         Value::Object(fields) => {
             fields.iter().map(|(name, value)| format!("{name} = {}", shown(value))).collect::<Vec<_>>().join(", ")

@@ -66,6 +66,7 @@ pub fn render(report: &Report) -> Value {
     });
     let notice = |gap| json!({"level": "error", "message": {"text": format!("This report is partial. {gap}")}});
     json!({
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {
