@@ -14,31 +14,37 @@ from formal_cli import LOADS, Formal
 from harness import Workspace
 from tla_cases import CYCLE, module, target
 
-SIZES = (100, 1000)
+# By the number of checks. The larger set includes the smaller.
+DIRECTORIES = {100: "evidence/few", 1000: "evidence"}
+SIZES = list(DIRECTORIES)
 CHECKS_PER_PACKAGE = 25
 PAIRS = 7
 OUTPUTS = [f"--output=report.{extension}" for extension in ("html", "md", "json", "sarif")]
 
 
-def write_checks(workspace: Workspace, checks: int) -> None:
-    """Each package has a review, and one search. Its other checks are users' tests, which are quick to run."""
-    build = LOADS + target("formal_review", "design", claim="Is the design sound?", inputs=["M.tla"])
+def write_checks(workspace: Workspace) -> None:
+    """Each package has a review, and every fourth a search. The other checks are users' tests, which run quickly."""
     prose = {"assumptions": ["The clock is right."], "reviews": [":design"]}
-    build += target("tla_check", "search", module="M.tla", spec="Spec", claim="Does it go round?", **prose)
-    build += target("script_test", "own_test", script="true", tags=["manual"])
-    for index in range(1, CHECKS_PER_PACKAGE):
-        build += target("formal_evidence", f"t{index}", test=":own_test", claim=f"Does case {index} hold?", **prose)
-    for package in range(checks // CHECKS_PER_PACKAGE):
-        workspace.write({f"n{checks}/p{package}/BUILD.bazel": build, f"n{checks}/p{package}/M.tla": module(CYCLE)})
+    search = target("tla_check", "search", module="M.tla", spec="Spec", claim="Does it go round?", **prose)
+    own_tests = [
+        target("formal_evidence", f"t{index}", test=":own_test", claim=f"Does case {index} hold?", **prose)
+        for index in range(CHECKS_PER_PACKAGE)
+    ]
+    shared = LOADS + target("formal_review", "design", claim="Is the design sound?", inputs=["M.tla"])
+    shared += target("script_test", "own_test", script="true", tags=["manual"])
+    for package in range(max(SIZES) // CHECKS_PER_PACKAGE):
+        directory = DIRECTORIES[min(size for size in SIZES if package * CHECKS_PER_PACKAGE < size)] + f"/p{package}"
+        checks = [search, *own_tests[1:]] if package % 4 == 0 else own_tests
+        workspace.write({f"{directory}/BUILD.bazel": shared + "".join(checks), f"{directory}/M.tla": module(CYCLE)})
 
 
 def prepare(workspace: Workspace) -> Formal:
     formal = Formal(workspace)
-    for checks in SIZES:
-        write_checks(workspace, checks)
+    write_checks(workspace)
+    for checks, directory in DIRECTORIES.items():
         events = f"--build_event_json_file=n{checks}.json"
         # The reviews are pending, so their tests fail.
-        workspace.bazel("test", f"//n{checks}/...", "--output_groups=+formal_plan", events, check=False)
+        workspace.bazel("test", f"//{directory}/...", "--output_groups=+formal_plan", events, check=False)
         reported = formal.json("report", f"--events=n{checks}.json")["checks"]
         assert [check["state"] for check in reported.values()] == ["passed"] * checks
     return formal
@@ -59,9 +65,9 @@ def cost(formal: Formal, source: str) -> tuple[float, float]:
 
 def report(workspace: Workspace, _: Path) -> Iterator[str]:
     formal = prepare(workspace)
-    for name, source in [("from build events", "--events=n{}.json"), ("from test logs", "//n{}/...")]:
+    for name, source in [("from build events", "--events=n{0}.json"), ("from test logs", "//{1}/...")]:
         # The first pair warms the caches.
-        pairs = [[cost(formal, source.format(checks)) for checks in SIZES] for _ in range(PAIRS + 1)][1:]
+        pairs = [[cost(formal, source.format(*size)) for size in DIRECTORIES.items()] for _ in range(PAIRS + 1)][1:]
         for index, clock in enumerate(["wall", "CPU"]):
             few, many = (statistics.median(pair[size][index] for pair in pairs) for size in (0, 1))
             yield f"{name}, {clock} time: {many / few:.1f} times ({many:.3f} s against {few:.3f} s)"
