@@ -19,6 +19,11 @@ load(
     _mutated_sources = "mutated_sources",
 )
 load(
+    ":premises.bzl",
+    _source_premise_check = "source_premise_check",
+    _source_premise_check_test = "source_premise_check_test",
+)
+load(
     ":replay.bzl",
     _tla_replay_check = "tla_replay_check",
     _tla_replay_check_test = "tla_replay_check_test",
@@ -47,6 +52,8 @@ formal_review = _formal_review
 instrumented_sources = _instrumented_sources
 mutated_sources = _mutated_sources
 pluscal_library = _pluscal_library
+source_premise_check = _source_premise_check
+source_premise_check_test = _source_premise_check_test
 source_set = _source_set
 tla_binding = _tla_binding
 tla_binding_test = _tla_binding_test

@@ -26,6 +26,8 @@ enum Request {
     Plain(plain::Tools),
     Instrument(source_instrument::Request),
     Mutate(source_instrument::mutate::Request),
+    Premises(source_premises::Request),
+    PremiseCheck(source_premises::check::Request),
 }
 
 fn bind(request: &link_resolver::request::Request, links: &Path, events: &Path) -> Result<()> {
@@ -49,6 +51,8 @@ fn run() -> Result<u8> {
         Request::Plain(tools) => tools.run()?,
         Request::Instrument(request) => request.run()?,
         Request::Mutate(request) => request.run()?,
+        Request::Premises(request) => request.run()?,
+        Request::PremiseCheck(request) => return request.run(),
     }
     Ok(0)
 }
