@@ -16,6 +16,9 @@ internal sealed class Code(Compilation compilation)
         .SelectMany(tree => tree.GetRoot().DescendantNodes().OfType<SimpleNameSyntax>())
         .ToLookup(name => name.Identifier.ValueText);
 
+    private readonly Dictionary<string, ILookup<ISymbol?, SimpleNameSyntax>> uses = [];
+    private readonly Dictionary<SyntaxNode, ISymbol> members = [];
+
     public SemanticModel Model(SyntaxNode node) => models[node.SyntaxTree];
 
     public T Resolve<T>(string id, string key, string wanted) where T : ISymbol
@@ -26,12 +29,22 @@ internal sealed class Code(Compilation compilation)
     }
 
     /// <summary>Every name that refers to the symbol, outside <c>nameof</c>.</summary>
-    public List<SimpleNameSyntax> Uses(ISymbol symbol) => [.. names[symbol.Name].Where(name =>
+    public IEnumerable<SimpleNameSyntax> Uses(ISymbol symbol)
     {
-        var bound = Model(name).GetSymbolInfo(name);
-        return bound.CandidateSymbols.Append(bound.Symbol).Any(each => each.Is(symbol))
-            && !name.Ancestors().OfType<InvocationExpressionSyntax>().Any(call => Model(call).GetOperation(call) is INameOfOperation);
-    })];
+        if (!uses.TryGetValue(symbol.Name, out var bySymbol))
+        {
+            uses[symbol.Name] = bySymbol = names[symbol.Name].Where(name => !IsInNameOf(name))
+                .SelectMany(Meanings, (name, meaning) => (name, meaning))
+                .ToLookup(each => each.meaning.Definition(), each => each.name, SymbolEqualityComparer.Default);
+        }
+        return bySymbol[symbol.Definition()];
+    }
+
+    private IEnumerable<ISymbol> Meanings(SimpleNameSyntax name) =>
+        Model(name).GetSymbolInfo(name) is var bound && bound.Symbol is { } only ? [only] : bound.CandidateSymbols;
+
+    private bool IsInNameOf(SyntaxNode name) => name.Ancestors().OfType<InvocationExpressionSyntax>().Any(call =>
+        call.Expression is IdentifierNameSyntax { Identifier.Text: "nameof" } && Model(call).GetOperation(call) is INameOfOperation);
 
     /// <summary>The operation of a use: the field's reference, or the method's call.</summary>
     public IOperation Operation(SimpleNameSyntax use)
@@ -44,9 +57,10 @@ internal sealed class Code(Compilation compilation)
     /// <summary>The method, accessor or field whose code holds the node.</summary>
     public ISymbol Member(SyntaxNode node)
     {
-        var member = Model(node).GetEnclosingSymbol(node.SpanStart)!;
+        if (members.TryGetValue(node, out var member)) return member;
+        member = Model(node).GetEnclosingSymbol(node.SpanStart)!;
         while (member.ContainingSymbol is IMethodSymbol or IFieldSymbol) member = member.ContainingSymbol;
-        return member;
+        return members[node] = member;
     }
 
     public IOperation Body(IMethodSymbol method)
@@ -93,8 +107,10 @@ internal sealed class Subject(Code code, Job task)
 
 internal static class Reading
 {
-    public static bool Is(this ISymbol? one, ISymbol other) => SymbolEqualityComparer.Default.Equals(
-        (one is IMethodSymbol { ReducedFrom: { } extension } ? extension : one)?.OriginalDefinition, other.OriginalDefinition);
+    public static ISymbol? Definition(this ISymbol? symbol) =>
+        (symbol is IMethodSymbol method ? method.ReducedFrom ?? method.PartialDefinitionPart ?? method : symbol)?.OriginalDefinition;
+
+    public static bool Is(this ISymbol? one, ISymbol other) => SymbolEqualityComparer.Default.Equals(one.Definition(), other.Definition());
 
     public static SyntaxNode? Declaration(this ISymbol symbol) => symbol.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax();
 

@@ -104,7 +104,6 @@ internal sealed partial class Flow
 
     private void Call(IInvocationOperation call)
     {
-        int first = Graph.Nodes.Count;
         bool isOnStorage = subject.IsStorage(Resolved(call.Instance));
         if (isOnStorage) Understand(Resolved(call.Instance)!.Syntax);
         else if (call.Instance is { } instance) Visit(instance);
@@ -120,7 +119,8 @@ internal sealed partial class Flow
             bool isOverload = call.TargetMethod.Name == gate.Name || call.TargetMethod.Name == effect.Name;
             Objection.Need(!isOverload, call.Syntax, "another overload of the acquire or the release is outside the rule");
         }
-        MayThrow(call.Syntax);
+        // The end of a `lock` statement holds its monitor.
+        if (!call.IsImplicit || call.Threading("Monitor", "Exit") is null) MayThrow(call.Syntax);
     }
 
     private int Slot(object key) => (flags[key] = flags.GetValueOrDefault(key) ?? flags.Count).Value;

@@ -133,7 +133,8 @@ impl Request {
             let own: Vec<_> = tasks.iter().filter(|task| task.source.language == language).collect();
             let paths = table.files.iter().filter(|file| file.language == language && !own.is_empty());
             let parsed = syntax::parse(language, paths.map(|file| file.path.as_str()), texts)?;
-            let program = syntax::Program::new(language, &parsed);
+            let files: Vec<_> = parsed.iter().map(syntax::File::new).collect();
+            let program = syntax::Program::new(language, &files);
             all.extend(own.iter().map(|task| (task.premise.id.clone(), syntax::lower(&program, task))));
         }
         Ok(all)

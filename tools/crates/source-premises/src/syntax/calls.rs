@@ -46,7 +46,9 @@ impl<'a> Flow<'a, '_> {
     pub fn is_receiver(&self, syntax: Syntax<'a>) -> bool {
         let named = self.function.get("receiver").and_then(|list| list.first()?.get("name"));
         syntax.is("self this")
-            || (syntax.is("identifier") && self.local(syntax).is_none() && named.is_some_and(|own| own.name() == syntax.name()))
+            || (syntax.is("identifier")
+                && self.local(syntax).is_none()
+                && named.is_some_and(|own| own.name() == syntax.name()))
     }
 
     /// The name in `syntax`, if that is a field of the method's own receiver.
@@ -79,7 +81,9 @@ impl<'a> Flow<'a, '_> {
         if let Some(storage) = object.and_then(|object| self.storage_in(object)) {
             let meaning = match (subject.rule, name.name()) {
                 (Rule::GuardedField, "wait" | "notify" | "notifyAll" | "isHeldByCurrentThread") => Meaning::Harmless,
-                (Rule::GuardedField, _) if subject.is_monitor || self.program.language == Language::Rust => return None,
+                (Rule::GuardedField, _) if subject.is_monitor || self.program.language == Language::Rust => {
+                    return None;
+                }
                 (Rule::GuardedField, "Lock" | "lock" | "lockInterruptibly") => Meaning::Acquire,
                 (Rule::GuardedField, "TryLock" | "tryLock") => Meaning::Ask,
                 (Rule::GuardedField, "Unlock" | "unlock") => Meaning::Effect,
@@ -88,6 +92,7 @@ impl<'a> Flow<'a, '_> {
                 (_, called) if called == subject.gate() => Meaning::Ask,
                 (Rule::Balanced { .. }, called) if called == subject.effect() => Meaning::Effect,
                 _ if self.is_effect(&[storage, name]) => Meaning::Effect,
+                (_, called) if among(called, "clone to_owned as_ref borrow deref") => return None,
                 _ => return Some((Meaning::Harmless, vec![storage])),
             };
             return Some((meaning, vec![storage, name]));
@@ -140,7 +145,12 @@ impl<'a> Flow<'a, '_> {
         let meaning = self.meaning(call);
         match (&meaning, callee(call)) {
             (Some((_, names)), _) => self.understood.extend(names.iter().map(|name| name.id())),
-            (None, Some((Some(object), _))) if self.guard_in(object).is_some() => self.call_on_guard(call),
+            // A method of the guarded value borrows a mutex's guard. One of any other guard may consume it.
+            (None, Some((Some(object), name)))
+                if self.guard_in(object).is_some() && self.subject.field.is_some() && name.name() != "into" =>
+            {
+                self.understood.insert(object.id());
+            }
             (None, Some((Some(object), _))) if self.program.language != Language::Go => self.lower(object),
             (None, _) => self.lower(call.get("function")),
         }
@@ -158,7 +168,9 @@ impl<'a> Flow<'a, '_> {
         match meaning {
             Some(Meaning::Effect) => self.emit(call, Event::Effect),
             Some(Meaning::Guarded) => self.touch(call),
-            Some(Meaning::Ask) => self.refuse(call, "a call of the gate whose outcome is no condition or Boolean local"),
+            Some(Meaning::Ask) => {
+                self.refuse(call, "a call of the gate whose outcome is no condition or Boolean local")
+            }
             _ => {}
         }
         let is_plain_lock = callee(call).is_some_and(|(_, name)| among(name.name(), "lock Lock unlock Unlock"));
@@ -188,7 +200,10 @@ impl<'a> Flow<'a, '_> {
         };
         let is_bound = self.subject.field.is_some_and(|field| field.name == name.name()) && self.is_in_field_owner();
         if is_bound {
-            let is_address = |up: Syntax<'_>| up.is("reference_expression slice_expression") || up.text().starts_with('&');
+            let is_address = |up: Syntax<'_>| {
+                let is_deferred = up.parent().is_some_and(|statement| statement.is("defer_statement"));
+                is_deferred || up.is("reference_expression slice_expression") || up.text().starts_with('&')
+            };
             let paths = "field_expression selector_expression index_expression parenthesized_expression";
             if syntax.ancestors().find(|up| !up.is(paths)).is_some_and(is_address) {
                 self.refuse(syntax, "an alias of the field");

@@ -174,7 +174,13 @@ impl<'a> Flow<'a, '_> {
     }
 
     /// Lowers what `break` can leave. `lower` gets the node after it.
-    pub fn breakable(&mut self, label: &'a str, again: Option<usize>, is_implicit: bool, lower: impl FnOnce(&mut Self, usize)) {
+    pub fn breakable(
+        &mut self,
+        label: &'a str,
+        again: Option<usize>,
+        is_implicit: bool,
+        lower: impl FnOnce(&mut Self, usize),
+    ) {
         let after = self.join();
         self.scoped(|flow| {
             flow.frames.push(Frame::Target { label, after, again, is_implicit });
@@ -184,7 +190,12 @@ impl<'a> Flow<'a, '_> {
     }
 
     /// Lowers a loop. `head` and `tail` stand around the body, and each returns the ends that leave the loop.
-    pub fn repeat(&mut self, syntax: Syntax<'a>, head: impl FnOnce(&mut Self) -> Ends, tail: impl FnOnce(&mut Self) -> Ends) {
+    pub fn repeat(
+        &mut self,
+        syntax: Syntax<'a>,
+        head: impl FnOnce(&mut Self) -> Ends,
+        tail: impl FnOnce(&mut Self) -> Ends,
+    ) {
         let (top, again) = (self.join(), self.join());
         self.arrive(top);
         self.breakable(label_of(syntax), Some(again), true, |flow, _| {

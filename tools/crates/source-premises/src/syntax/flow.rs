@@ -25,12 +25,25 @@ pub enum Cleanup<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Frame<'a> {
-    Local { name: Syntax<'a>, is_guard: bool },
+    Local {
+        name: Syntax<'a>,
+        is_guard: bool,
+    },
     /// Exceptions go to `landing`.
-    Cleanup { action: Cleanup<'a>, landing: usize },
-    Catch { landing: usize },
+    Cleanup {
+        action: Cleanup<'a>,
+        landing: usize,
+    },
+    Catch {
+        landing: usize,
+    },
     /// What `break` leaves. Only a loop has `again`, and only a label leaves one that is not `is_implicit`.
-    Target { label: &'a str, after: usize, again: Option<usize>, is_implicit: bool },
+    Target {
+        label: &'a str,
+        after: usize,
+        again: Option<usize>,
+        is_implicit: bool,
+    },
 }
 
 pub struct Flow<'a, 's> {

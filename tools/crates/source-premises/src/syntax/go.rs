@@ -12,6 +12,8 @@ const SEQUENCES: &str = "statement_list expression_statement expression_list par
                          const_declaration var_spec_list variadic_argument";
 const FALLIBLE: &str = "index_expression slice_expression type_assertion_expression type_conversion_expression \
                         type_instantiation_expression send_statement";
+const SCOPES: &str = "block if_statement for_statement expression_switch_statement type_switch_statement \
+                      expression_case type_case communication_case default_case";
 const QUIET_OPERATORS: &str = "== != < <= > >= + - * & | ^ &^ = := += -= *= &= |= ^= &^=";
 
 impl<'a> Flow<'a, '_> {
@@ -52,13 +54,16 @@ impl<'a> Flow<'a, '_> {
             "selector_expression" => self.access(syntax),
             "call_expression" => {
                 self.call(syntax);
-                let panics = syntax.get("function").filter(|name| name.text() == "panic" && self.local(*name).is_none());
+                let panics =
+                    syntax.get("function").filter(|name| name.text() == "panic" && self.local(*name).is_none());
                 if panics.is_some() && self.program.functions_named("panic").next().is_none() {
                     self.ends.clear();
                 }
             }
             "unary_expression" => match (syntax.text_of("operator"), syntax.get("operand")) {
-                ("*" | "&", Some(operand)) if self.is_receiver(operand) => self.refuse(syntax, "a copy or alias of the receiver"),
+                ("*" | "&", Some(operand)) if self.is_receiver(operand) => {
+                    self.refuse(syntax, "a copy or alias of the receiver")
+                }
                 ("*", _) => self.fallible(syntax),
                 (_, operand) => self.lower(operand),
             },
@@ -88,7 +93,9 @@ impl<'a> Flow<'a, '_> {
             "defer_statement" => self.go_defer(syntax),
             "go_statement" => {
                 syntax.first().and_then(|call| call.get("function")).into_iter().for_each(|each| self.opaque(each));
-                self.lower_all(syntax.first().and_then(|call| call.get("arguments")).map(Syntax::parts).unwrap_or_default());
+                self.lower_all(
+                    syntax.first().and_then(|call| call.get("arguments")).map(Syntax::parts).unwrap_or_default(),
+                );
             }
             "func_literal" => self.go_closure(syntax),
             _ if syntax.is(SEQUENCES) => self.lower_all(syntax.parts()),
@@ -99,7 +106,8 @@ impl<'a> Flow<'a, '_> {
     }
 
     fn go_closure(&mut self, literal: Syntax<'a>) {
-        let is_assigned = |name: &Syntax<'a>| name.parent().is_some_and(|list| list.fills("assignment_statement", "left"));
+        let is_assigned =
+            |name: &Syntax<'a>| name.parent().is_some_and(|list| list.fills("assignment_statement", "left"));
         if let Some(name) = literal.names().filter(is_assigned).find(|name| self.is_receiver(*name)) {
             self.refuse(name, "an assignment to the receiver");
         }
@@ -108,14 +116,15 @@ impl<'a> Flow<'a, '_> {
 
     /// Whether `:=` declares `name` anew, rather than assigning a variable of its own block.
     fn is_new(&self, name: Syntax<'a>) -> bool {
-        let scopes = "block if_statement for_statement expression_switch_statement type_switch_statement \
-                      expression_case type_case communication_case default_case";
-        let scope = |each: Syntax<'a>| each.ancestors().find(|up| up.is(scopes)).or(self.function.get("body"));
-        self.local(name).is_none_or(|(declared, _)| scope(declared) != scope(name))
+        self.local(name).is_none_or(|(declared, _)| self.scope(declared) != self.scope(name))
+    }
+
+    fn scope(&self, name: Syntax<'a>) -> Option<Syntax<'a>> {
+        name.ancestors().find(|up| up.is(SCOPES)).or(self.function.get("body"))
     }
 
     fn go_bind(&mut self, target: Syntax<'a>, declares: bool) {
-        let is_outermost = || target.ancestors().find(|up| up.is("block")) == self.function.get("body");
+        let is_outermost = || self.scope(target) == self.function.get("body");
         if self.is_receiver(target) && (!declares || is_outermost()) {
             self.refuse(target, "an assignment to the receiver");
         } else if declares && self.is_new(target) {
@@ -130,7 +139,9 @@ impl<'a> Flow<'a, '_> {
         let operator = syntax.get("operator").map_or("=", Syntax::text);
         let values = syntax.get("right").filter(|right| right.is("expression_list")).map(Syntax::parts);
         match (&targets[..], values.as_deref()) {
-            (&[name], Some(&[value])) if operator == "=" && name.is("identifier") && (declares || self.local(name).is_some()) => {
+            (&[name], Some(&[value]))
+                if operator == "=" && name.is("identifier") && (declares || self.local(name).is_some()) =>
+            {
                 self.assign(name, value, |flow| flow.go_bind(name, declares));
             }
             _ => {
@@ -211,7 +222,9 @@ impl<'a> Flow<'a, '_> {
     }
 
     fn go_defer(&mut self, statement: Syntax<'a>) {
-        let Some(call) = statement.first().filter(|call| call.is("call_expression")) else { return self.unknown(statement) };
+        let Some(call) = statement.first().filter(|call| call.is("call_expression")) else {
+            return self.unknown(statement);
+        };
         let literal = call.get("function").filter(|function| function.is("func_literal"));
         match literal.and_then(|literal| literal.get("parameters")?.first().or(literal.get("result"))) {
             Some(parameter) => return self.refuse(parameter, "a deferred closure with parameters or results"),

@@ -82,7 +82,9 @@ impl<'a> Flow<'a, '_> {
             _ if syntax.is(FALLIBLE) => self.fallible(syntax),
             _ if syntax.is(OPAQUE) => self.opaque(syntax),
             _ if syntax.is(INERT) || kind.ends_with("_literal") => {}
-            _ if kind.ends_with("_type") || kind.ends_with("type_identifier") || matches!(kind, "type_arguments" | ";") => {}
+            _ if kind.ends_with("_type")
+                || kind.ends_with("type_identifier")
+                || matches!(kind, "type_arguments" | ";") => {}
             _ => self.unknown(syntax),
         }
     }
@@ -170,7 +172,8 @@ impl<'a> Flow<'a, '_> {
             self.note(clause, "catches");
             self.scoped(|flow| {
                 let caught = clause.part("catch_formal_parameter");
-                catches_all |= caught.and_then(|each| each.part("catch_type")).is_some_and(|all| all.text() == "Throwable");
+                catches_all |=
+                    caught.and_then(|each| each.part("catch_type")).is_some_and(|all| all.text() == "Throwable");
                 caught.and_then(|each| each.get("name")).into_iter().for_each(|name| flow.declare(name));
                 flow.lower(clause.get("body"));
             });

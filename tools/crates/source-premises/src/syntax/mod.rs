@@ -17,7 +17,7 @@ use crate::premise::Rule;
 use flow::Flow;
 use link_table::Language;
 use program::{FUNCTIONS, Syntax};
-pub use program::{Program, parse};
+pub use program::{File, Program, parse};
 use std::collections::HashSet;
 use subject::Subject;
 
@@ -32,7 +32,7 @@ pub fn lower<'a>(program: &'a Program<'a>, task: &'a Task<'a>) -> Lowered {
     };
     let watched = watched(program, &subject);
     let mut functions = Vec::from_iter(subject.function);
-    for function in watched.iter().filter_map(|(name, _)| function_of(*name)) {
+    for function in watched.iter().filter_map(|(name, _)| program.function_of(*name)) {
         if !functions.contains(&function) {
             functions.push(function);
         }
@@ -53,10 +53,6 @@ pub fn lower<'a>(program: &'a Program<'a>, task: &'a Task<'a>) -> Lowered {
     lowered
 }
 
-fn function_of(name: Syntax<'_>) -> Option<Syntax<'_>> {
-    name.ancestors().find(|each| each.is(FUNCTIONS)).filter(|function| function.get("body").is_some())
-}
-
 fn misuse(name: Syntax<'_>) -> &'static str {
     let within = |kinds| name.ancestors().any(|each| each.is(kinds));
     match () {
@@ -69,7 +65,8 @@ fn misuse(name: Syntax<'_>) -> &'static str {
 
 /// The occurrences that the lowering must account for, some with the reason why it cannot.
 fn watched<'a>(program: &Program<'a>, subject: &Subject<'a>) -> Vec<(Syntax<'a>, Option<&'static str>)> {
-    let is_inside = |name: &Syntax<'a>| name.ancestors().any(|each| Some(each) == subject.function);
+    let inside: HashSet<_> = subject.function.into_iter().flat_map(Syntax::names).map(Syntax::id).collect();
+    let is_inside = |name: &Syntax<'a>| inside.contains(&name.id());
     let uses = |name: &str| program.occurrences(name).iter().copied().filter(|each| !is_declaration(*each));
     let fields = [subject.storage].into_iter().chain(subject.field.map(|field| field.name));
     let mut names: Vec<_> = fields.flat_map(uses).filter(|name| may_be_field(program.language, *name)).collect();
@@ -77,19 +74,22 @@ fn watched<'a>(program: &Program<'a>, subject: &Subject<'a>) -> Vec<(Syntax<'a>,
         names.retain(is_inside);
     }
     names.extend(subject.premise.requires_guard.iter().flat_map(|name| uses(name)));
-    names.extend([subject.gate(), subject.effect()].into_iter().flat_map(uses).filter(is_inside));
+    let uses_inside =
+        |name: &str| program.occurrences(name).iter().copied().filter(is_inside).filter(|each| !is_declaration(*each));
+    names.extend([subject.gate(), subject.effect()].into_iter().flat_map(uses_inside));
     let mut watched: Vec<_> = names.into_iter().map(|name| (name, None)).collect();
     if let Rule::GuardedEffect { .. } = subject.rule {
         let mut callers = vec![subject.effect()];
         for next in 0.. {
             let Some(callee) = callers.get(next).copied() else { break };
-            for caller in uses(callee).filter_map(function_of).filter(|each| Some(*each) != subject.function) {
+            let outside = program.occurrences(callee).iter().filter(|name| !is_inside(name));
+            for caller in outside.filter_map(|name| program.function_of(*name)) {
                 if !callers.contains(&caller.text_of("name")) {
                     callers.push(caller.text_of("name"));
                 }
             }
         }
-        let indirect = callers[1..].iter().flat_map(|name| uses(name)).filter(is_inside);
+        let indirect = callers[1..].iter().flat_map(|name| uses_inside(name));
         watched.extend(indirect.map(|name| (name, Some("may run the effect, and calls are not followed"))));
         if callers[1..].contains(&subject.gate()) {
             watched.extend(subject.function.map(|function| (function.get("name").unwrap_or(function), Some(GATE))));
@@ -115,9 +115,9 @@ fn may_be_field(language: Language, name: Syntax<'_>) -> bool {
     match language {
         Language::Java => {
             let makes_condition = |call: Syntax<'_>| call.text_of("name") == "newCondition";
-            !name.fills("method_invocation", "name") && !parent_is("scoped_identifier") && !call.is_some_and(|call| {
-                makes_condition(call) && call.get("object") == Some(name)
-            })
+            !name.fills("method_invocation", "name")
+                && !parent_is("scoped_identifier")
+                && !call.is_some_and(|call| makes_condition(call) && call.get("object") == Some(name))
         }
         Language::Go => {
             let makes_condition = |call: Syntax<'_>| call.text_of("function") == "sync.NewCond";

@@ -7,16 +7,42 @@ use link_table::Language;
 use source_syntax::tree_sitter::{Node, Tree};
 use std::collections::HashMap;
 
-pub struct File<'a> {
-    pub path: &'a str,
+pub struct Parsed<'a> {
+    path: &'a str,
     text: &'a str,
     tree: Tree,
 }
 
-pub fn parse<'a>(language: Language, paths: impl Iterator<Item = &'a str>, texts: &'a Texts) -> Result<Vec<File<'a>>> {
+pub struct File<'a> {
+    pub path: &'a str,
+    text: &'a str,
+    root: Node<'a>,
+    /// By node ID. Tree-sitter itself searches from the root each time.
+    parents: HashMap<usize, Node<'a>>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(parsed: &'a Parsed<'a>) -> Self {
+        let root = parsed.tree.root_node();
+        let (mut parents, mut pending, mut cursor) = (HashMap::new(), vec![root], root.walk());
+        while let Some(parent) = pending.pop() {
+            for child in parent.children(&mut cursor) {
+                parents.insert(child.id(), parent);
+                pending.push(child);
+            }
+        }
+        Self { path: parsed.path, text: parsed.text, root, parents }
+    }
+}
+
+pub fn parse<'a>(
+    language: Language,
+    paths: impl Iterator<Item = &'a str>,
+    texts: &'a Texts,
+) -> Result<Vec<Parsed<'a>>> {
     let parsed = |path| {
         let text = texts.get(path).with_context(|| format!("{path} is not among the inputs"))?;
-        Ok(File { path, text, tree: source_syntax::parse(language, path, text)? })
+        Ok(Parsed { path, text, tree: source_syntax::parse(language, path, text)? })
     };
     paths.map(parsed).collect()
 }
@@ -89,7 +115,7 @@ impl<'a> Syntax<'a> {
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.node.parent().map(|node| self.to(node))
+        self.file.parents.get(&self.id()).map(|node| self.to(*node))
     }
 
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
@@ -153,7 +179,7 @@ impl<'a> Syntax<'a> {
 }
 
 pub fn among(word: &str, words: &str) -> bool {
-    words.split_whitespace().any(|each| each == word)
+    words.contains(word) && words.split(' ').any(|each| each == word) && !word.is_empty()
 }
 
 pub const FUNCTIONS: &str = "function_item function_declaration method_declaration constructor_declaration";
@@ -172,16 +198,28 @@ pub struct Program<'a> {
     pub fields: Vec<Field<'a>>,
     /// Every identifier, by its text.
     names: HashMap<&'a str, Vec<Syntax<'a>>>,
+    /// The function that holds each identifier, by node ID.
+    holders: HashMap<usize, Syntax<'a>>,
 }
 
 impl<'a> Program<'a> {
     pub fn new(language: Language, files: &'a [File<'a>]) -> Self {
-        let mut program = Self { language, functions: Vec::new(), fields: Vec::new(), names: HashMap::new() };
-        for root in files.iter().map(|file| Syntax { file, node: file.tree.root_node() }) {
+        let mut program = Self {
+            language,
+            functions: Vec::new(),
+            fields: Vec::new(),
+            names: HashMap::new(),
+            holders: HashMap::new(),
+        };
+        for root in files.iter().map(|file| Syntax { file, node: file.root }) {
             root.names().for_each(|name| program.names.entry(name.name()).or_default().push(name));
             for each in root.subtree() {
                 if each.is(FUNCTIONS) && each.get("body").is_some() {
                     program.functions.push(each);
+                    let own = each.get("name");
+                    program
+                        .holders
+                        .extend(each.names().filter(|name| Some(*name) != own).map(|name| (name.id(), each)));
                 } else if each.is("field_declaration") {
                     let declared = each.all("declarator").into_iter().filter_map(|one| one.get("name"));
                     let field = |name: Syntax<'a>| Field { name: name.name(), owner: each.owner(), declaration: each };
@@ -196,8 +234,13 @@ impl<'a> Program<'a> {
         self.names.get(name).map_or(&[], Vec::as_slice)
     }
 
+    pub fn function_of(&self, name: Syntax<'a>) -> Option<Syntax<'a>> {
+        self.holders.get(&name.id()).copied()
+    }
+
     pub fn functions_named(&self, name: &str) -> impl Iterator<Item = Syntax<'a>> {
-        self.functions.iter().copied().filter(move |function| function.text_of("name") == name)
+        let declared = self.occurrences(name).iter().filter(|each| each.fills(FUNCTIONS, "name"));
+        declared.filter_map(|each| each.parent()).filter(|function| function.get("body").is_some())
     }
 
     pub fn declares(&self, owner: &str, name: &str) -> bool {

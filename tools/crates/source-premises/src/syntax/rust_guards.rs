@@ -41,7 +41,9 @@ impl<'a> Flow<'a, '_> {
         let is_drop = |function: &Syntax<'a>| {
             function.owner() == name && function.ancestors().nth(1).is_some_and(|all| all.text_of("trait") == "Drop")
         };
-        let [function] = self.program.functions_named("drop").filter(is_drop).collect::<Vec<_>>()[..] else { return false };
+        let [function] = self.program.functions_named("drop").filter(is_drop).collect::<Vec<_>>()[..] else {
+            return false;
+        };
         let [statement] = function.get("body").map(Syntax::parts).unwrap_or_default()[..] else { return false };
         let call = if statement.is("expression_statement") { statement.first() } else { Some(statement) };
         let object = call.and_then(|call| object_of(call, self.subject.effect())).and_then(member);
@@ -51,7 +53,8 @@ impl<'a> Flow<'a, '_> {
     /// The functions that an acquire may call, by their name and the type of the storage.
     fn acquires(&self) -> Vec<Syntax<'a>> {
         let subject = self.subject;
-        let storage = self.program.fields.iter().find(|each| each.owner == subject.owner && each.name == subject.storage);
+        let storage =
+            self.program.fields.iter().find(|each| each.owner == subject.owner && each.name == subject.storage);
         let types = storage.map(|field| field.declaration.subtree()).unwrap_or_default();
         let is_of_storage = |function: &Syntax<'a>| types.iter().any(|each| each.text() == function.owner());
         self.program.functions_named(subject.gate()).filter(is_of_storage).collect()
@@ -68,7 +71,8 @@ impl<'a> Flow<'a, '_> {
     /// Lowers `value` if it makes a guard, which the caller must then hold or release.
     fn make_guard(&mut self, value: Syntax<'a>) -> bool {
         let storage = match self.subject.rule {
-            Rule::GuardedField => object_of(unwrapped(value), "lock"),
+            // What is not unwrapped could be a future, which holds no lock.
+            Rule::GuardedField => object_of(unwrapped(value), "lock").filter(|_| unwrapped(value) != value),
             Rule::Balanced { .. } => construction(value)
                 .filter(|(name, field, held)| held.is("reference_expression") && self.releases(name, field))
                 .and_then(|(_, _, held)| held.get("value")),
@@ -108,17 +112,10 @@ impl<'a> Flow<'a, '_> {
     /// Lowers a use of a guard that is none of the known moves.
     pub fn borrow_guard(&mut self, name: Syntax<'a>) {
         let is_captured = name.ancestors().any(|up| up.is("closure_expression async_block"));
-        let is_borrowed = name.parent().is_some_and(|up| up.is("unary_expression") || up.text().starts_with("&") && up.part("mutable_specifier").is_none() && up.is("reference_expression"));
+        let borrows = |up: Syntax<'_>| up.is("unary_expression reference_expression") && up.parts().len() == 1;
+        let is_borrowed = name.parent().is_some_and(borrows);
         if is_captured || !is_borrowed || self.subject.rule != Rule::GuardedField {
             self.refuse(name, "a drop guard that is moved, captured or lent");
-        }
-    }
-
-    /// A method of a mutex's guard cannot consume it, but one of any other guard can.
-    pub fn call_on_guard(&mut self, call: Syntax<'a>) {
-        let unwraps = object_of(call, "unwrap expect unwrap_or_else map ok into into_inner").is_some();
-        if self.subject.rule != Rule::GuardedField || unwraps {
-            self.refuse(call, "a method that may consume a drop guard");
         }
     }
 
@@ -144,7 +141,9 @@ impl<'a> Flow<'a, '_> {
             "assignment_expression" if self.subject.rule == Rule::GuardedField => {
                 let guard = syntax.get("left").and_then(|left| self.guard_in(left));
                 let call = syntax.get("right").map(unwrapped);
-                let Some((call, condition)) = call.zip(call.and_then(|call| object_of(call, "wait"))) else { return false };
+                let Some((call, condition)) = call.zip(call.and_then(|call| object_of(call, "wait"))) else {
+                    return false;
+                };
                 let waits = matches!(arguments(call)[..], [given] if guard.is_some() && self.guard_in(given) == guard);
                 if waits {
                     self.lower(condition);
@@ -164,6 +163,7 @@ impl<'a> Flow<'a, '_> {
         if name.is("_") {
             self.emit(name, Event::Effect);
         } else {
+            self.understood.insert(name.id());
             self.frames.push(Frame::Local { name, is_guard: true });
             self.emit(name, Event::Set(name.id(), Some(true)));
             self.protect(Cleanup::Drop(name));
@@ -190,8 +190,8 @@ impl<'a> Flow<'a, '_> {
     fn end_guard(&mut self, call: Syntax<'a>) -> bool {
         let (Some(function), &[given]) = (call.get("function"), &arguments(call)[..]) else { return false };
         let Some(guard) = self.guard_in(given) else { return false };
-        let is_redefined = self.local(function).is_some()
-            || self.program.functions_named("drop").any(|each| each.owner().is_empty());
+        let is_redefined =
+            self.local(function).is_some() || self.program.functions_named("drop").any(|each| each.owner().is_empty());
         match function.text() {
             "drop" | "mem::drop" | "std::mem::drop" if !is_redefined => self.drop_guard(guard, call),
             "mem::forget" | "std::mem::forget" => {

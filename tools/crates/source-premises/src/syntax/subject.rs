@@ -45,9 +45,18 @@ impl<'a> Subject<'a> {
 
     fn of_field(program: &Program<'a>, premise: &'a Premise, field: Field<'a>) -> Result<Self, String> {
         let (rule, owner, guard) = (Rule::GuardedField, field.owner, &premise.guard);
-        let mut subject = Self { premise, rule, owner, storage: "", function: None, field: Some(field), is_monitor: true };
-        if field.declaration.has_modifier("static") {
-            return Err("a static field is outside the rule".to_owned());
+        let mut subject =
+            Self { premise, rule, owner, storage: "", function: None, field: Some(field), is_monitor: true };
+        if field.declaration.has_modifier("static") || owner.is_empty() {
+            return Err("a static field, or one of a type without a name, is outside the rule".to_owned());
+        }
+        if premise
+            .requires_guard
+            .iter()
+            .flat_map(|name| program.functions_named(name))
+            .any(|each| each.has_modifier("async"))
+        {
+            return Err("a function in `requires_guard` must not be async".to_owned());
         }
         if let Some(name) = premise.requires_guard.iter().find(|name| program.functions_named(name).next().is_none()) {
             return Err(format!("`requires_guard` has `{name}`, and no function has that name"));
@@ -67,13 +76,15 @@ impl<'a> Subject<'a> {
         let declaration = lock.declaration;
         let written = declaration.text_of("type");
         let base = declaration.get("type").map_or("", Syntax::base_type);
-        let is_look_alike = |base| program.fields.iter().any(|each| each.owner == base)
-            || program.functions.iter().any(|each| each.owner() == base);
+        let is_look_alike = |base| {
+            program.fields.iter().any(|each| each.owner == base)
+                || program.functions.iter().any(|each| each.owner() == base)
+        };
         (subject.owner, subject.storage) = (lock.owner, lock.name);
         subject.is_monitor = program.language == Language::Java && !among(base, "Lock ReentrantLock");
         let (is_lock, wanted) = match program.language {
             Language::Go => (among(written, "sync.Mutex sync.RWMutex"), "a sync.Mutex or sync.RWMutex"),
-            Language::Rust => (base == "Mutex" && !is_look_alike(base), "a library's Mutex"),
+            Language::Rust => (base == "Mutex" && !is_look_alike(base), "std's Mutex"),
             _ => (
                 declaration.has_modifier("final") && (subject.is_monitor || !is_look_alike(base)),
                 "final, and a monitor or the JDK's lock",
