@@ -26,7 +26,7 @@ source_set(name = "code", srcs = ["Shop.java"])
 tla_binding(name = "links", module = "Shop.tla", sources = [":code"])
 tla_binding(name = "broken", module = "Shop.tla", sources = [":code"], required = ["shop::gone"])
 GOOD = {"id": "good", "kind": "guarded-field", "binding": "shop::served", "guard": "this"}
-BAD = {"id": "bad", "kind": "guarded-field", "binding": "shop::served", "guard": "closed"}
+BAD = {"id": "bad", "kind": "guarded-field", "binding": "shop::served", "guard": "other"}
 ODD = {"id": "odd", "kind": "guarded-field", "binding": "shop::served"}
 source_premise_check(name = "rejected", binding = ":links", premises = [GOOD, BAD])
 source_premise_check(name = "other", binding = ":links", premises = [GOOD, BAD], expect = "premise:good")
@@ -50,6 +50,8 @@ def tested(module_workspace):
         extra = CSHARP_PROGRAM if language == "csharp" else ""
         premise_cases.declare(module_workspace, language, shared, written + GENERATED[language], extra)
     module_workspace.copy(REPO / "examples/premises", "shop")
+    shop = module_workspace.read("shop/Shop.java").replace("int served;", "int served; final Object other = 1;")
+    module_workspace.write({"shop/Shop.java": shop})
     module_workspace.write({"csharp/Program.cs": program("csharp"), "shop/BUILD.bazel": MISUSE})
     checks = [f"//{language}:check" for language in WRITTEN] + [f"//shop:{name}" for name in MISUSED]
     return module_workspace.test("--test_output=summary", "//csharp:program", *checks)
