@@ -31,11 +31,10 @@ VARIABLE done
 Init == done = [worker \in 1..5 |-> 0]
 Work(worker) == done[worker] < (IF worker < 3 THEN 7 ELSE 6) + worker \div 5 /\ done' = [done EXCEPT ![worker] = @ + 1]
 Next == \E worker \in 1..5 : Work(worker)"""
-LARGE_STORE = 'INIT Init NEXT Next CONSTANTS Keys = {"a", "b", "c"} Values = {1, 2} Capacity = 3\n'
+LARGE_STORE = 'INIT Init NEXT Next CONSTANTS Keys = {"a", "b", "c"} Values = {1, 2, 3} Capacity = 3 VIEW View\n'
 COVERS = {
-    "the store": ("Store", LARGE_STORE),
-    "the store, with a view": ("Store", LARGE_STORE.replace("{1, 2}", "{1, 2, 3}") + "VIEW View\n"),
     "an acyclic model": ("M", "INIT Init NEXT Next CHECK_DEADLOCK FALSE\n"),
+    "the store, with a view": ("Store", LARGE_STORE),
 }
 
 Command = Sequence[str | Path]
