@@ -21,7 +21,7 @@ from searches import peak_megabytes
 from tla_cases import module, target
 
 STORE = REPO / "examples" / "replay" / "store"
-PAIRS = 3
+PAIRS = 5
 TIMED_STEPS = 100_000
 WALKS = (10_000, TIMED_STEPS, 1_000_000)
 
