@@ -19,6 +19,11 @@ load(
     _mutated_sources = "mutated_sources",
 )
 load(
+    ":mutation.bzl",
+    _tla_mutation_check = "tla_mutation_check",
+    _tla_mutation_check_test = "tla_mutation_check_test",
+)
+load(
     ":premises.bzl",
     _source_premise_check = "source_premise_check",
     _source_premise_check_test = "source_premise_check_test",
@@ -60,6 +65,8 @@ tla_binding_test = _tla_binding_test
 tla_check = _tla_check
 tla_check_test = _tla_check_test
 tla_library = _tla_library
+tla_mutation_check = _tla_mutation_check
+tla_mutation_check_test = _tla_mutation_check_test
 tla_replay_check = _tla_replay_check
 tla_replay_check_test = _tla_replay_check_test
 tla_simulate = _tla_simulate

@@ -1,4 +1,4 @@
-//! The test behind `tla_trace_check`. Starlark writes a request, and this carries it out.
+//! The tests behind `tla_trace_check` and `tla_mutation_check`. Starlark writes a request, and this carries it out.
 
 mod check;
 mod explain;
@@ -20,14 +20,17 @@ use std::process::ExitCode;
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    Check(request::Check),
+    Check(Box<request::Check>),
+    Mutate(Box<tla_mutation::Request>),
 }
 
 fn run() -> Result<u8> {
-    let name = std::env::var("FORMAL_REQUEST").context("this program is run by rules_formal's tla_trace_check")?;
+    let name = std::env::var("FORMAL_REQUEST").context("this program is run by rules_formal's tests")?;
     let runfiles = Runfiles::locate()?;
-    let Request::Check(request) = files::read_json(&runfiles.path(&name)?)?;
-    check::run(request, &runfiles)
+    match files::read_json(&runfiles.path(&name)?)? {
+        Request::Check(request) => check::run(*request, &runfiles),
+        Request::Mutate(request) => tla_mutation::run(&request, &runfiles),
+    }
 }
 
 fn main() -> ExitCode {
