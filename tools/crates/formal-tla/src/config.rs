@@ -112,9 +112,10 @@ impl<'a> Merger<'a> {
         }
     }
 
-    /// Returns whether `text` is a name.
+    /// Returns whether `text` is a name that a cfg can have. A variable is not.
     fn require_if_name(&mut self, text: &str, attribute: &str) -> bool {
-        let is_name = is_identifier(text) && !BUILT_IN.contains(&text);
+        let is_variable = self.symbols.get(text).is_some_and(|symbol| symbol.kind == SymbolKind::Variable);
+        let is_name = is_identifier(text) && !BUILT_IN.contains(&text) && !is_variable;
         if is_name {
             self.require_formula(text, &format!("`{attribute}`"), None);
         }

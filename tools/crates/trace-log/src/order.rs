@@ -9,7 +9,7 @@ use std::ops::Range;
 /// Reached by thousands of events that all overlap.
 const MAX_EDGES: usize = 50_000_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     #[default]

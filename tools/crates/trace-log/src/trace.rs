@@ -120,6 +120,7 @@ impl Unpacked {
                 .into());
         }
         let locate = |origin: &Origin| Location::new(&self.files[origin.file as usize].shown, origin.line, 1);
+        let order = if self.precedence.is_explicit { Order::Causal } else { self.precedence.order };
         let graph = self.precedence.graph(&self.origins);
         let graph =
             graph.map_err(|(event, cause)| Diagnostic::error(cause).at(locate(&self.origins[event as usize])))?;
@@ -149,6 +150,7 @@ impl Unpacked {
         self.writer.flush()?;
         Ok(Trace {
             origins: graph.order.iter().map(|event| self.origins[*event as usize]).collect(),
+            order,
             is_in_one_order: graph.is_total,
             files: self.files,
             start: location,
@@ -167,6 +169,7 @@ impl Unpacked {
 pub struct Trace {
     pub files: Vec<Source>,
     pub origins: Vec<Origin>,
+    pub order: Order,
     /// Whether the events allow only one order.
     pub is_in_one_order: bool,
     /// Where the header is, or would be.

@@ -9,7 +9,7 @@ use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict
 use formal_core::text::{counted, grouped};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
-use trace_log::Trace;
+use trace_log::{Order, Trace};
 
 #[derive(Default)]
 pub struct Totals {
@@ -20,6 +20,7 @@ pub struct Totals {
     traces: u64,
     events: u64,
     skipped_lines: u64,
+    orders: BTreeSet<Order>,
     has_open_order: bool,
     has_fairness: bool,
     unchecked: BTreeSet<String>,
@@ -41,6 +42,7 @@ impl Totals {
         self.traces += 1;
         self.events += trace.origins.len() as u64;
         self.skipped_lines += trace.skipped_lines;
+        self.orders.insert(trace.order);
         self.has_open_order |= !trace.is_in_one_order;
         self.notes.extend(trace.notes.iter().cloned());
     }
@@ -105,7 +107,13 @@ impl Totals {
             ("scope", has_passed, json!("recorded_traces")),
             ("traces", true, json!(self.traces)),
             ("events", true, json!(self.events)),
-            ("order", true, json!(format!("{:?}", request.reading.order).to_lowercase())),
+            (
+                "order",
+                !self.orders.is_empty(),
+                json!(
+                    self.orders.iter().map(|order| format!("{order:?}").to_lowercase()).collect::<Vec<_>>().join(", ")
+                ),
+            ),
             ("constants", !constants.is_empty(), json!(constants)),
             ("hidden_actions", !following.hidden_actions.is_empty(), json!(following.hidden_actions)),
             ("trusted_initial_state", following.trust_initial_state, json!(true)),
