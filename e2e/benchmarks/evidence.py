@@ -1,11 +1,7 @@
 """How the time of `formal report` grows with the number of checks. docs/evidence.md has the method and the results."""
 
-import contextlib
-import io
 import resource
 import statistics
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,19 +67,3 @@ def report(workspace: Workspace, _: Path) -> Iterator[str]:
         for index, clock in enumerate(["wall", "CPU"]):
             few, many = (statistics.median(pair[size][index] for pair in pairs) for size in (0, 1))
             yield f"{name}, {clock} time: {many / few:.1f} times ({many:.3f} s against {few:.3f} s)"
-
-
-def main() -> None:
-    output = sys.stdout
-    # The harness prints each Bazel command's output.
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.redirect_stdout(io.StringIO()),
-        Workspace(Path(scratch)) as workspace,
-    ):
-        for line in report(workspace, Path(scratch)):
-            print(line, file=output, flush=True)
-
-
-if __name__ == "__main__":
-    main()

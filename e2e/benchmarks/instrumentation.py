@@ -1,11 +1,8 @@
 """What recording costs in each language. docs/instrumentation.md has the command and the results."""
 
-import contextlib
-import io
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -73,15 +70,3 @@ def costs(language: str, program: Path) -> Iterator[str]:
 def recording(workspace: Workspace, _scratch: Path) -> Iterator[str]:
     for language, program in programs(workspace).items():
         yield from costs(language, program)
-
-
-if __name__ == "__main__":
-    report = sys.stdout
-    # The harness prints each Bazel command's output.
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.redirect_stdout(io.StringIO()),
-        Workspace(Path(scratch)) as module,
-    ):
-        for line in recording(module, Path(scratch)):
-            print(line, file=report, flush=True)

@@ -1,14 +1,10 @@
 """A whole mutation check, beside a fresh TLC for each mutant. docs/mutation.md has the method and the results."""
 
-import contextlib
-import io
 import json
 import resource
 import shutil
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -63,19 +59,3 @@ def mutants(workspace: Workspace, scratch: Path) -> Iterator[str]:
     for index, clock in enumerate(["wall", "CPU"]):
         shared, fresh = statistics.median(each[index] for each in ours), sum(each[index] for each in theirs)
         yield f"{len(theirs)} mutants, {clock} time: {shared / fresh:.2f} times ({shared:.1f} s against {fresh:.1f} s)"
-
-
-def main() -> None:
-    output = sys.stdout
-    # The harness prints each Bazel command's output.
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.redirect_stdout(io.StringIO()),
-        Workspace(Path(scratch)) as workspace,
-    ):
-        for line in mutants(workspace, Path(scratch)):
-            print(line, file=output, flush=True)
-
-
-if __name__ == "__main__":
-    main()

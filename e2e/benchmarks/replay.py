@@ -1,15 +1,11 @@
 """What a replayed step, a long replay and a cover cost. docs/replay.md has the command and the results."""
 
-import contextlib
-import io
 import json
 import os
 import resource
 import shutil
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -144,17 +140,3 @@ def cover(workspace: Workspace, scratch: Path) -> Iterator[str]:
         traces = [json.loads(path.read_text()) for path in output.iterdir()]
         transitions, steps = int(traces[0]["#meta"]["transitions"]), sum(len(each["states"]) - 1 for each in traces)
         yield f"{name}, {transitions:,} transitions in {len(traces):,} traces of {steps:,} steps: {figures}"
-
-
-BENCHMARKS = {"replay-step": step, "replay-memory": memory, "replay-cover": cover}
-
-if __name__ == "__main__":
-    # The harness prints each Bazel command's output.
-    with (
-        tempfile.TemporaryDirectory() as temporary,
-        contextlib.redirect_stdout(io.StringIO()),
-        Workspace(Path(temporary)) as scratch_workspace,
-    ):
-        for chosen in sys.argv[1:] or BENCHMARKS:
-            for line in BENCHMARKS[chosen](scratch_workspace, Path(temporary)):
-                print(f"{chosen}: {line}", file=sys.__stdout__, flush=True)

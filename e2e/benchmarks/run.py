@@ -6,6 +6,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+import evidence
+import instrumentation
+import mutation
+import replay
 import searches
 import traces
 import workspaces
@@ -17,11 +21,17 @@ BENCHMARKS = {
     "memory": searches.memory,
     "unchanged": workspaces.unchanged,
     "analysis": workspaces.analysis,
+    "first-use": workspaces.first_use,
     "trace-against-tlc": traces.against_plain_tlc,
     "trace-scale": traces.scale,
     "trace-many": traces.many,
     "trace-rejection": traces.rejection,
-    "first-use": workspaces.first_use,
+    "recording": instrumentation.recording,
+    "replay-step": replay.step,
+    "replay-memory": replay.memory,
+    "replay-cover": replay.cover,
+    "mutants": mutation.mutants,
+    "report": evidence.report,
 }
 
 
@@ -30,12 +40,12 @@ def main(names: list[str]) -> None:
         sys.exit(f"unknown benchmark {', '.join(unknown)}: choose from {', '.join(BENCHMARKS)}")
     report = sys.stdout
     # The harness prints each Bazel command's output.
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        contextlib.redirect_stdout(io.StringIO()),
-        Workspace(Path(scratch)) as workspace,
-    ):
-        for name in names or BENCHMARKS:
+    for name in names or BENCHMARKS:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            contextlib.redirect_stdout(io.StringIO()),
+            Workspace(Path(scratch)) as workspace,
+        ):
             for line in BENCHMARKS[name](workspace, Path(scratch)):
                 print(f"{name}: {line}", file=report, flush=True)
 
