@@ -108,5 +108,5 @@ fn asks_once_for_a_package_and_forwards_flags() {
     answer(&workspace, "commonall", &[library("queue", "//visibility:public")]);
     let output = workspace.formal(&["init", "specs/pool", "--bazel-flag", "--config=ci"]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    assert_eq!(workspace.read("calls"), "query --output=streamed_jsonproto --config=ci \"//common:all\"\n");
+    assert_eq!(workspace.read("calls"), "query --config=ci --output=streamed_jsonproto -- \"//common:all\"\n");
 }
