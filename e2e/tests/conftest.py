@@ -16,6 +16,9 @@ import own_tools
 from harness import REPO, Workspace
 from remote_module import MINIMAL_DOWNLOADS, Build, checkout, run_tests
 
+# These servers are too short-lived to repay the optimising compiler, which would take much of the machine.
+Workspace.startup_options = ["--host_jvm_args=-XX:TieredStopAtLevel=1"]
+
 
 @pytest.fixture(scope="session")
 def disk_cache(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:

@@ -16,7 +16,7 @@ import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
@@ -142,6 +142,9 @@ class Workspace:
         env: applies to every command.
     """
 
+    # For every workspace. Benchmarks leave Bazel as users have it.
+    startup_options: ClassVar[list[str]] = []
+
     def __init__(self, directory: Path, *, disk_cache: Path | None = None, rules: Path = REPO, env: Env | None = None):
         self.root = directory / "workspace"
         self.output_base = directory / "output_base"
@@ -153,6 +156,7 @@ class Workspace:
             f"startup --output_base={shlex.quote(str(self.output_base))}",
             # A server that outlives a killed pytest soon leaves by itself.
             "startup --max_idle_secs=600",
+            *(f"startup {option}" for option in self.startup_options),
             "common --color=no --curses=no",
         ]
         if disk_cache:
