@@ -3,7 +3,11 @@
 # By Cargo package, which is also the name of its binary and of its directory in tools/crates.
 FAMILIES = {
     "formal": struct(toolchain_type = None),
+    "formal-apalache": struct(toolchain_type = "apalache_tools_type"),
+    "formal-dafny": struct(toolchain_type = "dafny_tools_type"),
     "formal-evidence": struct(toolchain_type = "evidence_tools_type"),
+    "formal-fuzz": struct(toolchain_type = "fuzz_tools_type"),
+    "formal-p": struct(toolchain_type = "p_tools_type"),
     "formal-replay": struct(toolchain_type = "replay_tools_type"),
     "formal-source": struct(toolchain_type = "source_tools_type"),
     "formal-tla": struct(toolchain_type = "tla_tools_type"),

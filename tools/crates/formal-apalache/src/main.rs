@@ -1,0 +1,3 @@
+//! The actions and tests behind apalache_check.
+
+fn main() {}

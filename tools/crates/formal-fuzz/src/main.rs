@@ -1,0 +1,3 @@
+//! Compares the TLA+ checkers on generated cases.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The actions and tests behind the P rules.
+
+fn main() {}
