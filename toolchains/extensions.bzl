@@ -8,6 +8,7 @@ use_repo(formal, "our_tlc")  # tla_check(..., tlc = "@our_tlc")
 ```
 """
 
+load("//toolchains/private:checkers.bzl", "apalache_repository", "nuget_tool_repository", "z3_repository")
 load("//toolchains/private:crates.bzl", "crates_repository")
 load("//toolchains/private:families.bzl", "FAMILIES")
 load("//toolchains/private:hub.bzl", "hub_repository")
@@ -75,6 +76,21 @@ def _declare_runtimes(module_ctx, pins, tool, repository):
             platform = platform,
         )
 
+def _pinned_or_tagged(module_ctx, pins, tool):
+    tag = _only(_root_tags(module_ctx, tool))
+    return _from_tag(tool, tag) if tag else _select(pins, tool)
+
+def _declare_checkers(module_ctx, pins):
+    """Returns the artifacts of each."""
+    checkers = {checker: _pinned_or_tagged(module_ctx, pins, checker) for checker in ["apalache", "dafny", "p"]}
+    apalache_repository(name = repository_name("apalache"), artifacts = checkers["apalache"])
+    host = host_platform(module_ctx.os)
+    dotnet = "@%s//:lib/dotnet/dotnet%s" % (repository_name("dotnet", host), PLATFORMS[host].exe) if host in PLATFORMS else None
+    for checker, entry in {"dafny": "Dafny.dll", "p": "p.dll"}.items():
+        nuget_tool_repository(name = repository_name(checker), artifacts = checkers[checker], dotnet = dotnet, entry = entry)
+    _declare_runtimes(module_ctx, pins, "z3", z3_repository)
+    return checkers
+
 def _declare_tlcs(module_ctx, pins):
     """Returns the pinned versions, and the label of the default TLC."""
     versions = sorted({artifact["version"]: None for artifact in pins["artifacts"] if artifact["tool"] == "tlc"})
@@ -122,14 +138,11 @@ def _formal_impl(module_ctx):
     _declare_runtimes(module_ctx, pins, "jdk", jdk_repository)
     _declare_runtimes(module_ctx, pins, "dotnet", dotnet_repository)
     tlc_versions, default_tlc = _declare_tlcs(module_ctx, pins)
-    tag = _only(_root_tags(module_ctx, "community_modules"))
-    jar_repository(
-        name = repository_name("community_modules"),
-        artifacts = _from_tag("community_modules", tag) if tag else _select(pins, "community_modules"),
-    )
+    jar_repository(name = repository_name("community_modules"), artifacts = _pinned_or_tagged(module_ctx, pins, "community_modules"))
     _declare_own_tools(module_ctx, pins, prebuilt)
     hub_repository(
         name = repository_name("toolchains"),
+        checkers = _declare_checkers(module_ctx, pins),
         default_tlc = default_tlc,
         prebuilt = json.encode(prebuilt),
         tlc_versions = tlc_versions,
@@ -143,11 +156,31 @@ _DOWNLOAD = {
     "urls": attr.string_list(doc = "Tried in order, after the mirror.", mandatory = True),
 }
 
+def _runtime_tag(name, contents):
+    return tag_class(
+        doc = "Replaces the pinned %s of one platform. Root module only." % name,
+        attrs = _DOWNLOAD | {
+            "platform": attr.string(doc = "Where this %s runs." % name, mandatory = True, values = PLATFORMS.keys()),
+            "strip_prefix": attr.string(doc = "The archive's directory that holds %s." % contents),
+        },
+    )
+
+def _nuget_tag(name, entry):
+    return tag_class(
+        doc = "Replaces the pinned %s by another NuGet package, or an archive of its files. Root module only." % name,
+        attrs = _DOWNLOAD | {"strip_prefix": attr.string(doc = "The directory that holds `%s`." % entry, default = "tools/net8.0/any")},
+    )
+
 formal = module_extension(
     implementation = _formal_impl,
     doc = "Declares the pinned tools. None is fetched until a target needs it.",
     tag_classes = {
+        "apalache": tag_class(
+            doc = "Replaces the pinned Apalache by a jar, or by a release's archive. Root module only.",
+            attrs = _DOWNLOAD | {"strip_prefix": attr.string(doc = "The archive's directory that holds `lib/apalache.jar`.")},
+        ),
         "community_modules": tag_class(doc = "Replaces the pinned CommunityModules jar. Root module only.", attrs = _DOWNLOAD),
+        "dafny": _nuget_tag("Dafny", "Dafny.dll"),
         "default_tlc": tag_class(
             doc = "Chooses the TLC of targets that name none. Root module only.",
             attrs = {
@@ -155,24 +188,14 @@ formal = module_extension(
                 "version": attr.string(doc = "A pinned version."),
             },
         ),
-        "dotnet": tag_class(
-            doc = "Replaces the pinned .NET SDK of one platform. Root module only.",
-            attrs = _DOWNLOAD | {
-                "platform": attr.string(doc = "Where this SDK runs.", mandatory = True, values = PLATFORMS.keys()),
-                "strip_prefix": attr.string(doc = "The archive's directory that holds `dotnet`, `sdk` and `shared`."),
-            },
-        ),
-        "jdk": tag_class(
-            doc = "Replaces the pinned JDK of one platform. Root module only.",
-            attrs = _DOWNLOAD | {
-                "platform": attr.string(doc = "Where this JDK runs.", mandatory = True, values = PLATFORMS.keys()),
-                "strip_prefix": attr.string(doc = "The archive's directory that holds `bin` and `lib`."),
-            },
-        ),
+        "dotnet": _runtime_tag(".NET SDK", "`dotnet`, `sdk` and `shared`"),
+        "jdk": _runtime_tag("JDK", "`bin` and `lib`"),
+        "p": _nuget_tag("P", "p.dll"),
         "tlc": tag_class(
             doc = "Declares a repository with another TLC.",
             attrs = _DOWNLOAD | {"name": attr.string(doc = "The name of the repository and of its target.", mandatory = True)},
         ),
+        "z3": _runtime_tag("Z3", "`bin/z3`, or `z3` itself"),
     },
     os_dependent = True,
     arch_dependent = True,

@@ -190,7 +190,7 @@ def test_a_tool_that_no_registry_has_asks_for_a_mirror(module, tmp_path):
     [pin] = [artifact for artifact in pins("tlc", "upstream") if artifact["version"] == "1.8.0"]
     module.append("MODULE.bazel", 'formal.default_tlc(version = "1.8.0")')
     message = error(module, "//:default")
-    assert f"No package registry has {pin['file']}" in message
+    assert f"The packages profile needs {pin['file']} in a mirror" in message
     assert "RULES_FORMAL_MIRROR" in message
 
     (tmp_path / pin["file"]).write_text("not the jar")

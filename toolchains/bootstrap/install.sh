@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154
 
 # Each has an rc file of its own, used only when it is set: Bazel 9.0.0 crashes on inheriting one that is not.
-REPO_ENV=(RULES_FORMAL_PROFILE RULES_FORMAL_MIRROR RULES_FORMAL_TOOLS_DIR)
+REPO_ENV=(RULES_FORMAL_APALACHE_JAR RULES_FORMAL_PROFILE RULES_FORMAL_MIRROR RULES_FORMAL_TOOLS_DIR)
 
 die() {
   echo "bazelw: $*" >&2

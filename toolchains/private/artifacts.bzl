@@ -27,6 +27,13 @@ def choose(ctx):
         return substitutes
     return originals
 
+def _needs_mirror(ctx, artifact):
+    return (artifact["profile"], profile(ctx)) == ("upstream", "packages")
+
+def is_obtainable(ctx, artifacts):
+    """Whether `download` has a source for each of these entries of pins.json. It tries none."""
+    return all([not _needs_mirror(ctx, artifact) or mirrored(ctx, artifact) for artifact in artifacts])
+
 def _file_url(path):
     text = str(path)
     for character, escape in [("%", "%25"), (" ", "%20"), ("#", "%23"), ("?", "%3F")]:
@@ -51,7 +58,15 @@ def download(ctx, artifact, output, executable = False):
     if path:
         if not attempt([_file_url(path)]):
             fail("%s does not have the pinned SHA-256 %s. Delete or replace it; `formal toolchain verify --repair` repairs the files that rules_formal pins." % (path, artifact["sha256"]))
-    elif artifact["profile"] == "any" or (artifact["profile"], profile(ctx)) == ("upstream", "upstream"):
+    elif _needs_mirror(ctx, artifact):
+        # Not even from Bazel's download cache, or the build would work on this machine alone.
+        fail("The packages profile needs %s in a mirror. Save %s under that name in the directory RULES_FORMAL_MIRROR (`formal toolchain restore --profile upstream --tool %s --directory DIR` does), %s." % (
+            name,
+            artifact["urls"][0] if artifact["urls"] else "the NuGet package " + artifact["nuget"],
+            "{tool}@{version}".format(**artifact),
+            _OWN,
+        ))
+    elif artifact["urls"]:
         if not attempt(artifact["urls"]):
             fail("Could not get %s with SHA-256 %s from %s; the warning above says why. Put it in the directory RULES_FORMAL_MIRROR, %s." % (
                 name,
@@ -59,13 +74,6 @@ def download(ctx, artifact, output, executable = False):
                 " or ".join(artifact["urls"]),
                 "or correct the tag in MODULE.bazel" if artifact["profile"] == "any" else "set RULES_FORMAL_PROFILE=packages, " + _OWN,
             ))
-    elif artifact["profile"] == "upstream":
-        # Not even from Bazel's download cache, or the build would work on this machine alone.
-        fail("No package registry has %s, so the packages profile needs it in a mirror. Save %s under that name in the directory RULES_FORMAL_MIRROR (`formal toolchain restore --directory DIR` does), %s." % (
-            name,
-            artifact["urls"][0],
-            _OWN,
-        ))
     elif not attempt([]):  # Without URLs, Bazel looks only in its download cache.
         scratch = ctx.path(_SCRATCH + "_client")
         if not attempt([_file_url(download_package(ctx, artifact, scratch))]):
@@ -85,7 +93,7 @@ def extract(ctx, artifact, output = ""):
     stem, _, extension = artifact["file"].rpartition(".")
 
     # Bazel goes by the extension.
-    archive = "%s/%s.%s" % (_SCRATCH, stem, {"conda": "zip", "crate": "tar.gz", "whl": "zip"}.get(extension, extension))
+    archive = "%s/%s.%s" % (_SCRATCH, stem, {"conda": "zip", "crate": "tar.gz", "nupkg": "zip", "whl": "zip"}.get(extension, extension))
     download(ctx, artifact, archive)
     if extension == "conda":
         ctx.extract(archive, _SCRATCH)

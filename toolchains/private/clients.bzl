@@ -19,8 +19,14 @@ def _pypi(requirement, directory):
         environment = {},
     )
 
+def _nuget(package, directory):
+    return struct(
+        command = ["dotnet", "package", "download", package, "--output", directory],
+        environment = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"},
+    )
+
 # By the key that holds the package's name in pins.json.
-_CLIENTS = {"conda": _conda, "maven": _maven, "pypi": _pypi}
+_CLIENTS = {"conda": _conda, "maven": _maven, "nuget": _nuget, "pypi": _pypi}
 
 def _find(directory, name):
     # micromamba files a package under the parts of its channel's URL.
@@ -33,7 +39,7 @@ def _find(directory, name):
     return None
 
 def download_package(ctx, artifact, directory):
-    """Runs the client for an artifact of the packages profile.
+    """Runs the client for an artifact that has no URL.
 
     Args:
         ctx: the repository context.
@@ -47,12 +53,15 @@ def download_package(ctx, artifact, directory):
     client = _CLIENTS[kind](artifact[kind], directory)
     program = client.command[0]
     or_mirror = "or put %s in the directory RULES_FORMAL_MIRROR" % artifact["file"]
-    if not ctx.which(program):
+
+    # NuGet's client is part of the pinned SDK, which these packages need anyway.
+    executable = ctx.path(ctx.attr.dotnet) if kind == "nuget" and ctx.attr.dotnet else ctx.which(program)
+    if not executable:
         fail("The packages profile gets %s with %s, which is not on PATH. Install it, %s." % (artifact[kind], program, or_mirror))
 
     ctx.report_progress("Getting %s with %s" % (artifact[kind], program))
     ctx.file(directory.get_child(".keep"))
-    result = ctx.execute(client.command, environment = client.environment, timeout = 3600)
+    result = ctx.execute([executable] + client.command[1:], environment = client.environment, timeout = 3600)
     path = _find(directory, artifact["file"]) if result.return_code == 0 else None
     if not path:
         fail("%s could not get %s. Check its access to the registry, %s.\n%s%s" % (

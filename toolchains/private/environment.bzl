@@ -14,6 +14,10 @@ def profile(ctx):
         fail("RULES_FORMAL_PROFILE is %r, but must be upstream or packages" % name)
     return name
 
+def _path(ctx, value):
+    absolute = value.startswith("/") or value[1:2] == ":"
+    return ctx.path(value) if absolute else ctx.workspace_root.get_child(value)
+
 def directory(ctx, variable):
     """Finds the directory that a variable names.
 
@@ -27,8 +31,7 @@ def directory(ctx, variable):
     value = ctx.getenv(variable)
     if not value:
         return None
-    absolute = value.startswith("/") or value[1:2] == ":"
-    path = ctx.path(value) if absolute else ctx.workspace_root.get_child(value)
+    path = _path(ctx, value)
     if not path.is_dir:
         fail("%s is %s, which is not a directory" % (variable, path))
     return path
@@ -49,3 +52,17 @@ def mirrored(ctx, artifact):
     path = mirror.get_child(artifact["file"])
     ctx.watch(path)
     return path if path.exists else None
+
+def local_apalache(ctx):
+    """Reads RULES_FORMAL_APALACHE_JAR.
+
+    Args:
+        ctx: the repository context.
+
+    Returns:
+        The jar's path; False if the variable is `none`, which turns Apalache off; or None if it is unset or empty.
+    """
+    value = ctx.getenv("RULES_FORMAL_APALACHE_JAR")
+    if not value:
+        return None
+    return value != "none" and _path(ctx, value)

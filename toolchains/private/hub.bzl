@@ -1,6 +1,7 @@
 """The repository that declares every toolchain. It downloads nothing, so registering them all is free."""
 
-load(":environment.bzl", "mirrored", "profile")
+load(":artifacts.bzl", "is_obtainable")
+load(":environment.bzl", "local_apalache", "mirrored", "profile")
 load(":families.bzl", "FAMILIES")
 load(":names.bzl", "repository_name")
 load(":platforms.bzl", "PLATFORMS")
@@ -31,12 +32,23 @@ def _binary(ctx, binary, platform):
                 return "@%s//:binary" % repository_name(binary, platform)
     return "@%s//:%s" % (repository_name(binary, "source"), platform)
 
+def _availability(ctx):
+    """Which of the checkers that have no substitute in the packages profile can be had."""
+    available = {checker: is_obtainable(ctx, json.decode(artifacts)) for checker, artifacts in ctx.attr.checkers.items()}
+    jar = local_apalache(ctx)
+    return available if jar == None else available | {"apalache": bool(jar)}
+
 def _hub_impl(ctx):
+    available = _availability(ctx)
     toolchains = [_toolchain("tlc_default", "tlc_type", ctx.attr.default_tlc, [])]
+    for checker in available:
+        # Some rules do without Apalache, and must not fail on fetching it. For the others, that failure names the fix.
+        if available[checker] or checker != "apalache":
+            toolchains.append(_toolchain(checker, checker + "_type", "@%s//:%s" % (repository_name(checker), checker), []))
     implementations = []
     commands = []
     for platform, details in PLATFORMS.items():
-        for tool in ["dotnet", "jdk"]:
+        for tool in ["dotnet", "jdk", "z3"]:
             implementation = "@%s//:%s" % (repository_name(tool, platform), tool)
             toolchains.append(_toolchain("%s_%s" % (tool, platform), tool + "_type", implementation, details.constraints))
         commands.append(_call("config_setting", name = platform, constraint_values = details.constraints))
@@ -62,11 +74,13 @@ def _hub_impl(ctx):
         for version in ctx.attr.tlc_versions
     ])
     bazel_major = int(native.bazel_version.partition(".")[0] or "999")
-    ctx.file("versions.bzl", "BAZEL_MAJOR = %r\nTLC_VERSIONS = %r\n" % (bazel_major, ctx.attr.tlc_versions), executable = False)
+    constants = {"AVAILABLE": available, "BAZEL_MAJOR": bazel_major, "TLC_VERSIONS": ctx.attr.tlc_versions}
+    ctx.file("versions.bzl", "".join(["%s = %r\n" % item for item in constants.items()]), executable = False)
 
 hub_repository = repository_rule(
     implementation = _hub_impl,
     attrs = {
+        "checkers": attr.string_dict(doc = "The artifacts of Apalache, Dafny and P, each as JSON.", mandatory = True),
         "default_tlc": attr.string(doc = "The label of a `tlc_toolchain`.", mandatory = True),
         "prebuilt": attr.string(doc = "The entries of prebuilt.json, as JSON.", mandatory = True),
         "tlc_versions": attr.string_list(doc = "The pinned versions.", mandatory = True),

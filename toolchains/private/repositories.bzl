@@ -5,10 +5,16 @@ load(":environment.bzl", "directory")
 load(":names.bzl", "repository_name")
 load(":platforms.bzl", "PLATFORMS", "host_platform")
 
-_PLATFORM_ATTRS = ARTIFACTS_ATTR | {"platform": attr.string(mandatory = True)}
+PLATFORM_ATTRS = ARTIFACTS_ATTR | {"platform": attr.string(mandatory = True)}
 
-def _write_build(ctx, template, **values):
-    """A string value replaces `%{name}`. Any other replaces `"%{name}"`, whose quotes keep the template parsable."""
+def write_build(ctx, template, **values):
+    """Writes the repository's BUILD file.
+
+    Args:
+        ctx: the repository context.
+        template: the name of a file in `templates`, less its extension.
+        **values: a string replaces `%{name}`. Any other replaces `"%{name}"`, whose quotes keep the template parsable.
+    """
     substitutions = {}
     for name, value in values.items():
         if type(value) == "string":
@@ -24,10 +30,10 @@ def _jdk_impl(ctx):
     java = "lib/jvm/bin/java" + PLATFORMS[ctx.attr.platform].exe
     if not ctx.path(java).exists:
         fail("The JDK for %s has no bin/java. Set the `jdk` tag's `strip_prefix` to the directory that holds bin and lib." % ctx.attr.platform)
-    _write_build(ctx, "jdk", java = java)
+    write_build(ctx, "jdk", java = java)
     return reproducible(ctx)
 
-jdk_repository = repository_rule(implementation = _jdk_impl, attrs = _PLATFORM_ATTRS)
+jdk_repository = repository_rule(implementation = _jdk_impl, attrs = PLATFORM_ATTRS)
 
 def _dotnet_impl(ctx):
     for artifact in choose(ctx):
@@ -36,10 +42,10 @@ def _dotnet_impl(ctx):
     dotnet = "lib/dotnet/dotnet" + PLATFORMS[ctx.attr.platform].exe
     if not ctx.path(dotnet).exists:
         fail("The .NET SDK for %s has no `dotnet`. Set the `dotnet` tag's `strip_prefix` to the directory that holds it." % ctx.attr.platform)
-    _write_build(ctx, "dotnet", dotnet = dotnet)
+    write_build(ctx, "dotnet", dotnet = dotnet)
     return reproducible(ctx)
 
-dotnet_repository = repository_rule(implementation = _dotnet_impl, attrs = _PLATFORM_ATTRS)
+dotnet_repository = repository_rule(implementation = _dotnet_impl, attrs = PLATFORM_ATTRS)
 
 def _download_only_file(ctx):
     [artifact] = choose(ctx)
@@ -47,13 +53,13 @@ def _download_only_file(ctx):
     return artifact["file"]
 
 def _tlc_impl(ctx):
-    _write_build(ctx, "tlc", name = ctx.attr.target, jar = _download_only_file(ctx))
+    write_build(ctx, "tlc", name = ctx.attr.target, jar = _download_only_file(ctx))
     return reproducible(ctx)
 
 tlc_repository = repository_rule(implementation = _tlc_impl, attrs = ARTIFACTS_ATTR | {"target": attr.string(mandatory = True)})
 
 def _jar_impl(ctx):
-    _write_build(ctx, "file", name = "jar", file = _download_only_file(ctx))
+    write_build(ctx, "file", name = "jar", file = _download_only_file(ctx))
     return reproducible(ctx)
 
 jar_repository = repository_rule(implementation = _jar_impl, attrs = ARTIFACTS_ATTR)
@@ -62,7 +68,7 @@ def _binary_impl(ctx):
     [artifact] = choose(ctx)
     file = artifact["tool"] + PLATFORMS[artifact["platform"]].exe
     download(ctx, artifact, file, executable = True)
-    _write_build(ctx, "file", name = "binary", file = file)
+    write_build(ctx, "file", name = "binary", file = file)
     return reproducible(ctx)
 
 binary_repository = repository_rule(implementation = _binary_impl, attrs = ARTIFACTS_ATTR)
@@ -76,7 +82,7 @@ def _local_binary_impl(ctx):
 
     # A copy, because a sandbox may hide the directory: it has a /tmp of its own.
     ctx.file(file, ctx.read(path), executable = True, legacy_utf8 = False)
-    _write_build(ctx, "file", name = "binary", file = file)
+    write_build(ctx, "file", name = "binary", file = file)
 
 local_binary_repository = repository_rule(implementation = _local_binary_impl, attrs = {"binary": attr.string(mandatory = True)})
 
@@ -86,7 +92,7 @@ def _rust_impl(ctx):
     ctx.delete("share")
     platform = PLATFORMS[ctx.attr.platform]
     zig = repository_name("zig", ctx.attr.platform)
-    _write_build(
+    write_build(
         ctx,
         "rust",
         constraints = platform.constraints,
@@ -97,12 +103,12 @@ def _rust_impl(ctx):
     )
     return reproducible(ctx)
 
-rust_repository = repository_rule(implementation = _rust_impl, attrs = _PLATFORM_ATTRS)
+rust_repository = repository_rule(implementation = _rust_impl, attrs = PLATFORM_ATTRS)
 
 def _zig_impl(ctx):
     [artifact] = choose(ctx)
     extract(ctx, artifact)
-    _write_build(ctx, "zig", arch = "x86" if ctx.attr.platform.endswith("x86_64") else "aarch64")
+    write_build(ctx, "zig", arch = "x86" if ctx.attr.platform.endswith("x86_64") else "aarch64")
     return reproducible(ctx)
 
-zig_repository = repository_rule(implementation = _zig_impl, attrs = _PLATFORM_ATTRS)
+zig_repository = repository_rule(implementation = _zig_impl, attrs = PLATFORM_ATTRS)

@@ -21,6 +21,7 @@ pub fn program(package: &Package) -> &'static str {
         Package::Maven(_) => "mvn",
         Package::Conda(_) => "micromamba",
         Package::Pypi(_) => "python3",
+        Package::Nuget(_) => "dotnet",
         Package::Crate { .. } => "cargo",
     }
 }
@@ -54,6 +55,12 @@ pub fn fetch(pin: &Pin, package: &Package, destination: &Path, network: &Network
             pip.args(tags.split('.').map(|tag| format!("--platform={tag}")));
             run(pip.arg(with_directory("--dest=")).arg(requirement).current_dir(directory), network)?;
             only_file(directory)?
+        }
+        Package::Nuget(name) => {
+            let mut dotnet = client("dotnet")?;
+            dotnet.args(["package", "download", name]).arg(with_directory("--output="));
+            run(dotnet.env("DOTNET_CLI_TELEMETRY_OPTOUT", "1").current_dir(directory), network)?;
+            find(directory, &pin.file).with_context(|| format!("dotnet left no {}", pin.file))?
         }
         Package::Crate { .. } => cached_crate(pin).context("Cargo's cache holds no copy with the pinned hash")?,
     };
@@ -112,7 +119,7 @@ fn only_file(directory: &Path) -> Result<PathBuf> {
     Ok(files.remove(0))
 }
 
-/// Searches a tree, since micromamba's versions lay out their caches differently.
+/// Searches a tree, since clients and their versions lay out their caches differently.
 fn find(directory: &Path, name: &str) -> Option<PathBuf> {
     Some(directory.join(name)).filter(|path| path.is_file()).or_else(|| {
         let entries = fs::read_dir(directory).ok()?.flatten();

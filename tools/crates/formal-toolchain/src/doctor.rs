@@ -41,14 +41,15 @@ pub fn run(choice: &Choice) -> Result<Report> {
 /// How Bazel gets a file that no mirror holds, or why it cannot.
 fn origin(pin: &Pin, profile: Profile) -> Result<String, String> {
     match &pin.source {
-        Source::Urls(_) if profile == Profile::Packages => {
-            Err("It is in no package registry, so in this profile Bazel takes it only from a mirror".into())
+        _ if (pin.profile, profile) == (Profile::Upstream, Profile::Packages) => {
+            Err("In this profile Bazel takes it only from a mirror".into())
         }
         Source::Urls(urls) => {
             let url = urls.first().and_then(|url| reqwest::Url::parse(url).ok());
             Ok(format!("from {}", url.as_ref().and_then(reqwest::Url::host_str).unwrap_or("its maker")))
         }
         Source::Package(Package::Crate { .. }) => Ok("with the pinned Cargo".into()),
+        Source::Package(Package::Nuget(_)) => Ok("from NuGet, with the pinned .NET SDK".into()),
         Source::Package(package) => {
             let program = clients::program(package);
             match environment::find_program(program) {
@@ -73,7 +74,13 @@ fn advice(report: &Report) -> Vec<String> {
         advice.push("Only bazelw needs `bazel`.".into());
     }
     if lacks("dotnet") {
-        advice.push("Only targets with C# sources need `dotnet`.".into());
+        advice.push("Only Dafny, P and targets with C# sources need `dotnet`.".into());
+    }
+    if lacks("z3") {
+        advice.push("Only Dafny needs `z3`.".into());
+    }
+    if lacks("apalache") {
+        advice.push("RULES_FORMAL_APALACHE_JAR can name a jar in place of `apalache`.".into());
     }
     if ["rust", "zig", CRATES].into_iter().any(lacks) {
         advice.push(

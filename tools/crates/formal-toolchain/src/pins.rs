@@ -53,6 +53,8 @@ pub enum Package {
     Conda(String),
     /// `name==version`
     Pypi(String),
+    /// `name@version`
+    Nuget(String),
     Crate {
         name: String,
         version: String,
@@ -86,15 +88,16 @@ struct RawPin {
     maven: Option<String>,
     conda: Option<String>,
     pypi: Option<String>,
+    nuget: Option<String>,
 }
 
 impl TryFrom<RawPin> for Pin {
     type Error = anyhow::Error;
 
     fn try_from(raw: RawPin) -> Result<Self> {
-        let RawPin { tool, version, profile, platform, file, sha256, urls, maven, conda, pypi } = raw;
+        let RawPin { tool, version, profile, platform, file, sha256, urls, maven, conda, pypi, nuget } = raw;
         check_file(&file, &sha256)?;
-        for name in [&maven, &conda, &pypi].into_iter().flatten() {
+        for name in [&maven, &conda, &pypi, &nuget].into_iter().flatten() {
             // It becomes an argument of a client, which must not take it for an option.
             ensure!(name.starts_with(|c: char| c.is_ascii_alphanumeric()), "{file}: {name:?} is not a package's name");
         }
@@ -102,12 +105,12 @@ impl TryFrom<RawPin> for Pin {
             let parsed = reqwest::Url::parse(url).map_err(|error| anyhow!("{file}: a URL is invalid: {error}"))?;
             ensure!(matches!(parsed.scheme(), "http" | "https"), "{file}: URLs must start with http:// or https://");
         }
-        let source = match (urls.is_empty(), maven, conda, pypi) {
-            (false, None, None, None) => Source::Urls(urls),
-            (true, Some(name), None, None) => Source::Package(Package::Maven(name)),
-            (true, None, Some(name), None) => Source::Package(Package::Conda(name)),
-            (true, None, None, Some(name)) => Source::Package(Package::Pypi(name)),
-            _ => bail!("{file}: needs exactly one of urls, maven, conda and pypi"),
+        let packages =
+            [maven.map(Package::Maven), conda.map(Package::Conda), pypi.map(Package::Pypi), nuget.map(Package::Nuget)];
+        let mut sources = packages.into_iter().flatten().map(Source::Package).collect::<Vec<_>>();
+        sources.extend((!urls.is_empty()).then_some(Source::Urls(urls)));
+        let Ok([source]) = <[Source; 1]>::try_from(sources) else {
+            bail!("{file}: needs exactly one of urls, maven, conda, pypi and nuget");
         };
         Ok(Self { tool, version, profile, platform, file, sha256, source })
     }

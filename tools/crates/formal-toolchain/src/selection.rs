@@ -54,8 +54,8 @@ impl<'a> Selection<'a> {
                     selection.add(upstream);
                 } else {
                     selection.leave_out(format!(
-                        "{tool} {version} is in no package registry. Where its maker can be reached, run `formal \
-                         toolchain restore --profile upstream --tool {tool}@{version} --directory DIR`"
+                        "{tool} {version} comes only from a mirror in this profile. Where there is a network, run \
+                         `formal toolchain restore --profile upstream --tool {tool}@{version} --directory DIR`"
                     ));
                 }
             }

@@ -40,7 +40,7 @@ fn the_packages_profile_prefers_the_makers_files_in_a_mirror() {
     let site = catalogue();
     let options = "--profile packages --platform linux-x86_64";
     assert_eq!(chosen(&site, options), ["tlc.substitute"]);
-    site.run(&format!("doctor {options}"), 1).says("jdk 1 is in no package registry");
+    site.run(&format!("doctor {options}"), 1).says("jdk 1 comes only from a mirror");
     site.run("restore --platform linux-x86_64", 0);
     assert_eq!(chosen(&site, options), ["jdk.linux", "rust.linux", "tlc.1"]);
 }
@@ -128,4 +128,15 @@ fn the_built_in_pins_cover_a_build_from_source() {
             assert!(tools.contains(tool), "{profile} lacks {tool}");
         }
     }
+}
+
+#[test]
+fn the_built_in_pins_cover_the_checkers_or_say_why_not() {
+    let doctor = |options: &str| run(&mut Site::new(&[]).bare(&format!("doctor --directory mirror {options}")), 1);
+    let upstream = doctor("--profile upstream --platform linux-x86_64");
+    upstream.says("apalache-0.62.4.zip").says("p.3.1.0.nupkg").says("z3@4.12.1: dafny-4.11.0-x64-ubuntu-22.04.zip");
+    upstream.says("dafny.4.11.0.nupkg").says("from NuGet, with the pinned .NET SDK");
+    doctor("--profile upstream --platform linux-aarch64").says("z3 4.12.1 has no upstream pin for linux-aarch64");
+    let packages = doctor("--profile packages --platform linux-x86_64");
+    packages.says("libz3-4.16.0").says("--tool apalache@0.62.4").says("--tool dafny@4.11.0").says("--tool p@3.1.0");
 }
