@@ -16,8 +16,17 @@ import own_tools
 from harness import REPO, Workspace
 from remote_module import MINIMAL_DOWNLOADS, Build, checkout, run_tests
 
-# These servers are too short-lived to repay the optimising compiler, which would take much of the machine.
-Workspace.startup_options = ["--host_jvm_args=-XX:TieredStopAtLevel=1"]
+# These servers are too short-lived to repay an eager or an optimising compiler, which would take much of the machine.
+Workspace.startup_options = ["--host_jvm_args=-XX:TieredStopAtLevel=1", "--host_jvm_args=-XX:CompileThresholdScaling=5"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """With `-n`, keeps tests that share a costly fixture in one process, and starts the longest such group first."""
+    remote_files = {item.path for item in items if "remote_build" in getattr(item, "fixturenames", ())}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("remote" if item.path in remote_files else item.path.stem))
+    items.sort(key=lambda item: item.path not in remote_files)
 
 
 @pytest.fixture(scope="session")
@@ -38,11 +47,20 @@ def workspace(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Ite
         yield scratch
 
 
-@pytest.fixture(scope="module")
-def module_workspace(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Iterator[Workspace]:
-    """A workspace for all tests in a file, which saves starting Bazel for each. Give each test its own package."""
+@pytest.fixture(scope="session")
+def lasting_workspace(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Iterator[Workspace]:
     with Workspace(tmp_path_factory.mktemp("bazel"), disk_cache=disk_cache) as scratch:
         yield scratch
+
+
+@pytest.fixture(scope="module")
+def module_workspace(lasting_workspace: Workspace) -> Workspace:
+    """A workspace for all tests in a file. Give each test its own package.
+
+    It starts empty, but its Bazel server and output base have served other files, which saves most of the start-up.
+    """
+    lasting_workspace.reset()
+    return lasting_workspace
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +84,8 @@ def remote(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
 @pytest.fixture(scope="session")
 def built_tools(tmp_path_factory: pytest.TempPathFactory, disk_cache: Path) -> Path:
     """Our binaries as Bazel builds them. Unlike cargo's, they run on a bare worker."""
+    if given := os.environ.get("RULES_FORMAL_TEST_BUILT_TOOLS"):
+        return Path(given)
     return own_tools.build(tmp_path_factory.mktemp("tools"), disk_cache)
 
 

@@ -152,6 +152,20 @@ class Workspace:
         self.env = dict(env or {})
         self._events = directory / "events.json"
         self._started = False
+        self._disk_cache = disk_cache
+        self._write_module()
+
+    def reset(self) -> None:
+        """Empties the module, but keeps the Bazel server and what it has fetched and built."""
+        # The server's working directory is `root` itself.
+        for entry in self.root.glob("*"):
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+        self._write_module()
+
+    def _write_module(self) -> None:
         settings = [
             f"startup --output_base={shlex.quote(str(self.output_base))}",
             # A server that outlives a killed pytest soon leaves by itself.
@@ -159,13 +173,13 @@ class Workspace:
             *(f"startup {option}" for option in self.startup_options),
             "common --color=no --curses=no",
         ]
-        if disk_cache:
-            settings.append(f"build --disk_cache={shlex.quote(str(disk_cache))}")
+        if self._disk_cache:
+            settings.append(f"build --disk_cache={shlex.quote(str(self._disk_cache))}")
             settings.append("build --modify_execution_info=TestRunner=+no-cache")
         module = [
             'module(name = "scratch")',
             'bazel_dep(name = "rules_formal")',
-            f'local_path_override(module_name = "rules_formal", path = {json.dumps(str(rules))})',
+            f'local_path_override(module_name = "rules_formal", path = {json.dumps(str(self.rules))})',
         ]
         self.write({"MODULE.bazel": "\n".join(module) + "\n", ".bazelrc": "\n".join(settings) + "\n"})
 

@@ -25,6 +25,9 @@ def build(destination: Path, disk_cache: Path) -> Path:
         workspace.bazel("build", "--noshow_progress", _TARGET)
         for path in workspace.bazel("cquery", "--noshow_progress", "--output=files", _TARGET).stdout.splitlines():
             shutil.copy(workspace.root / path, destination)
+        # A user builds each binary from its own part of the lock file, which cargo must accept.
+        alone = [f"@rules_formal_toolchains//bin:{binary.name}" for binary in destination.iterdir()]
+        workspace.bazel("build", "--noshow_progress", "--nobuild", *alone)
     return destination
 
 

@@ -10,7 +10,6 @@ from harness import Json, Outcome, Tested, Workspace, copy_checkout
 
 # The action that compiles one of our tools.
 COMPILE = "FormalCargoBuild"
-BROUGHT_FAMILIES = ("evidence", "replay", "source", "trace")
 # Undeclared outputs are otherwise left on the server.
 MINIMAL_DOWNLOADS = ("--remote_download_minimal", r"--remote_download_regex=.*/test\.outputs/result\.json")
 
@@ -75,7 +74,7 @@ def checkout(directory: Path, own_tools: Path) -> Workspace:
     workspace.copy(rules / "e2e" / "remote")
     build = 'load("@rules_formal//toolchains:tools.bzl", "tools_toolchain")\n'
     (workspace.root / "own").mkdir()
-    for family in BROUGHT_FAMILIES:
+    for family in sorted({path.name.removeprefix("formal-") for path in own_tools.glob("formal-*")} - {"tla"}):
         shutil.copy(own_tools / f"formal-{family}", workspace.root / "own")
         kind = f"@rules_formal//toolchains:{family}_tools_type"
         build += f'tools_toolchain(name = "{family}_tools", binary = "formal-{family}")\n'

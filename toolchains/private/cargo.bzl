@@ -1,4 +1,4 @@
-"""Builds our binaries from source, each in one action. cargo_driver.rs runs cargo there."""
+"""Builds one or all of our binaries from source, in one action. cargo_driver.rs runs cargo there."""
 
 RustSdkInfo = provider(
     doc = "Rust and a C compiler for one platform.",
@@ -79,28 +79,28 @@ def _resources(_os, _inputs):
 
 def _cargo_binary_impl(ctx):
     sdk = ctx.attr.sdk[RustSdkInfo]
-    binary = ctx.actions.declare_file("%s/%s" % (ctx.label.name, ctx.attr.binary))
+    binaries = [ctx.actions.declare_file("%s/%s" % (ctx.label.name, name)) for name in ctx.attr.binaries]
     arguments = ctx.actions.args().use_param_file("%s", use_always = True).set_param_file_format("multiline")
     arguments.add_all(sdk.arguments)
-    arguments.add_all(["package", ctx.attr.binary, "output", binary, "vendor", ctx.file.lock.dirname + "/vendor"])
+    arguments.add_all(["packages", " ".join(ctx.attr.binaries), "outputs", binaries[0].dirname, "vendor", ctx.file.lock.dirname + "/vendor"])
     arguments.add_all(["lock", ctx.file.lock, "manifest", ctx.file.manifest])
     arguments.add_all(ctx.files.srcs, map_each = _copy_arguments)
     ctx.actions.run(
         executable = sdk.driver,
         arguments = [arguments],
         inputs = depset([ctx.file.lock, ctx.file.manifest] + ctx.files.srcs + ctx.files.vendored, transitive = [sdk.files]),
-        outputs = [binary],
+        outputs = binaries,
         mnemonic = "FormalCargoBuild",
-        progress_message = "Compiling %s (once; a release of rules_formal has it prebuilt)" % ctx.attr.binary,
+        progress_message = "Compiling %s (once; a release of rules_formal has it prebuilt)" % ", ".join(ctx.attr.binaries),
         resource_set = _resources,
         toolchain = None,
     )
-    return [DefaultInfo(files = depset([binary]))]
+    return [DefaultInfo(files = depset(binaries))]
 
 cargo_binary = rule(
     implementation = _cargo_binary_impl,
     attrs = {
-        "binary": attr.string(doc = "The Cargo package, and its binary.", mandatory = True),
+        "binaries": attr.string_list(doc = "Cargo packages, each with a binary of its name.", mandatory = True),
         "lock": attr.label(doc = "Cargo.lock, with the directory `vendor` beside it.", mandatory = True, allow_single_file = True),
         "manifest": attr.label(doc = "The workspace's Cargo.toml.", mandatory = True, allow_single_file = True),
         "sdk": attr.label(mandatory = True, providers = [RustSdkInfo]),

@@ -82,7 +82,7 @@ impl Job {
     }
 
     fn run(&self) -> Result<()> {
-        let scratch = self.path("output")?.with_extension("scratch");
+        let scratch = self.path("outputs")?.with_extension("scratch");
         // Outside a sandbox, an interrupted build leaves its files behind.
         if scratch.exists() {
             fs::remove_dir_all(&scratch)?;
@@ -108,10 +108,11 @@ impl Job {
         let config = "[source.crates-io]\nreplace-with = 'vendor'\n[source.vendor]\ndirectory = 'vendor'\n";
         fs::write(scratch.join("home/config.toml"), config)?;
 
-        let package = self.setting("package")?;
+        let packages = self.setting("packages")?;
         let mut cargo = Command::new(self.path("cargo")?);
         cargo
-            .args(["build", "--quiet", "--release", "--locked", "--offline", "--package", package, "--bin", package])
+            .args(["build", "--quiet", "--release", "--locked", "--offline"])
+            .args(packages.split(' ').flat_map(|package| ["--package", package, "--bin", package]))
             .arg("--manifest-path")
             .arg(scratch.join("workspace/Cargo.toml"))
             // Cargo reads settings from every directory above its own, and the user's home is usually one.
@@ -129,9 +130,11 @@ impl Job {
             .env("TMPDIR", scratch.join("tmp"));
         self.provide_c_compiler(&mut cargo, scratch)?;
         if !cargo.status().map_err(|error| format!("cannot start cargo: {error}"))?.success() {
-            return Err(format!("cargo could not build {package}").into());
+            return Err(format!("cargo could not build {packages}").into());
         }
-        fs::copy(scratch.join("target/release").join(package), self.path("output")?)?;
+        for package in packages.split(' ') {
+            fs::copy(scratch.join("target/release").join(package), self.path("outputs")?.join(package))?;
+        }
         Ok(())
     }
 

@@ -1,10 +1,11 @@
-"""A repository with what it takes to build one of our binaries: its part of Cargo.lock, and those crates.
+"""A repository with what it takes to build some of our binaries: their part of Cargo.lock, and those crates.
 
 The rest of the Cargo workspace stays out, so that it is neither downloaded nor part of the build action's key.
 """
 
 load(":artifacts.bzl", "extract", "reproducible")
 load(":environment.bzl", "mirrored")
+load(":families.bzl", "FAMILIES")
 load(":names.bzl", "repository_name")
 load(":platforms.bzl", "PLATFORMS")
 
@@ -13,7 +14,7 @@ _NO_SOURCE_BUILD = "%s cannot be built from source on %s. Use a release of rules
 _BUILD_BINARY = """
 cargo_binary(
     name = {platform},
-    binary = {binary},
+    binaries = {binaries},
     srcs = {srcs},
     exec_compatible_with = {constraints},
     lock = "Cargo.lock",
@@ -37,15 +38,16 @@ def _packages(lock):
         packages.append(fields)
     return packages
 
-def _closure(packages, binary):
-    """The packages that `binary` may depend on, itself included."""
+def _closure(packages, binaries):
+    """The packages that `binaries` may depend on, themselves included."""
 
     # A lock file names a dependency's version only where it has several.
     by_name = {package["name"]: package for package in packages}
     by_name |= {"{name} {version}".format(**package): package for package in packages}
-    if binary not in by_name:
-        fail("tools/Cargo.lock has no package %s" % binary)
-    needed = {binary: None}
+    for binary in binaries:
+        if binary not in by_name:
+            fail("tools/Cargo.lock has no package %s" % binary)
+    needed = {binary: None for binary in binaries}
     for _ in packages:
         more = {name: None for known in needed for name in by_name[known]["dependencies"] if name not in needed}
         if not more:
@@ -64,6 +66,12 @@ def _unpack_from_mirror(ctx, packages):
         ctx.file("vendor/%s/.cargo-checksum.json" % artifact["file"].removesuffix(".crate"), checksums, executable = False)
     return True
 
+def _binaries(ctx):
+    return [ctx.attr.binary] if ctx.attr.binary else FAMILIES.keys()
+
+def _subject(ctx):
+    return ", ".join(_binaries(ctx))
+
 def _identity(package):
     return (package["name"], package["version"], package.get("checksum"))
 
@@ -78,7 +86,7 @@ def _vendor(ctx, lock, crates, dependencies):
         ctx.file("workspace/crates/%s/src/main.rs" % crate)
     ctx.file("workspace/Cargo.lock", lock)
 
-    ctx.report_progress("Getting the crates of " + ctx.attr.binary)
+    ctx.report_progress("Getting the crates of " + _subject(ctx))
     cargo = ctx.path(ctx.attr.cargo)
     if _unpack_from_mirror(ctx, dependencies):
         command = ["fetch", "--offline", "--config=source.crates-io.replace-with='vendor'", "--config=source.vendor.directory='vendor'"]
@@ -91,7 +99,7 @@ def _vendor(ctx, lock, crates, dependencies):
     )
     if result.return_code != 0:
         fail("cargo could not get the crates of %s. Check its access to the registry, fill RULES_FORMAL_MIRROR with `formal toolchain restore`, or set RULES_FORMAL_TOOLS_DIR.\n%s" % (
-            ctx.attr.binary,
+            _subject(ctx),
             result.stderr[-4000:],
         ))
     pruned = ctx.read("workspace/Cargo.lock", watch = "no")
@@ -101,10 +109,10 @@ def _vendor(ctx, lock, crates, dependencies):
 
 def _crates_impl(ctx):
     if not ctx.attr.cargo:
-        fail(_NO_SOURCE_BUILD % (ctx.attr.binary, "this host"))
+        fail(_NO_SOURCE_BUILD % (_subject(ctx), "this host"))
     lock = ctx.read(Label("//tools:Cargo.lock"))
     locked = _packages(lock)
-    needed = _closure(locked, ctx.attr.binary)
+    needed = _closure(locked, _binaries(ctx))
     crates = [package["name"] for package in needed if "source" not in package]
     dependencies = [package for package in needed if "source" in package]
     pinned = [_identity(package) for package in locked]
@@ -119,21 +127,21 @@ def _crates_impl(ctx):
     for platform, details in PLATFORMS.items():
         if details.rust_target:
             build.append(_BUILD_BINARY.format(
-                binary = repr(ctx.attr.binary),
+                binaries = _binaries(ctx),
                 constraints = details.constraints,
                 platform = repr(platform),
                 rust = repository_name("rust", platform),
                 srcs = ["@rules_formal//tools:crate_" + crate for crate in crates],
             ))
         else:
-            build.append("unavailable(name = %r, message = %r)" % (platform, _NO_SOURCE_BUILD % (ctx.attr.binary, platform)))
+            build.append("unavailable(name = %r, message = %r)" % (platform, _NO_SOURCE_BUILD % (_subject(ctx), platform)))
     ctx.file("BUILD.bazel", "\n".join(build) + "\n", executable = False)
     return reproducible(ctx)
 
 crates_repository = repository_rule(
     implementation = _crates_impl,
     attrs = {
-        "binary": attr.string(doc = "The Cargo package.", mandatory = True),
+        "binary": attr.string(doc = "The Cargo package. Without it, every binary is built at once, which compiles shared crates once."),
         "cargo": attr.label(doc = "The pinned cargo for this host, if there is one."),
     },
 )
