@@ -78,7 +78,9 @@ impl Jvm {
             process::hermetic_command(&self.java, &self.working_directory(), &root.join("home"), &root.join("tmp"));
         let class_path =
             CLASS_PATH.iter().map(Path::new).chain(self.extension.iter().chain(jars).map(PathBuf::as_path));
-        command.arg("-Xlog:disable").args(flags.iter().map(AsRef::as_ref)).args(FIXED_FLAGS);
+        // By default, half of a small check's CPU time goes on compiling code that runs only at the start.
+        command.args(["-Xlog:disable", "-XX:CompileThresholdScaling=10"]);
+        command.args(flags.iter().map(AsRef::as_ref)).args(FIXED_FLAGS);
         command.arg("-cp").arg(std::env::join_paths(class_path)?);
         Ok(command)
     }
