@@ -31,7 +31,7 @@ CLAIM_ATTRS = {
 }
 
 def subject_of(ctx):
-    """Finds what a target is about, in whichever its rule has of `module`, `deps`, `binding` and `traces`.
+    """Finds what a target is about, in whichever its rule has of `module`, `srcs`, `deps`, `binding`, `oracle` and `traces`.
 
     Args:
         ctx: The rule's context.
@@ -40,7 +40,7 @@ def subject_of(ctx):
         A `FormalSubjectInfo`.
     """
     targets = []
-    for name in ["module", "deps", "binding", "traces"]:
+    for name in ["module", "deps", "binding", "oracle", "traces"]:
         value = getattr(ctx.attr, name, None)
         targets += [each for each in (value if type(value) == "list" else [value]) if type(each) == "Target"]
     bound = [(shown_label(each.label), each[TlaBindingInfo]) for each in targets if TlaBindingInfo in each]
@@ -52,7 +52,7 @@ def subject_of(ctx):
             transitive = [other.bindings for other in others],
         ),
         models = depset(
-            getattr(ctx.files, "module", []) + [info.module for _, info in bound],
+            getattr(ctx.files, "module", []) + getattr(ctx.files, "srcs", []) + [info.module for _, info in bound],
             transitive = [other.models for other in others],
         ),
         summaries = depset(transitive = [each.summaries for each in libraries + others]),
@@ -83,13 +83,13 @@ def _fingerprint(ctx, options, runfiles, tools, digester):
     )
     return output
 
-def _plan(ctx, rule, fingerprint):
+def _plan(ctx, rule, fingerprint, assumptions = []):
     subject = subject_of(ctx)
     reviews = depset(transitive = [review[FormalReviewInfo].states for review in ctx.attr.reviews] + [subject.summaries])
     bindings = subject.bindings.to_list()
     plan = ctx.actions.declare_file(ctx.label.name + ".plan.formal.json")
     ctx.actions.write(plan, json.encode({
-        "assumptions": ctx.attr.assumptions,
+        "assumptions": ctx.attr.assumptions + assumptions,
         "bindings": {label: links.path for label, links in bindings},
         "build_file": ctx.build_file_path,
         "check": rule,
@@ -129,7 +129,7 @@ def tool_as_test(ctx, *, kind, request, runfiles, tool, inherited_environment = 
         RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}, inherited_environment = inherited_environment),
     ]
 
-def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester = TOOL, inherited_environment = []):
+def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester = TOOL, inherited_environment = [], assumptions = []):
     """Makes a check of a test rule that has `CLAIM_ATTRS` and the execution group `test`.
 
     Args:
@@ -142,6 +142,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester
         tools: The files of further tools, by the names that reports give them.
         digester: The toolchain type, among the rule's own, of a binary that takes a `fingerprint` request.
         inherited_environment: The variables that the test gets from the caller.
+        assumptions: More for reports to show beside the target's own, such as a proof's axioms.
 
     Returns:
         The target's providers.
@@ -150,7 +151,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, digester
     fingerprint = _fingerprint(ctx, request, runfiles, tools | {binary.basename: binary}, digester)
     runfiles = runfiles.merge(ctx.runfiles([fingerprint] + tools.values()))
     providers = tool_as_test(ctx, kind = kind, request = request, runfiles = runfiles, tool = tool, inherited_environment = inherited_environment)
-    return providers + [_plan(ctx, rule, fingerprint)]
+    return providers + [_plan(ctx, rule, fingerprint, assumptions)]
 
 def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None):
     """Like `check_test`, for a test that runs TLC. The request gains `runtime`, as with `runnable`.

@@ -62,6 +62,7 @@ def tla_summary(name, module, sources, method, limits, deps = [], inputs = [], *
     """
     hidden = _some(kwargs, ["target_compatible_with", "testonly", "tlc"]) | {"tags": ["manual"], "visibility": ["//visibility:private"]}
     tla_library(name = name + ".library", srcs = [module], deps = deps, **hidden)
-    tla_binding(name = name + ".links", module = module, deps = [name + ".library"], sources = sources, required = [method], **hidden)
+    alias = method.partition("::")[0]
+    tla_binding(name = name + ".links", alias = alias, module = module, deps = [name + ".library"], sources = sources, required = [method], **hidden)
     kwargs.pop("tlc", None)
     _declare(summary, name, inputs, kwargs | {"binding": name + ".links", "library": name + ".library", "limits": limits, "method": method})
