@@ -127,6 +127,7 @@ def _declare_own_tools(module_ctx, pins, prebuilt):
 
     host = host_platform(module_ctx.os)
     cargo = "@%s//:bin/cargo" % repository_name("rust", host) if host in PLATFORMS and PLATFORMS[host].rust_target else None
+    crates_repository(name = repository_name("all", "source"), cargo = cargo)
     for binary in FAMILIES:
         crates_repository(name = repository_name(binary, "source"), binary = binary, cargo = cargo)
         local_binary_repository(name = repository_name(binary, "local"), binary = binary)

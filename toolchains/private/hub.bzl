@@ -64,7 +64,10 @@ def _hub_impl(ctx):
         commands.append('alias(name = %r, actual = select(%r), tags = ["manual"])\n' % (binary, choices))
     sdks = {":" + name: "@%s//:sdk" % repository_name("rust", name) for name, details in PLATFORMS.items() if details.rust_target}
     commands.append('alias(name = "rust_sdk", actual = select(%r), tags = ["manual"])\n' % sdks)
-    commands.append(_call("filegroup", name = "all_binaries", srcs = FAMILIES.keys(), tags = ["manual"]))
+
+    # Always from source, in one action, so that shared crates are compiled once.
+    builds = {":" + name: "@%s//:%s" % (repository_name("all", "source"), name) for name in PLATFORMS}
+    commands.append('alias(name = "all_binaries", actual = select(%r), tags = ["manual"])\n' % builds)
 
     _package(ctx, "BUILD.bazel", [], toolchains)
     _package(ctx, "implementations/BUILD.bazel", [("toolchains:tools.bzl", "tools_toolchain")], implementations)
