@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use formal_core::diagnostic;
 use serde::Serialize;
 
@@ -35,6 +35,8 @@ enum Command {
     Source(formal_links::Command),
     #[command(flatten)]
     Evidence(formal_report::Command),
+    /// Print a script that makes your shell complete `formal`'s commands and flags.
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -55,11 +57,11 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
     }
     let format = format.as_deref();
     match command {
-        Command::Init(arguments) => {
-            let as_json = is_json(format)?;
-            let report = init::run(&arguments)?;
-            print(&report, as_json)?;
-            Ok(if report.problems() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Command::Init(arguments) => init::run(&arguments, is_json(format)?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "formal", &mut script);
+            print(&String::from_utf8(script)?, is_json(format)?).map(|()| ExitCode::SUCCESS)
         }
         Command::Toolchain(command) => formal_toolchain::run(command, is_json(format)?),
         Command::Source(command) => formal_links::run(command, format),

@@ -1,5 +1,6 @@
 //! `formal init`: writes the BUILD file for a directory of existing modules and cfgs.
 
+mod agents;
 mod build_file;
 mod imports;
 mod packages;
@@ -11,25 +12,42 @@ mod tree;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use formal_core::diagnostic::{Diagnostic, Diagnostics};
 
 use bazel_client::Bazel;
 use packages::Packages;
-pub use report::Report;
+use report::Report;
 use sources::Sources;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The directory of .tla and .cfg files. Sub-directories that are not packages are included.
-    #[arg(value_name = "DIR")]
-    directory: PathBuf,
+    #[arg(value_name = "DIR", required_unless_present = "agents")]
+    directory: Option<PathBuf>,
+    /// Copy the skills for coding agents instead, into DIR or else the workspace's .agents/skills.
+    #[arg(long)]
+    agents: bool,
     #[command(flatten)]
     bazel: Bazel,
 }
 
-pub fn run(Arguments { directory, bazel }: &Arguments) -> Result<Report> {
+pub fn run(Arguments { directory, agents, bazel }: &Arguments, as_json: bool) -> Result<ExitCode> {
+    let problems = if let (Some(directory), false) = (directory, agents) {
+        let report = write_build_file(directory, bazel)?;
+        crate::print(&report, as_json)?;
+        report.problems()
+    } else {
+        let report = agents::run(directory.as_deref())?;
+        crate::print(&report, as_json)?;
+        report.problems()
+    };
+    Ok(if problems == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
     let absolute = directory.canonicalize().with_context(|| format!("cannot open {}", directory.display()))?;
     ensure!(absolute.is_dir(), "{} is not a directory. Name the one that holds it.", directory.display());
     if let Some(existing) = tree::build_file_in(directory) {

@@ -1,5 +1,6 @@
 //! Runs `formal init` in scratch workspaces.
 
+mod agents;
 mod command;
 mod imports;
 mod other_packages;
