@@ -1,0 +1,143 @@
+//! A client for Apalache's explorer, which takes a symbolic execution one step at a time over JSON-RPC.
+
+use crate::server::Host;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use formal_core::itf::MAX_STATE_BYTES;
+use formal_core::text::shortened;
+use serde_json::{Value, json};
+use std::fmt;
+use std::io::{self, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::time::{Duration, Instant};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Error {
+    /// The server said no, and the session goes on.
+    Refused(String),
+    /// The server died or hung. Its session is gone, and the next [`Explorer::load`] starts another server.
+    Lost(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(cause) => f.write_str(cause),
+            Self::Lost(cause) => write!(f, "Apalache's explorer gave no answer: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub struct Spec<'a> {
+    /// The root module first.
+    pub sources: &'a [String],
+    pub init: &'a str,
+    pub next: &'a str,
+    pub invariants: &'a [String],
+    pub exports: &'a [String],
+}
+
+/// How many of each a spec has. Invariants are counted by their conjuncts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loaded {
+    pub init_transitions: usize,
+    pub next_transitions: usize,
+    pub state_invariants: usize,
+    pub action_invariants: usize,
+}
+
+pub struct Explorer {
+    host: Box<dyn Host>,
+    /// For one call.
+    patience: Duration,
+    session: Option<(SocketAddr, Value)>,
+}
+
+impl Explorer {
+    pub fn new(host: Box<dyn Host>, patience: Duration) -> Self {
+        Self { host, patience, session: None }
+    }
+
+    pub fn load(&mut self, spec: &Spec<'_>) -> Result<Loaded, Error> {
+        if self.session.is_some() {
+            // A server that fails at this is replaced below.
+            let _ = self.call("disposeSpec", json!({}));
+            self.session = None;
+        }
+        let address = self.host.address(Instant::now() + self.patience);
+        let address = address.map_err(|error| Error::Lost(format!("{error:#}")))?;
+        let sources: Vec<_> = spec.sources.iter().map(|text| BASE64_STANDARD.encode(text)).collect();
+        let Spec { init, next, invariants, exports, .. } = spec;
+        let parameters =
+            json!({"sources": sources, "init": init, "next": next, "invariants": invariants, "exports": exports});
+        let result = self.exchange(address, "loadSpec", &parameters)?;
+        self.session = Some((address, result["sessionId"].clone()));
+        let count = |name: &str| match result["specParameters"][name].as_array() {
+            Some(entries) => Ok(entries.len()),
+            None => Err(Error::Refused(format!("the explorer's answer has no `{name}`"))),
+        };
+        Ok(Loaded {
+            init_transitions: count("initTransitions")?,
+            next_transitions: count("nextTransitions")?,
+            state_invariants: count("stateInvariants")?,
+            action_invariants: count("actionInvariants")?,
+        })
+    }
+
+    /// Calls any method of the loaded session, and returns its result.
+    pub fn call(&mut self, method: &str, mut parameters: Value) -> Result<Value, Error> {
+        let (address, session) = self.session.clone().ok_or_else(|| Error::Lost("its session has ended".to_owned()))?;
+        parameters["sessionId"] = session;
+        self.exchange(address, method, &parameters)
+    }
+
+    /// Like [`Explorer::call`], for one member of the result.
+    pub fn ask(&mut self, method: &str, parameters: Value, member: &str) -> Result<Value, Error> {
+        let found = self.call(method, parameters)?.get_mut(member).map(Value::take).filter(|value| !value.is_null());
+        found.ok_or_else(|| Error::Refused(format!("the explorer's answer to {method} has no `{member}`")))
+    }
+
+    fn exchange(&mut self, address: SocketAddr, method: &str, parameters: &Value) -> Result<Value, Error> {
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters});
+        match post(address, &request.to_string(), Instant::now() + self.patience) {
+            Ok(mut response) if response["error"].is_null() => Ok(response["result"].take()),
+            Ok(response) => {
+                let message =
+                    response["error"]["message"].as_str().unwrap_or("the explorer refused, and gave no cause");
+                Err(Error::Refused(shortened(message, 4000)))
+            }
+            Err(error) => {
+                self.session = None;
+                let last_words = self.host.stop();
+                Err(Error::Lost(format!("{error}\n{last_words}").trim_end().to_owned()))
+            }
+        }
+    }
+}
+
+/// In HTTP 1.0, whose answer is never in chunks and ends with the connection.
+fn post(address: SocketAddr, body: &str, deadline: Instant) -> io::Result<Value> {
+    let too_late = || io::Error::other("it did not answer in time");
+    let time_left =
+        || deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()).ok_or_else(too_late);
+    let mut stream = TcpStream::connect_timeout(&address, time_left()?)?;
+    stream.set_write_timeout(Some(time_left()?))?;
+    let head = format!("POST /rpc HTTP/1.0\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
+    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())?;
+    let (mut response, mut chunk) = (Vec::new(), [0; 1 << 14]);
+    loop {
+        stream.set_read_timeout(Some(time_left()?))?;
+        match stream.read(&mut chunk) {
+            Ok(0) => break,
+            Ok(_) if response.len() as u64 > MAX_STATE_BYTES => return Err(io::Error::other("its answer is too long")),
+            Ok(count) => response.extend_from_slice(&chunk[..count]),
+            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let response = String::from_utf8_lossy(&response);
+    let (head, body) = response.split_once("\r\n\r\n").ok_or_else(|| io::Error::other("it closed the connection"))?;
+    let status = head.lines().next().unwrap_or_default();
+    serde_json::from_str(body).map_err(|error| io::Error::other(format!("its answer ({status}) is not JSON: {error}")))
+}
