@@ -8,7 +8,7 @@ tla_binding(name = "links", module = "Pool.tla", sources = [":code"], required =
 """
 
 load("//rules/private:binding_macros.bzl", _source_set = "source_set", _tla_binding = "tla_binding")
-load("//rules/private:tla_binding.bzl", _tla_binding_test = "tla_binding_test")
+load("//rules/private:links.bzl", _tla_binding_test = "tla_binding_test")
 
 source_set = _source_set
 tla_binding = _tla_binding

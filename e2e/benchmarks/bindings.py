@@ -109,7 +109,7 @@ class Actions:
         request = self.built("links.bind.json")
         request["bind"] |= {"links": f"{self.scratch}/links.json", "events": f"{self.scratch}/events.json"}
         request["bind"]["inputs"]["indexes"] = [f"{self.scratch}/index.json"]
-        request["bind"]["inputs"]["module"]["path"] = f"{self.scratch}/M.tla"
+        request["bind"]["inputs"]["files"][0]["path"] = f"{self.scratch}/M.tla"
         times = self.run(request, REPEATS)
         links = json.loads((self.scratch / "links.json").read_text())["links"]
         assert sum(link["source"] is not None for link in links) == LINKS

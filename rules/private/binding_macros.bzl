@@ -1,9 +1,10 @@
 """Macros that choose the rule for a source set, and give a binding its test."""
 
 load(":claims.bzl", "CLAIM_ATTRS")
+load(":links.bzl", "tla_binding_test")
 load(":pluscal_update.bzl", "pluscal_update")
 load(":source_set.bzl", "csharp_source_set", "parsed_source_set")
-load(":tla_binding.bzl", "tla_binding_test", _tla_binding = "tla_binding")
+load(":tla_binding.bzl", _tla_binding = "tla_binding")
 
 _OF_TEST = CLAIM_ATTRS.keys() + ["args", "expect", "flaky", "local", "shard_count", "size", "timeout"]
 _OF_BOTH = ["compatible_with", "deprecation", "exec_compatible_with", "tags", "target_compatible_with", "testonly", "visibility"]
@@ -28,6 +29,11 @@ def source_set(name, srcs, **kwargs):
 def _with_reasons(names):
     return {name: "" for name in names} if type(names) == "list" else names
 
+def _declare(binding_rule, test_rule, name, kwargs, **attrs):
+    binding_rule(name = name, **(attrs | {key: value for key, value in kwargs.items() if key not in _OF_TEST}))
+    test = {key: value for key, value in kwargs.items() if key in _OF_TEST + _OF_BOTH and key != "testonly"}
+    test_rule(name = name + "_test", binding = name, **({"size": "small"} | test))
+
 def tla_binding(name, module, sources, hidden_actions = {}, omissions = {}, **kwargs):
     """Resolves the `@link` comments of a model against source code, and declares the test `<name>_test`.
 
@@ -40,16 +46,8 @@ def tla_binding(name, module, sources, hidden_actions = {}, omissions = {}, **kw
         **kwargs: `deps`, `required`, `alias`, `next`, `tlc`, `pluscal_flags` and `check_translation`; `expect`, the
             claim's attributes and those common to all tests, for the test.
     """
-    test = {"size": "small"} | {key: value for key, value in kwargs.items() if key in _OF_TEST + _OF_BOTH and key != "testonly"}
-    _tla_binding(
-        name = name,
-        module = module,
-        sources = sources,
-        hidden_actions = _with_reasons(hidden_actions),
-        omissions = _with_reasons(omissions),
-        **{key: value for key, value in kwargs.items() if key not in _OF_TEST}
-    )
-    tla_binding_test(name = name + "_test", binding = name, **test)
+    reasons = {"hidden_actions": _with_reasons(hidden_actions), "omissions": _with_reasons(omissions)}
+    _declare(_tla_binding, tla_binding_test, name, kwargs, module = module, sources = sources, **reasons)
     pluscal_update(
         name = name + ".update",
         srcs = [] if type(module) == "select" else [module],

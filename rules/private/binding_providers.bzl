@@ -1,5 +1,14 @@
 """Providers of the rules that bind models to source code."""
 
+BindingInfo = provider(
+    doc = "A model in any language, bound to source code.",
+    fields = {
+        "links": "File: every link with both its ends, and the binding's verdict. The format is private to rules_formal.",
+        "rule": "str: the name by which users know the binding's rule.",
+        "sources": "list[Target]: the `source_set`s.",
+    },
+)
+
 TlaBindingInfo = provider(
     doc = "A TLA+ model, bound to source code. The files' formats are private to rules_formal.",
     fields = {

@@ -1,6 +1,6 @@
 """Reviews and method summaries: a plain target that judges the decisions, and a test that asserts its finding."""
 
-load(":binding_providers.bzl", "SourceSetInfo", "TlaBindingInfo")
+load(":binding_providers.bzl", "BindingInfo", "SourceSetInfo", "TlaBindingInfo")
 load(":claims.bzl", "FormalReviewInfo", "tool_as_test")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":providers.bzl", "TlaInfo")
@@ -19,10 +19,10 @@ def _files_of(target):
 def _judge(ctx, symbols, summary = None, more_inputs = depset(), dependencies = depset()):
     if not ctx.attr.claim.strip() and not summary:
         fail("`claim` is empty. It says what the reviewer is asked to judge.")
-    symbols = symbols + [(binding, None) for binding in ctx.attr.inputs if TlaBindingInfo in binding]
+    symbols = symbols + [(binding, None) for binding in ctx.attr.inputs if BindingInfo in binding]
     symbols += [(binding, name) for binding, names in ctx.attr.symbols.items() for name in names.split("\n")]
     files = []
-    for target in [each for each in ctx.attr.inputs if TlaBindingInfo not in each]:
+    for target in [each for each in ctx.attr.inputs if BindingInfo not in each]:
         if not _files_of(target):
             fail("{} in `inputs` has no files, so no edit of it could make this review stale.".format(target.label))
         files += _files_of(target)
@@ -40,9 +40,9 @@ def _judge(ctx, symbols, summary = None, more_inputs = depset(), dependencies = 
         "origin": ctx.attr.origin,
         "output": state.path,
         "summary": summary,
-        "symbols": [{"links": binding[TlaBindingInfo].links.path, "name": name} for binding, name in symbols],
+        "symbols": [{"links": binding[BindingInfo].links.path, "name": name} for binding, name in symbols],
     })
-    links = [binding[TlaBindingInfo].links for binding, _ in symbols]
+    links = [binding[BindingInfo].links for binding, _ in symbols]
     ctx.actions.run(
         executable = ctx.toolchains[EVIDENCE_TOOL].binary,
         arguments = [request.path],
@@ -89,7 +89,7 @@ _ATTRS = {
     "inputs": attr.label_list(doc = "The files, `source_set`s and bindings to judge.", allow_files = True),
     "limits": attr.string_list(doc = "What the claim leaves open."),
     "origin": attr.string(doc = "Who must accept it.", default = "human", values = ["human", "agent"]),
-    "symbols": attr.label_keyed_string_dict(doc = "The links to judge in each binding, one a line.", providers = [TlaBindingInfo]),
+    "symbols": attr.label_keyed_string_dict(doc = "The links to judge in each binding, one a line.", providers = [BindingInfo]),
 }
 
 review = rule(implementation = _review_impl, attrs = _ATTRS, provides = [FormalReviewInfo], toolchains = [EVIDENCE_TOOL])

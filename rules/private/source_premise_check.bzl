@@ -1,11 +1,11 @@
 """Checks premises on a binding's sources. An action judges them, and the test asserts the outcome."""
 
-load(":binding_providers.bzl", "SourceSetInfo", "TlaBindingInfo")
+load(":binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":source_set.bzl", "SOURCE_TOOL")
 load(":tla_library.bzl", "input_file")
-load(":tla_tool.bzl", "TOOL", "write_request")
+load(":tla_tool.bzl", "write_request")
 
 def _premises(ctx):
     premises = json.decode(ctx.attr.premises)
@@ -31,7 +31,7 @@ def _compilation(source_set):
     }
 
 def _judge(ctx, premises):
-    binding = ctx.attr.binding[TlaBindingInfo]
+    binding = ctx.attr.binding[BindingInfo]
     sets = [target[SourceSetInfo] for target in binding.sources]
     csharp = [each for each in sets if each.csharp]
     srcs = [file for each in sets for file in each.srcs]
@@ -71,21 +71,22 @@ def _source_premise_check_test_impl(ctx):
             "label": shown_label(ctx.label),
             "premises": premises,
         },
-        runfiles = ctx.runfiles([judgement, ctx.attr.binding[TlaBindingInfo].links]),
+        runfiles = ctx.runfiles([judgement, ctx.attr.binding[BindingInfo].links]),
         tool = SOURCE_TOOL,
+        digester = SOURCE_TOOL,
     )
 
 source_premise_check_test = rule(
     doc = "Checks premises on bound code. The `source_premise_check` macro wraps it.",
     implementation = _source_premise_check_test_impl,
     attrs = CLAIM_ATTRS | {
-        "binding": attr.label(doc = "The `tla_binding`. It must pass.", providers = [TlaBindingInfo], mandatory = True),
+        "binding": attr.label(doc = "The binding, in any modelling language. It must pass.", providers = [BindingInfo], mandatory = True),
         "expect": attr.string(doc = "`pass`, `rejected`, or `premise:<id>` for one that a control must violate.", default = "pass"),
         "premises": attr.string(doc = "The premises, as a JSON list.", mandatory = True),
     },
     exec_groups = {"test": exec_group(toolchains = [SOURCE_TOOL])},
     test = True,
-    toolchains = [SOURCE_TOOL, TOOL],
+    toolchains = [SOURCE_TOOL],
 )
 
 def source_premise_check(name, binding, premises, size = "small", **kwargs):
@@ -93,7 +94,7 @@ def source_premise_check(name, binding, premises, size = "small", **kwargs):
 
     Args:
         name: The test's name.
-        binding: The `tla_binding`. It must pass.
+        binding: The binding, in any modelling language. It must pass.
         premises: Dicts, each with `id`, `kind`, `binding` (a link's ID) and the keys of its kind.
         size: The test's size.
         **kwargs: `expect`, the claim's attributes, and those common to all tests.

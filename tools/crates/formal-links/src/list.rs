@@ -3,6 +3,7 @@
 use crate::output::{Format, exit_code, verdict_text, word};
 use crate::project::Target;
 use anyhow::Result;
+use formal_core::diagnostic::Location;
 use link_table::{Endpoint, Link, LinkTable, Verdict};
 use serde_json::json;
 use source_index::Sources;
@@ -25,9 +26,11 @@ fn links_of<'a>(table: &'a LinkTable, endpoint: &'a Endpoint) -> impl Iterator<I
 }
 
 fn rows(table: &LinkTable, endpoint: &Endpoint) -> Vec<[String; 5]> {
-    let row = |id: &str, code: String| {
-        [endpoint.location.line.to_string(), word(endpoint.kind), endpoint.name.clone(), id.to_owned(), code]
-    };
+    let Location { path, line, .. } = &endpoint.location;
+    let is_one_file =
+        [table.endpoints.first(), table.endpoints.last()].iter().flatten().all(|each| each.location.path == *path);
+    let place = if is_one_file { line.to_string() } else { format!("{path}:{line}") };
+    let row = |id: &str, code: String| [place.clone(), word(endpoint.kind), endpoint.name.clone(), id.to_owned(), code];
     let code = |link: &Link| {
         link.source.as_ref().map_or("(unresolved)".to_owned(), |end| format!("{} at {}", end.symbol, end.node.location))
     };

@@ -4,17 +4,18 @@ use anyhow::{Context, Result, bail, ensure};
 use bazel_client::Bazel;
 use formal_core::diagnostic::Diagnostic;
 use formal_core::files;
-use link_resolver::model::Model;
-use link_resolver::request::{InputFile, PlainFiles, Request, Settings};
+use link_resolver::model::{Model, ModelLanguage};
+use link_resolver::request::{InputFile, PlainFiles, Request, Settings, read_model};
 use link_resolver::{Binding, repair, tla};
 use link_table::Language;
 use source_index::{SourceSet, Sources};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{Command, Stdio};
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// A tla_binding's label, or files: the model, any modules that it imports from elsewhere, and the sources.
+    /// A binding's label, or files: a TLA+ model, any modules that it imports from elsewhere, and the sources.
     #[arg(required = true, value_name = "LABEL|FILES")]
     target: Vec<String>,
     #[command(flatten)]
@@ -54,9 +55,10 @@ struct Plain {
 pub struct Project {
     pub settings: Settings,
     pub model: Model,
-    pub outline: tla::Outline,
-    /// None if the model is not in the user's workspace.
-    pub model_file: Option<PathBuf>,
+    /// Those of the model's diagnostics that are not about its comments.
+    pub parser_diagnostics: Vec<Diagnostic>,
+    /// The model's files that are in the user's workspace, by the paths that messages show.
+    pub editable_files: BTreeMap<String, PathBuf>,
     pub sets: Vec<SourceSet>,
 }
 
@@ -68,20 +70,14 @@ impl Project {
     pub fn resolve<'a>(&'a self, model: &'a Model, sources: &'a Sources<'a>) -> Binding<'a> {
         Binding::resolve(&self.settings, model, sources, &self.source_errors())
     }
-
-    fn read_model(&mut self, outline: &Path, file: &InputFile) -> Result<()> {
-        self.outline = files::read_json(outline)?;
-        self.model = tla::read(&self.outline, &file.shown, files::read_source(&file.path, &file.shown)?);
-        Ok(())
-    }
 }
 
 impl Target {
     pub fn binding(&self) -> Result<Project> {
         let project = self.read(true)?;
         ensure!(
-            !project.model.path.is_empty(),
-            "{} has no model. Give a tla_binding's label, or a .tla file and sources.",
+            !project.model.files.is_empty(),
+            "{} has no model. Give a binding's label, or a .tla file and sources.",
             self.target.join(" ")
         );
         Ok(project)
@@ -114,7 +110,7 @@ impl Target {
         project.sets = with_end(".sources.json").map(|path| SourceSet::read(path)).collect::<Result<_>>()?;
         ensure!(
             !project.sets.is_empty(),
-            "{label} is not a tla_binding or a source_set. A binding's label has no `_test`."
+            "{label} is not a binding or a source_set. A binding's label has no `_test`."
         );
         let path = match Vec::from_iter(with_end(".bind.json"))[..] {
             [] => return Ok(project),
@@ -130,21 +126,41 @@ impl Target {
                 .find(|each| each.ends_with(relative))
                 .with_context(|| format!("Bazel did not build {}", relative.display()))
         };
-        let shown = files::read_json::<tla::Outline>(built(&request.outline)?)?.path;
-        let own =
-            Some(bazel_client::workspace()?.join(&shown)).filter(|path| !shown.starts_with("bazel-") && path.is_file());
-        let file = match own.clone() {
-            Some(path) => InputFile { path, shown },
-            None => InputFile { path: built(&request.module.path)?.clone(), shown: request.module.shown },
+        let outlines = request.outlines.iter().map(|path| built(path).cloned()).collect::<Result<Vec<_>>>()?;
+        // A PlusCal model reaches the binding as a translated copy.
+        let original = match (request.language, &outlines[..]) {
+            (ModelLanguage::Tla, [outline]) => Some(files::read_json::<tla::Outline>(outline)?),
+            _ => None,
         };
-        project.read_model(built(&request.outline)?, &file)?;
-        Ok(Project { settings: request.settings, model_file: own, ..project })
+        let mut files = Vec::new();
+        for file in request.files {
+            let shown = original.as_ref().map_or(&file.shown, |outline| &outline.path).clone();
+            let own = bazel_client::workspace()?.join(&shown);
+            files.push(if !shown.starts_with("bazel-") && own.is_file() {
+                project.editable_files.insert(shown.clone(), own.clone());
+                InputFile { path: own, shown }
+            } else {
+                InputFile { path: built(&file.path)?.clone(), ..file }
+            });
+        }
+        Ok(Project {
+            settings: request.settings,
+            model: read_model(request.language, &outlines, &files)?,
+            parser_diagnostics: original.map(|outline| outline.diagnostics).unwrap_or_default(),
+            ..project
+        })
     }
 
     fn read_files(&self, with_model: bool) -> Result<Project> {
         let (mut modules, mut srcs) = (Vec::new(), Vec::new());
         for shown in &self.target {
             ensure!(Path::new(shown).is_file(), "{shown} is not a file.");
+            for (extension, rule) in [(".dfy", "dafny_binding"), (".p", "p_binding")] {
+                ensure!(
+                    !shown.ends_with(extension),
+                    "{shown} is read with its libraries. Give the label of its {rule}."
+                );
+            }
             let list = if shown.ends_with(".tla") { &mut modules } else { &mut srcs };
             list.push(InputFile { path: absolute(shown)?, shown: shown.clone() });
         }
@@ -167,8 +183,8 @@ impl Target {
         let mut project =
             Project { settings: self.settings(), sets: vec![SourceSet::read(&asked.index)?], ..Project::default() };
         if let Some(module) = asked.module {
-            project.read_model(&asked.outline, &module)?;
-            project.model_file = Some(module.path);
+            project.editable_files.insert(module.shown.clone(), module.path.clone());
+            project.model = read_model(ModelLanguage::Tla, &[asked.outline], &[module])?;
         }
         Ok(project)
     }

@@ -12,6 +12,7 @@ use serde_json::json;
 #[derive(Deserialize)]
 pub struct Request {
     label: String,
+    rule: String,
     expect: String,
     links: String,
 }
@@ -20,7 +21,7 @@ impl Request {
     pub fn run(&self) -> Result<u8> {
         let test = BazelTest::from_environment()?;
         let table = LinkTable::read(&Runfiles::locate()?.path(&self.links)?)?;
-        let mut result = CheckResult::new(&self.label, "tla_binding", &self.expect);
+        let mut result = CheckResult::new(&self.label, &self.rule, &self.expect);
         describe(&table, &mut result);
         result.conclude(table.verdict, &table.summary);
         report::publish(&test, &result, None, None)?;

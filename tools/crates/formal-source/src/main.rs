@@ -7,6 +7,7 @@ mod plain;
 mod roslyn;
 
 use anyhow::{Context, Result};
+use formal_core::result::fingerprint;
 use formal_core::runfiles::Runfiles;
 use formal_core::{diagnostic, files};
 use link_resolver::Binding;
@@ -23,6 +24,7 @@ enum Request {
     Outline(outline::Request),
     Bind { inputs: link_resolver::request::Request, links: PathBuf, events: PathBuf },
     Check(check::Request),
+    Fingerprint(fingerprint::Request),
     Plain(plain::Tools),
     Instrument(source_instrument::Request),
     Mutate(source_instrument::mutate::Request),
@@ -31,7 +33,7 @@ enum Request {
 }
 
 fn bind(request: &link_resolver::request::Request, links: &Path, events: &Path) -> Result<()> {
-    let inputs = request.read(Path::new(""))?;
+    let inputs = request.read()?;
     let sources = Sources::new(&inputs.sets);
     let tables = Binding::resolve(&request.settings, &inputs.model, &sources, &inputs.source_errors()).tables();
     files::write_json(links, &tables.0)?;
@@ -48,6 +50,7 @@ fn run() -> Result<u8> {
         Request::Outline(request) => request.run()?,
         Request::Bind { inputs, links, events } => bind(&inputs, &links, &events)?,
         Request::Check(request) => return request.run(),
+        Request::Fingerprint(request) => request.build()?,
         Request::Plain(tools) => tools.run()?,
         Request::Instrument(request) => request.run()?,
         Request::Mutate(request) => request.run()?,

@@ -46,7 +46,9 @@ fn json_fault(json: &str, error: &serde_json::Error) -> Fault {
     let text = error.to_string();
     let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause).replace(" field `", " key `");
     let advice = match error.is_eof() {
-        true => ". The comment ends here: write a comment's terminator inside a string with an escape, as in *\\u0029",
+        true => {
+            ". The comment ends here: write a comment's terminator inside a string with an escape, as in *\\u0029 or *\\/"
+        }
         false => "",
     };
     Fault { offset, message: format!("in this @link comment: {cause}{advice}") }

@@ -1,5 +1,6 @@
 //! Checks `capture` entries against both ends of their links. Instrumentation checks their expressions.
 
+use crate::model::ModelLanguage;
 use crate::{Binding, Paired};
 use link_table::annotation::{Capture, Classification, ValueType};
 use link_table::{Endpoint, EndpointKind, Language, LinkKind, ProblemKind};
@@ -22,6 +23,8 @@ impl Binding<'_> {
         let causes = |link: &'_ Paired<'_>| {
             let (Some(selection), Some(endpoint)) = (link.selection, link.endpoint()) else { return Vec::new() };
             let check = |(index, capture): (usize, &Capture)| {
+                let cause = "a `capture` is for the trace checks of a TLA+ model, and Dafny and P take none.";
+                require(self.model.language == ModelLanguage::Tla, cause)?;
                 let is_repeated = link.captures[..index].iter().any(|earlier| earlier.point == capture.point);
                 require(!is_repeated, "a state has one capture, and a step has one for each `point`.")?;
                 match selection.kind {

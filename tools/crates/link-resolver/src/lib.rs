@@ -1,9 +1,10 @@
 //! Pairs the links in a model with source code, and judges the binding.
 //!
-//! The two ends are found apart. A modelling language gives a [`model::Model`], as [`tla`] does, and source sets give
-//! their indexes. Nothing else here knows either language.
+//! The two ends are found apart. A modelling language gives a [`model::Model`], as [`tla`] and [`braces`] do, and
+//! source sets give their indexes. Nothing else here knows either language.
 
 pub mod annotation;
+pub mod braces;
 mod captures;
 mod coverage;
 mod events;
@@ -13,6 +14,7 @@ pub mod model;
 mod pairing;
 pub mod repair;
 pub mod request;
+mod text;
 pub mod tla;
 mod verdict;
 

@@ -1,18 +1,35 @@
 //! The model's end of a binding, in any modelling language.
 
 use formal_core::diagnostic::{Diagnostic, Location};
+use formal_core::text::{counted, did_you_mean};
 use link_table::Endpoint;
 use link_table::annotation::Annotation;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-#[derive(Debug, Default)]
-pub struct Model {
-    /// The file that the user edits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelLanguage {
+    #[default]
+    Tla,
+    Dafny,
+    P,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModelFile {
+    /// Of the file that the user edits.
     pub path: String,
     pub text: String,
-    /// In the file's order.
+}
+
+#[derive(Debug, Default)]
+pub struct Model {
+    pub language: ModelLanguage,
+    /// Those whose comments count. TLA+ has one.
+    pub files: Vec<ModelFile>,
+    /// In the files' order.
     pub endpoints: Vec<Endpoint>,
     pub comments: Vec<LinkComment>,
     pub actions: BTreeMap<String, Action>,
@@ -49,9 +66,49 @@ pub fn advance(start: &Location, text: &str) -> Location {
 }
 
 impl Model {
+    /// What messages call it.
+    pub fn name(&self) -> String {
+        match &self.files[..] {
+            [] => String::new(),
+            [only] => only.path.clone(),
+            [first, rest @ ..] => format!("{} (with {})", first.path, counted(rest.len() as u64, "other file")),
+        }
+    }
+
+    /// The text of the file that `location` is in.
+    pub fn text_at(&self, location: &Location) -> &str {
+        self.files.iter().find(|file| file.path == location.path).map_or("", |file| &file.text)
+    }
+
+    /// `name` may leave out the module, class or machine if only one endpoint then fits.
+    pub fn endpoint(&self, name: &str) -> Result<&Endpoint, String> {
+        let names = || self.endpoints.iter().map(|each| each.name.as_str());
+        let end = if names().any(|each| each == name) { None } else { Some(format!(".{name}")) };
+        let fits = |each: &&Endpoint| end.as_ref().map_or(each.name == name, |end| each.name.ends_with(end));
+        match Vec::from_iter(self.endpoints.iter().filter(fits))[..] {
+            [] => {
+                let last_parts = names().filter_map(|each| each.rsplit('.').next());
+                Err(format!("{} has no endpoint {name}.{}", self.name(), did_you_mean(name, names().chain(last_parts))))
+            }
+            [only] => Ok(only),
+            ref several => {
+                let places = several.iter().map(|each| format!("{} at {}", each.name, each.location));
+                Err(format!("{name} names several endpoints: {}.", Vec::from_iter(places).join(", ")))
+            }
+        }
+    }
+
+    pub(crate) fn add(&mut self, comment: Option<Result<LinkComment, Diagnostic>>) {
+        match comment {
+            Some(Ok(comment)) => self.comments.push(comment),
+            Some(Err(diagnostic)) => self.diagnostics.push(diagnostic),
+            None => {}
+        }
+    }
+
     /// Where a comment first gives an ID.
     pub fn locate(&self, comment: &LinkComment, id: &str) -> Location {
-        let text = &self.text[comment.bytes.clone()];
+        let text = &self.text_at(&comment.location)[comment.bytes.clone()];
         advance(&comment.location, &text[..text.find(&format!("\"{id}\"")).unwrap_or(0)])
     }
 

@@ -94,7 +94,7 @@ impl<'a> Binding<'a> {
                 let list = Vec::from_iter(used.iter().copied()).join(", ");
                 self.refuse(
                     None,
-                    format!("{} uses several aliases: {list}. Choose one with `alias`.", self.model.path),
+                    format!("{} uses several aliases: {list}. Choose one with `alias`.", self.model.name()),
                 );
             }
             _ => {}
@@ -148,7 +148,9 @@ impl<'a> Binding<'a> {
             let selector = Some(Selector { symbol: instance.field.clone(), ..Selector::default() });
             let link = Paired { selector, ..paired(&instance.id, None, None) };
             if comment.endpoint.kind != EndpointKind::Instance {
-                refused.push(link.problem(ProblemKind::Input, "`instance` must come before `Name == INSTANCE ...`."));
+                refused.push(
+                    link.problem(ProblemKind::Input, "`instance` must come before TLA+'s `Name == INSTANCE ...`."),
+                );
             }
             let note = format!("{}: only its field is checked, and not how the code uses that primitive.", instance.id);
             self.remarks.push(Diagnostic::note(note).at(link.location.clone()));
@@ -182,7 +184,7 @@ impl<'a> Binding<'a> {
                     self.problems.push(Problem::new(ProblemKind::Duplicate, id, at, cause));
                 }
                 None if is_all_read => {
-                    let cause = format!("{id}: no @link comment in {} has this ID.", self.model.path);
+                    let cause = format!("{id}: no @link comment in {} has this ID.", self.model.name());
                     self.problems.push(Problem::new(ProblemKind::Missing, id, at, cause));
                 }
                 None => {}
@@ -214,7 +216,7 @@ impl<'a> Binding<'a> {
                 self.remarks.push(Diagnostic::warning(warning).at(link.location.clone()));
             }
             // Without this, renaming a field would quietly move its link to its getter.
-            let is_value = link.endpoint().is_some_and(|endpoint| endpoint.kind == EndpointKind::Variable);
+            let is_value = link.endpoint().is_some_and(|endpoint| endpoint.kind.holds_a_value());
             let is_function =
                 selection.kind == LinkKind::Declaration && selection.symbol.kind() == DeclarationKind::Function;
             if is_value
@@ -238,7 +240,7 @@ impl<'a> Binding<'a> {
                     let hint = did_you_mean(id, self.links.iter().map(|link| link.id.as_str()));
                     let cause = format!(
                         "{id} is required, but no @link comment in {} binds it.{hint}\nRestore the link, or take it out of `required`.",
-                        self.model.path
+                        self.model.name()
                     );
                     Problem::new(ProblemKind::Required, id, None, cause)
                 }
@@ -257,7 +259,10 @@ impl<'a> Binding<'a> {
             let advice = format!("To add one: {add} --endpoint NAME --binding ALIAS::NAME --symbol SYMBOL");
             self.refuse(
                 None,
-                format!("{} has no link{of_alias}. Those of imported modules do not count.\n{advice}", self.model.path),
+                format!(
+                    "{} has no link{of_alias}. Those of imported modules do not count.\n{advice}",
+                    self.model.name()
+                ),
             );
         }
     }
@@ -270,7 +275,7 @@ impl<'a> Binding<'a> {
                 let hint = did_you_mean(name, self.model.actions.keys().map(String::as_str));
                 self.refuse(
                     None,
-                    format!("`{attribute}` names {name}, which is not an action of {}.{hint}", self.model.path),
+                    format!("`{attribute}` names {name}, which is not an action of {}.{hint}", self.model.name()),
                 );
             }
         }

@@ -1,14 +1,14 @@
-//! What a `tla_binding` asks for. Its action carries it out, and the commands read it too.
+//! What a binding asks for. Its action carries it out, and the commands read it too.
 
-use crate::model::Model;
-use crate::tla::{self, Outline};
-use anyhow::Result;
+use crate::model::{Model, ModelFile, ModelLanguage};
+use crate::{braces, tla};
+use anyhow::{Result, bail};
 use formal_core::diagnostic::Diagnostic;
 use formal_core::files;
 use serde::{Deserialize, Serialize};
 use source_index::SourceSet;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
@@ -35,25 +35,36 @@ pub struct InputFile {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {
     pub settings: Settings,
-    pub module: InputFile,
-    pub outline: PathBuf,
+    pub language: ModelLanguage,
+    /// The model's files that have the comments.
+    pub files: Vec<InputFile>,
+    pub outlines: Vec<PathBuf>,
     pub indexes: Vec<PathBuf>,
 }
 
 /// Both ends of a binding, read.
 pub struct Inputs {
-    pub outline: Outline,
     pub model: Model,
     pub sets: Vec<SourceSet>,
 }
 
 impl Request {
-    /// Its paths are relative to `root`.
-    pub fn read(&self, root: &Path) -> Result<Inputs> {
-        let outline = files::read_json(&root.join(&self.outline))?;
-        let text = files::read_source(&root.join(&self.module.path), &self.module.shown)?;
-        let sets = self.indexes.iter().map(|index| SourceSet::read(&root.join(index))).collect::<Result<_>>()?;
-        Ok(Inputs { model: tla::read(&outline, &self.module.shown, text), outline, sets })
+    pub fn read(&self) -> Result<Inputs> {
+        let sets = self.indexes.iter().map(|index| SourceSet::read(index)).collect::<Result<_>>()?;
+        Ok(Inputs { model: read_model(self.language, &self.outlines, &self.files)?, sets })
+    }
+}
+
+pub fn read_model(language: ModelLanguage, outlines: &[PathBuf], files: &[InputFile]) -> Result<Model> {
+    let text = |file: &InputFile| files::read_source(&file.path, &file.shown);
+    match (language, outlines, files) {
+        (ModelLanguage::Tla, [outline], [file]) => Ok(tla::read(&files::read_json(outline)?, &file.shown, text(file)?)),
+        (ModelLanguage::Tla, ..) => bail!("a TLA+ model has one root module"),
+        _ => {
+            let outlines: Vec<_> = outlines.iter().map(|path| files::read_json(path)).collect::<Result<_>>()?;
+            let read = |file: &InputFile| Ok(ModelFile { path: file.shown.clone(), text: text(file)? });
+            braces::read(language, &outlines, files.iter().map(read).collect::<Result<_>>()?)
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes a binding down, with its verdict.
 
+use crate::model::{ModelFile, ModelLanguage};
 use crate::{Binding, Paired};
 use event_table::EventTable;
 use formal_core::diagnostic::Diagnostic;
@@ -49,7 +50,7 @@ impl Binding<'_> {
         let of_kinds =
             |kinds: &[ProblemKind]| self.problems.iter().filter(|each| kinds.contains(&each.kind)).count() as u64;
         if self.has_bad_input() {
-            return (Verdict::Incomplete, format!("The links of {} could not be checked.", self.model.path));
+            return (Verdict::Incomplete, format!("The links of {} could not be checked.", self.model.name()));
         }
         if !self.problems.is_empty() {
             let broken = of_kinds(&[ProblemKind::Missing, ProblemKind::Ambiguous, ProblemKind::Required]);
@@ -58,7 +59,7 @@ impl Binding<'_> {
             let counts = [(broken, "broken link"), (writes, "unbound write"), (others, "faulty annotation")];
             let found: Vec<_> =
                 counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
-            return (Verdict::Rejected, format!("{} does not fit its code: {}.", self.model.path, found.join(", ")));
+            return (Verdict::Rejected, format!("{} does not fit its code: {}.", self.model.name(), found.join(", ")));
         }
         let (links, files) =
             (counted(self.links.len() as u64, "link"), counted(self.sources.files.len() as u64, "file"));
@@ -73,7 +74,7 @@ impl Binding<'_> {
         let ((verdict, summary), unbound_actions) = (self.verdict(), self.unbound_actions());
         let mut remarks = self.remarks.clone();
         match &unbound_actions {
-            _ if verdict == Verdict::Incomplete => {}
+            _ if verdict == Verdict::Incomplete || self.model.language != ModelLanguage::Tla => {}
             Some(names) if names.is_empty() => {}
             Some(names) => remarks.push(Diagnostic::note(format!(
                 "These actions of {} are neither bound nor hidden: {}.",
@@ -104,17 +105,17 @@ impl Binding<'_> {
             endpoints: self.model.endpoints.clone(),
             hidden_actions: self.settings.hidden_actions.keys().cloned().collect(),
             unbound_actions: unbound_actions.unwrap_or_default(),
-            parts: [&[self.model_part()], &events.parts[..]].concat(),
+            parts: self.model.files.iter().map(|file| self.model_part(file)).chain(events.parts.clone()).collect(),
             links,
             files,
         }
     }
 
-    fn model_part(&self) -> Part {
-        let parts: Vec<_> =
-            self.model.endpoints.iter().map(|each| Part::new("symbol", &each.name, &each.sha256)).collect();
+    fn model_part(&self, file: &ModelFile) -> Part {
+        let endpoints = self.model.endpoints.iter().filter(|each| each.location.path == file.path);
+        let parts: Vec<_> = endpoints.map(|each| Part::new("symbol", &each.name, &each.sha256)).collect();
         let digests: String = parts.iter().map(|part| format!("{} {}\n", part.name, part.value)).collect();
-        Part { parts, ..Part::new("file", &self.model.path, sha256(digests.as_bytes())) }
+        Part { parts, ..Part::new("file", &file.path, sha256(digests.as_bytes())) }
     }
 
     pub(crate) fn source_parts(&self) -> Vec<Part> {

@@ -112,6 +112,25 @@ pub enum EndpointKind {
     /// Of PlusCal.
     Label,
     Instance,
+    // The rest are Dafny's and P's.
+    Method,
+    Function,
+    Predicate,
+    Lemma,
+    Field,
+    Type,
+    Module,
+    Machine,
+    Spec,
+    State,
+    Event,
+    Test,
+}
+
+impl EndpointKind {
+    pub fn holds_a_value(self) -> bool {
+        matches!(self, Self::Variable | Self::Field)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! A model's text while its comments are edited.
+//! A model while its comments are edited.
 
 use super::json::{Json, encode};
 use super::text;
@@ -6,7 +6,7 @@ use crate::project::Project;
 use anyhow::{Context, Result};
 use formal_core::text::did_you_mean;
 use link_resolver::annotation;
-use link_resolver::model::LinkComment;
+use link_resolver::model::{LinkComment, ModelFile};
 use link_table::annotation::Selector;
 use std::collections::BTreeMap;
 
@@ -44,14 +44,15 @@ impl<'a> Draft<'a> {
         let model = &self.project.model;
         format!(
             "no @link comment in {} has the ID {id}.{}",
-            model.path,
+            model.name(),
             did_you_mean(id, model.comments.iter().flat_map(Self::ids))
         )
     }
 
     pub fn json(&mut self, place: usize) -> &mut Json {
         let model = &self.project.model;
-        self.edited.entry(place).or_insert_with(|| Json(model.text[model.comments[place].json.clone()].to_owned()))
+        let LinkComment { location, json, .. } = &model.comments[place];
+        self.edited.entry(place).or_insert_with(|| Json(model.text_at(location)[json.clone()].to_owned()))
     }
 
     /// Sets a key of the entry that has `id`.
@@ -74,20 +75,22 @@ impl<'a> Draft<'a> {
         LISTS.iter().try_for_each(|list| self.json(place).remove_entries(list, "id", id))
     }
 
-    pub fn text(&self) -> Result<String> {
+    /// The model's files, as edited.
+    pub fn files(&self) -> Result<Vec<ModelFile>> {
         let model = &self.project.model;
-        let mut edited = model.text.clone();
+        let mut files = model.files.clone();
         for (place, json) in self.edited.iter().rev() {
-            let LinkComment { bytes, json: old, .. } = &model.comments[*place];
+            let LinkComment { bytes, json: old, location, .. } = &model.comments[*place];
+            let source = model.text_at(location);
             let comment = match json.is_empty()? {
                 true => String::new(),
-                false => {
-                    [&model.text[bytes.start..old.start], checked(&json.0)?, &model.text[old.end..bytes.end]].concat()
-                }
+                false => [&source[bytes.start..old.start], checked(&json.0)?, &source[old.end..bytes.end]].concat(),
             };
-            text::replace(&mut edited, bytes.clone(), &comment);
+            for file in files.iter_mut().filter(|file| file.path == location.path) {
+                text::replace(&mut file.text, bytes.clone(), &comment);
+            }
         }
-        Ok(edited)
+        Ok(files)
     }
 }
 

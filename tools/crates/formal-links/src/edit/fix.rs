@@ -61,11 +61,11 @@ impl Fix {
             own.into_iter()
                 .try_for_each(|(place, _)| draft.set_selector(place, &link.id, &advice.candidates[0].selector))?;
         }
-        let diff = apply(&project, &draft.text()?, self.write)?;
+        let (path, diff) = apply(&project, &draft.files()?, self.write)?;
 
         let entry = |(link, advice): &(&Paired<'_>, Advice<'_>)| json!({"id": link.id, "candidates": Vec::from_iter(advice.candidates.iter().map(|each| &each.selector))});
         let [fixed, left] = [&certain, &undecided].map(|list| Vec::from_iter(list.iter().map(entry)));
-        let data = json!({"path": project.model.path, "diff": diff, "written": self.write && !diff.is_empty(), "fixed": fixed, "undecided": left});
+        let data = json!({"path": path, "diff": diff, "written": self.write && !diff.is_empty(), "fixed": fixed, "undecided": left});
         format.print(&data, || {
             let links = counted(certain.len() as u64, "link");
             let outcome = match certain.len() {

@@ -21,7 +21,8 @@ struct Member {
 
 /// With escapes where the text would open or close a comment.
 pub fn encode(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value)?.replace("(*", "(\\u002a").replace("*)", "*\\u0029"))
+    let escapes = [("(*", "(\\u002a"), ("*)", "*\\u0029"), ("/*", "/\\u002a"), ("*/", "*\\/")];
+    Ok(escapes.iter().fold(serde_json::to_string(value)?, |json, (plain, escaped)| json.replace(plain, escaped)))
 }
 
 impl Json {

@@ -8,9 +8,10 @@ mod text;
 
 use crate::output::Format;
 use crate::project::{Project, Target};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use draft::Draft;
 use formal_core::diagnostic::Diagnostics;
+use link_resolver::model::ModelFile;
 use serde_json::json;
 
 pub use fix::Fix;
@@ -38,7 +39,10 @@ impl Remove {
         let mut draft = Draft::new(&project);
         let mut holders = draft.holders(&self.binding);
         ensure!(!holders.is_empty(), draft.unknown(&self.binding));
-        holders.retain(|(_, comment)| self.endpoint.as_ref().is_none_or(|name| *name == comment.endpoint.name));
+        if let Some(name) = &self.endpoint {
+            let endpoint = project.model.endpoint(name).map_err(Error::msg)?;
+            holders.retain(|(_, comment)| comment.endpoint == *endpoint);
+        }
         ensure!(
             holders.len() == 1,
             "{} is on {} such endpoints. Name one of its own with --endpoint.",
@@ -52,7 +56,7 @@ impl Remove {
         } else {
             String::new()
         };
-        finish(&project, &draft.text()?, !self.dry_run, format, &remark)
+        finish(&project, &draft.files()?, !self.dry_run, format, &remark)
     }
 }
 
@@ -60,29 +64,31 @@ impl Remove {
 fn editable(target: &Target) -> Result<Project> {
     let project = target.binding()?;
     let of_comments =
-        project.model.diagnostics.iter().filter(|each| each.is_error() && !project.outline.diagnostics.contains(each));
+        project.model.diagnostics.iter().filter(|each| each.is_error() && !project.parser_diagnostics.contains(each));
     Diagnostics::check(of_comments.cloned().collect())?;
     Ok(project)
 }
 
-/// Returns the change as a diff.
-fn apply(project: &Project, edited: &str, write: bool) -> Result<String> {
-    let model = &project.model;
-    if write && edited != model.text {
-        let file = project
-            .model_file
-            .as_ref()
-            .with_context(|| format!("{} is not a source file of this workspace.", model.path))?;
-        text::save(file, &model.text, edited)?;
+/// Returns the first file that differs, or else the model's first, and the change as a diff.
+fn apply(project: &Project, edited: &[ModelFile], write: bool) -> Result<(String, String)> {
+    let changes: Vec<_> = project.model.files.iter().zip(edited).filter(|(old, new)| old != new).collect();
+    if write {
+        let path = |old: &ModelFile| {
+            let found = project.editable_files.get(&old.path);
+            found.with_context(|| format!("{} is not a source file of this workspace. Nothing was written.", old.path))
+        };
+        let paths = changes.iter().map(|(old, _)| path(old)).collect::<Result<Vec<_>>>()?;
+        changes.iter().zip(paths).try_for_each(|((old, new), path)| text::save(path, &old.text, &new.text))?;
     }
-    Ok(text::diff(&model.path, &model.text, edited))
+    let first = changes.first().map_or(&edited[0], |(_, new)| new);
+    Ok((first.path.clone(), changes.iter().map(|(old, new)| text::diff(&old.path, &old.text, &new.text)).collect()))
 }
 
-fn finish(project: &Project, edited: &str, write: bool, format: Format, remark: &str) -> Result<u8> {
-    let (diff, path) = (apply(project, edited, write)?, &project.model.path);
+fn finish(project: &Project, edited: &[ModelFile], write: bool, format: Format, remark: &str) -> Result<u8> {
+    let (path, diff) = apply(project, edited, write)?;
     format.print(&json!({"path": path, "diff": diff, "written": write && !diff.is_empty()}), || {
         match diff.is_empty() {
-            true => format!("{path} already says so.\n"),
+            true => format!("{} already says so.\n", project.model.name()),
             false => format!("{diff}{remark}"),
         }
     })?;

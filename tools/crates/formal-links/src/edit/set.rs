@@ -5,11 +5,11 @@ use super::json::encode;
 use super::{editable, finish, text};
 use crate::output::Format;
 use crate::project::{Project, Target};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use formal_core::diagnostic::Diagnostics;
-use formal_core::text::did_you_mean;
-use link_resolver::model::LinkComment;
+use link_resolver::model::{LinkComment, ModelFile, ModelLanguage};
 use link_resolver::{annotation, repair};
+use link_table::Endpoint;
 use link_table::annotation::{Annotation, Bind, Capture, Selector};
 use serde_json::json;
 use source_index::Sources;
@@ -19,7 +19,7 @@ pub struct Set {
     /// The link's ID, such as pool::take.
     #[arg(long, value_name = "ID")]
     binding: String,
-    /// For a new link: the operator, variable or label to put it on.
+    /// For a new link: the declaration or PlusCal label to put it on.
     #[arg(long, value_name = "NAME")]
     endpoint: Option<String>,
     /// Starts a new selector. Without it, the flags below change the present one.
@@ -57,6 +57,8 @@ impl Set {
     pub fn run(&self, format: Format) -> Result<u8> {
         let project = editable(&self.target)?;
         Diagnostics::check(project.source_errors())?;
+        let takes_captures = project.model.language == ModelLanguage::Tla;
+        ensure!(takes_captures || self.capture.is_empty(), "--capture is only for TLA+. Nothing was written.");
         let (id, mut draft) = (&self.binding, Draft::new(&project));
         let holder = match draft.holders(id)[..] {
             [] => None,
@@ -72,14 +74,16 @@ impl Set {
             format.print(&json!({"written": false, "error": cause}), || format!("{cause}\nNothing was written.\n"))?;
             return Ok(1);
         }
+        let endpoint =
+            self.endpoint.as_ref().map(|name| project.model.endpoint(name)).transpose().map_err(Error::msg)?;
         let edited = match holder {
-            None => self.add(&project, selector, &draft.unknown(id))?,
-            Some((_, comment)) if self.endpoint.as_ref().is_some_and(|name| *name != comment.endpoint.name) => {
+            None => self.add(&project, endpoint, selector, &draft.unknown(id))?,
+            Some((_, comment)) if endpoint.is_some_and(|endpoint| *endpoint != comment.endpoint) => {
                 bail!("{id} is on {}. To move it, remove it first.", comment.endpoint.name)
             }
             Some((place, _)) => {
                 self.change(&mut draft, place, selector)?;
-                draft.text()?
+                draft.files()?
             }
         };
         finish(&project, &edited, !self.dry_run, format, "")
@@ -125,23 +129,27 @@ impl Set {
         self.captures()?.iter().try_for_each(|capture| draft.json(place).push("capture", &encode(capture)?))
     }
 
-    fn add(&self, project: &Project, source: Option<Selector>, unknown: &str) -> Result<String> {
-        let (Some(name), true) = (&self.endpoint, source.is_some()) else {
+    fn add(
+        &self,
+        project: &Project,
+        endpoint: Option<&Endpoint>,
+        source: Option<Selector>,
+        unknown: &str,
+    ) -> Result<Vec<ModelFile>> {
+        let (Some(Endpoint { name, location, .. }), true) = (endpoint, source.is_some()) else {
             bail!("{unknown} To add it, give --endpoint and --symbol.")
         };
         let model = &project.model;
-        let endpoint = model.endpoints.iter().find(|each| each.name == *name).with_context(|| {
-            format!(
-                "{} has no endpoint {name}.{}",
-                model.path,
-                did_you_mean(name, model.endpoints.iter().map(|each| each.name.as_str()))
-            )
-        })?;
+        let is_alone = model.endpoints.iter().filter(|each| each.location == *location).count() == 1;
+        ensure!(is_alone, "{name} is declared together with another name, at {location}. Declare it alone.");
         let bind = vec![Bind { id: self.binding.clone(), reason: self.reason.clone(), source }];
         let json = encode(&Annotation { bind, capture: self.captures()?, ..Annotation::default() })?;
-        let mut edited = model.text.clone();
-        text::insert_before(&mut edited, &endpoint.location, &format!("(* @link {} *)", checked(&json)?));
-        Ok(edited)
+        let (opener, closer) = if model.language == ModelLanguage::Tla { ("(*", "*)") } else { ("/*", "*/") };
+        let (comment, mut files) = (format!("{opener} @link {} {closer}", checked(&json)?), model.files.clone());
+        for file in files.iter_mut().filter(|file| file.path == location.path) {
+            text::insert_before(&mut file.text, location, &comment);
+        }
+        Ok(files)
     }
 }
 

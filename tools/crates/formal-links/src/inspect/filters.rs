@@ -72,7 +72,8 @@ fn has_id(link: &Paired<'_>, id: &str) -> bool {
 }
 
 pub fn model_excerpt(binding: &Binding<'_>, endpoint: &Endpoint) -> Excerpt {
-    Excerpt::new(&binding.model.path, &binding.model.text, (endpoint.location.line, endpoint.last_line))
+    let Endpoint { location, last_line, .. } = endpoint;
+    Excerpt::new(&location.path, binding.model.text_at(location), (location.line, *last_line))
 }
 
 impl Filters {
@@ -83,15 +84,9 @@ impl Filters {
             let hint = did_you_mean(id, links.iter().map(|link| link.id.as_str()));
             ensure!(links.iter().any(|link| has_id(link, id)), "no link has the ID {id}.{hint}");
         }
-        for name in &self.endpoint {
-            let hint = did_you_mean(name, endpoints.iter().map(|endpoint| endpoint.name.as_str()));
-            ensure!(
-                endpoints.iter().any(|each| each.name == *name),
-                "{} has no endpoint {name}.{hint}",
-                binding.model.path
-            );
-        }
-        let named = endpoints.iter().filter(|each| any_or_none(&self.endpoint, |name| *name == each.name));
+        let asked: Result<Vec<_>, _> = self.endpoint.iter().map(|name| binding.model.endpoint(name)).collect();
+        let asked = asked.map_err(anyhow::Error::msg)?;
+        let named = endpoints.iter().filter(|each| any_or_none(&asked, |endpoint| endpoint == each));
         Ok(named.filter_map(|endpoint| self.choose(binding, endpoint)).collect())
     }
 

@@ -1,5 +1,6 @@
 //! Bindings from text to verdict, with the real grammars. e2e/tests/test_bindings.py adds SANY, Roslyn and Bazel.
 
+mod braces;
 mod formatting;
 mod pairing;
 mod repairs;

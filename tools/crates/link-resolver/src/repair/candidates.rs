@@ -213,7 +213,7 @@ impl<'b, 'a> Adviser<'b, 'a> {
         let wants_state = match broken.endpoint().map(|endpoint| endpoint.kind) {
             _ if is_documentation_id(&old.symbol) => Some(old.symbol.starts_with("F:")),
             _ if old.symbol.ends_with(')') || old.selects_inside() => Some(false),
-            Some(link_table::EndpointKind::Variable) => Some(true),
+            Some(kind) if kind.holds_a_value() => Some(true),
             _ => (!broken.captures.is_empty()).then_some(true),
         };
         let has_kind = |each: &Symbol<'_>| {

@@ -148,7 +148,7 @@ pub(crate) fn explain_failures(binding: &Binding<'_>) -> Vec<Problem> {
     let explain = |(index, broken): (usize, &Paired<'_>)| {
         let (kind, mut message) = cause(binding.sources, broken.selector.as_ref()?, broken.failure.as_ref()?);
         if let Some(at) = broken.endpoint().map(|endpoint| &endpoint.location) {
-            let line = binding.model.text.lines().nth(at.line as usize - 1).unwrap_or_default();
+            let line = binding.model.text_at(at).lines().nth(at.line as usize - 1).unwrap_or_default();
             message += &format!("\nIn the model, line {}: {}", at.line, shortened(line.trim(), 100));
         }
         match advised.get(index) {

@@ -2,8 +2,8 @@
 
 mod comments;
 
-use crate::annotation;
-use crate::model::{Action, LinkComment, Model, advance};
+use crate::model::{Action, Model, ModelFile};
+use crate::text::Text;
 use comments::Comment;
 use formal_core::diagnostic::{Diagnostic, Location};
 use link_table::{Endpoint, EndpointKind};
@@ -55,47 +55,17 @@ pub fn read(outline: &Outline, shown: &str, mut text: String) -> Model {
     endpoints.extend(algorithm.map(|bytes| file.labels(bytes, &comments)).unwrap_or_default());
     endpoints.sort_by_key(|endpoint| (endpoint.location.line, endpoint.location.column));
 
-    let (mut attached, mut diagnostics) = (Vec::new(), outline.diagnostics.clone());
+    let (actions, diagnostics) = (outline.actions.clone(), outline.diagnostics.clone());
+    let mut model = Model { actions, diagnostics, ..Model::default() };
     for comment in &comments {
-        let (start, location) = (comment.body.start, file.location(comment.bytes.start));
-        match annotation::read(&text[comment.body.clone()]) {
-            None if has_stray_link(&text[comment.body.clone()]) => {
-                diagnostics.push(
-                    Diagnostic::warning("this is no link, because `@link` does not start the comment.").at(location),
-                );
-            }
-            None => {}
-            Some(Err(fault)) => {
-                diagnostics.push(Diagnostic::error(fault.message).at(file.location(start + fault.offset)))
-            }
-            Some(Ok((annotation, json))) => match file.endpoint_after(comment, &endpoints) {
-                Ok(endpoint) => {
-                    let (bytes, json) = (comment.bytes.clone(), start + json.start..start + json.end);
-                    attached.push(LinkComment { annotation, endpoint: endpoint.clone(), bytes, json, location });
-                }
-                Err(cause) => diagnostics.push(Diagnostic::error(cause).at(location)),
-            },
-        }
+        model.add(file.source.link_comment(&comment.bytes, &comment.body, || file.endpoint_after(comment, &endpoints)));
     }
-    Model {
-        path: outline.path.clone(),
-        endpoints,
-        comments: attached,
-        actions: outline.actions.clone(),
-        diagnostics,
-        text,
-    }
-}
-
-/// One in a nested comment was put there to turn it off.
-fn has_stray_link(comment: &str) -> bool {
-    comment.split_once("@link {\"").is_some_and(|(before, _)| !before.contains("(*") && !before.contains("\\*"))
+    Model { files: vec![ModelFile { path: outline.path.clone(), text }], endpoints, ..model }
 }
 
 struct File<'a> {
     outline: &'a Outline,
-    text: &'a str,
-    line_starts: Vec<usize>,
+    source: Text<'a>,
     /// Where the word that starts the algorithm is.
     algorithm: Option<usize>,
     /// The lines of a translation that the user's file has.
@@ -104,18 +74,13 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(outline: &'a Outline, text: &'a str) -> Self {
-        let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let source = Text::new(&outline.path, text);
         let pluscal = tla_syntax::pluscal::find(text);
         let algorithm = pluscal.as_ref().and_then(|found| {
-            let start = line_starts[found.algorithm_line as usize - 1];
+            let start = source.line_starts[found.algorithm_line as usize - 1];
             Some(start + ["--algorithm", "--fair"].iter().filter_map(|word| text[start..].find(word)).min()?)
         });
-        Self { outline, text, line_starts, algorithm, committed: pluscal.and_then(|found| found.translation) }
-    }
-
-    fn location(&self, offset: usize) -> Location {
-        let line = self.line_starts.partition_point(|start| *start <= offset);
-        advance(&Location::new(&self.outline.path, line as u32, 1), &self.text[self.line_starts[line - 1]..offset])
+        Self { outline, source, algorithm, committed: pluscal.and_then(|found| found.translation) }
     }
 
     fn is_generated(&self, declaration: &Declaration) -> bool {
@@ -130,7 +95,7 @@ impl<'a> File<'a> {
 
     /// SANY may count a tab as far as the next multiple of 8.
     fn users_column(&self, line: u32, column: u32) -> u32 {
-        let text = self.line_starts.get(line as usize - 1).map_or("", |start| &self.text[*start..]);
+        let text = self.source.line_starts.get(line as usize - 1).map_or("", |start| &self.source.text[*start..]);
         let units = text.lines().next().unwrap_or_default().encode_utf16();
         let mut expanded = 1;
         for (unit, plain) in units.zip(1..) {
@@ -159,25 +124,26 @@ impl<'a> File<'a> {
 
     /// The labels that the author wrote and that became actions. Each reaches to the next.
     fn labels(&self, algorithm: Range<usize>, comments: &[Comment]) -> Vec<Endpoint> {
-        let mut code = self.text[..algorithm.end].to_owned();
+        let mut code = self.source.text[..algorithm.end].to_owned();
         for comment in comments.iter().filter(|comment| comment.is_in_algorithm) {
             let blank = |each: char| if each == '\n' { "\n".to_owned() } else { " ".repeat(each.len_utf8()) };
             code.replace_range(
                 comment.bytes.clone(),
-                &self.text[comment.bytes.clone()].chars().map(blank).collect::<String>(),
+                &self.source.text[comment.bytes.clone()].chars().map(blank).collect::<String>(),
             );
         }
-        let (first_line, last_line) = (self.location(algorithm.start).line, self.location(algorithm.end).line);
+        let (first_line, last_line) =
+            (self.source.location(algorithm.start).line, self.source.location(algorithm.end).line);
         let mut labels = Vec::<Endpoint>::new();
         for label in tla_syntax::pluscal::labels(&code, first_line..last_line + 1) {
             let is_its_action = |each: &&Declaration| each.name == label.text && each.kind == EndpointKind::Action;
             let Some(action) = self.outline.declarations.iter().find(is_its_action) else { continue };
-            let line_start = self.line_starts[label.position.line as usize - 1];
+            let line_start = self.source.line_starts[label.position.line as usize - 1];
             let before: usize =
                 code[line_start..].chars().take(label.position.column as usize - 1).map(char::len_utf8).sum();
             if self.is_generated(action) {
-                let location = self.location(line_start + before);
-                let end = self.location(code[..line_start + before].trim_end().len()).line;
+                let location = self.source.location(line_start + before);
+                let end = self.source.location(code[..line_start + before].trim_end().len()).line;
                 labels.last_mut().into_iter().for_each(|previous| previous.last_line = end);
                 labels.push(Endpoint { kind: EndpointKind::Label, ..Self::endpoint(action, location, last_line) });
             }
@@ -185,28 +151,28 @@ impl<'a> File<'a> {
         for label in &mut labels {
             let starts_another = |line: &u32| {
                 let mut words = tla_syntax::module::words(
-                    code[self.line_starts[*line as usize - 1]..].lines().next().unwrap_or_default(),
+                    code[self.source.line_starts[*line as usize - 1]..].lines().next().unwrap_or_default(),
                 );
                 matches!(words.next(), Some("process" | "procedure" | "fair"))
             };
             let next = (label.location.line + 1..=label.last_line).find(starts_another);
             label.last_line = next.map_or(label.last_line, |line| {
-                self.location(code[..self.line_starts[line as usize - 1]].trim_end().len()).line
+                self.source.location(code[..self.source.line_starts[line as usize - 1]].trim_end().len()).line
             });
         }
         labels
     }
 
     fn endpoint_after<'e>(&self, comment: &Comment, endpoints: &'e [Endpoint]) -> Result<&'e Endpoint, &'static str> {
-        let next = comment.next_code.map_or("", |at| &self.text[at..]);
+        let next = comment.next_code.map_or("", |at| &self.source.text[at..]);
         let after_local = next.strip_prefix("LOCAL").map(str::trim_start).filter(|rest| rest.len() + 5 < next.len());
         let starts = [Some(next).filter(|next| !next.is_empty()), after_local].into_iter().flatten();
-        let found = starts.map(|rest| self.location(self.text.len() - rest.len())).find_map(|start| {
+        let found = starts.map(|rest| self.source.location(self.source.text.len() - rest.len())).find_map(|start| {
             let at = endpoints
                 .partition_point(|each| (each.location.line, each.location.column) < (start.line, start.column));
             endpoints.get(at).filter(|each| each.location == start)
         });
-        let line = self.location(comment.bytes.start).line;
+        let line = self.source.location(comment.bytes.start).line;
         found.ok_or(match () {
             () if comment.is_in_algorithm => {
                 "in an algorithm, an @link comment must come right before a label, and the algorithm must be translated."
