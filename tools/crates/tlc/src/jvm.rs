@@ -19,7 +19,7 @@ const CLASS_PATH: [&str; 2] = ["../../lib/bridge.jar", "../../lib/tla2tools.jar"
 /// It also ignores the archive if a jar's time differs, as it does in a sandbox or on a remote worker.
 const JAR_TIME: Duration = Duration::from_secs(1_262_304_000);
 
-const FIXED_FLAGS: [&str; 10] = [
+const FIXED_FLAGS: [&str; 11] = [
     "-XX:-UsePerfData",
     "-Djava.io.tmpdir=../../tmp",
     "-Duser.home=../../home",
@@ -30,6 +30,8 @@ const FIXED_FLAGS: [&str; 10] = [
     "-Duser.language=en",
     "-Duser.country=US",
     "-Duser.timezone=UTC",
+    // Or a newer JDK warns of TLC's off-heap sets in each log. An older one refuses the option of this name.
+    "-Dsun.misc.unsafe.memory.access=allow",
 ];
 
 pub struct Jvm {
