@@ -69,7 +69,7 @@ def _hub_impl(ctx):
     builds = {":" + name: "@%s//:%s" % (repository_name("all", "source"), name) for name in PLATFORMS}
     commands.append('alias(name = "all_binaries", actual = select(%r), tags = ["manual"])\n' % builds)
 
-    _package(ctx, "BUILD.bazel", [], toolchains)
+    _package(ctx, "BUILD.bazel", [], toolchains + [_call("filegroup", name = "bzl", srcs = ["versions.bzl"])])
     _package(ctx, "implementations/BUILD.bazel", [("toolchains:tools.bzl", "tools_toolchain")], implementations)
     _package(ctx, "bin/BUILD.bazel", [("toolchains/private:runnable.bzl", "runnable")], commands)
     _package(ctx, "tlc/BUILD.bazel", [], [
