@@ -9,6 +9,7 @@ tla_trace_check(name = "conforms", module = "Pool.tla", config = "Pool.cfg", tra
 
 load("//rules/private:tla_macros.bzl", "model_target")
 load("//rules/private:tla_trace_check.bzl", _tla_trace_check_test = "tla_trace_check_test")
+load("//rules/private:trace_sources.bzl", "with_plain_values")
 
 tla_trace_check_test = _tla_trace_check_test
 
@@ -20,10 +21,7 @@ def tla_trace_check(name, module = None, **kwargs):
         module: The model's root module. With `binding` or `trace_spec`, it may be left out.
         **kwargs: The attributes of `tla_trace_check_test`, and those common to all tests, such as `shard_count`.
     """
-    if type(kwargs.get("merge")) == "bool":
-        kwargs["merge"] = str(kwargs["merge"]).lower()
-    if type(kwargs.get("select")) == "dict":
-        kwargs["select"] = {path: json.encode(value) if type(value) != "string" else value for path, value in kwargs["select"].items()}
+    kwargs = with_plain_values(kwargs)
     if not kwargs.get("trace_spec"):
         model_target(_tla_trace_check_test, name, module, kwargs)
         return

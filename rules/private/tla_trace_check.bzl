@@ -2,13 +2,14 @@
 
 load(":binding_providers.bzl", "TlaBindingInfo")
 load(":claims.bzl", "tlc_check_test")
-load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
+load(":paths.bzl", "runfile_path", "shown_label")
 load(":providers.bzl", "TlaInfo")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
 load(":tla_library.bzl", "input_file")
 load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
 load(":tla_tool.bzl", "JDK", "TEST_PLATFORM", "TLC", "TOOLCHAINS", "pluscal_options", "run_action")
 load(":tla_trace_check_attrs.bzl", "TRACE_CHECK_ATTRS")
+load(":trace_sources.bzl", "trace_sources")
 
 _TOOL = Label("//toolchains:trace_tools_type")
 
@@ -25,10 +26,6 @@ def _check_attributes(attr):
     if attr.expect not in _BARE_EXPECTATIONS and not (kind in _NAMED_EXPECTATIONS and name):
         choices = _BARE_EXPECTATIONS + [each + ":Name" for each in _NAMED_EXPECTATIONS]
         fail("`expect` is {}, but must be one of: {}".format(repr(attr.expect), ", ".join(choices)))
-    if attr.program:
-        _refuse(attr, ["traces"], "conflicts with `program`. Use one target for each")
-    elif attr.program_args or attr.runs != 1:
-        fail("`program_args` and `runs` need a `program`.")
     if attr.binding:
         _refuse(attr, ["module"], "conflicts with `binding`, which brings the model")
     elif not (attr.module or attr.trace_spec):
@@ -64,17 +61,6 @@ def _standalone_library(ctx, files, deps):
     )
     return [TlaInfo(jars = depset(), parsed = depset([parsed]), srcs = depset(srcs), summaries = depset())]
 
-def _program(ctx):
-    if not ctx.attr.program:
-        return None
-    return {
-        "args": [expand(ctx, "program_args", argument) for argument in ctx.attr.program_args],
-        "label": shown_label(ctx.attr.program.label),
-        "runfile": runfile_path(ctx, ctx.executable.program),
-        "runs": require_positive("runs", ctx.attr.runs),
-        "seed": ctx.attr.seed,
-    }
-
 def _following(attr):
     return {
         "hidden_actions": attr.hidden_actions,
@@ -98,22 +84,20 @@ def _tla_trace_check_impl(ctx):
     model = prepare_model(ctx, root, deps)
 
     heap = heap_megabytes(attr.heap)
-    files = [model] + ctx.files.data + ctx.files.traces + ([binding.events] if binding else [])
-    runfiles = ctx.runfiles(files + ([ctx.executable.program] if attr.program else []), transitive_files = depset(transitive = [dep.jars for dep in deps]))
+    sources = trace_sources(ctx)
+    runfiles = ctx.runfiles([model] + ([binding.events] if binding else []), transitive_files = depset(transitive = [dep.jars for dep in deps]))
     return tlc_check_test(
         ctx,
         rule = "tla_trace_check",
         kind = "check",
-        request = {
+        request = sources.request | {
             "data": [data_file(ctx, root, file) for file in ctx.files.data],
             "events": runfile_path(ctx, binding.events) if binding else None,
             "expect": attr.expect,
             "following": _following(attr),
             "label": shown_label(ctx.label),
-            "merge": attr.merge == "true" or (attr.merge == "auto" and attr.order != "file"),
             "model": runfile_path(ctx, model),
             "module": module.basename.removesuffix(".tla") if module else None,
-            "program": _program(ctx),
             "reading": {"is_mapped": bool(attr.mapping)} | {
                 name: getattr(attr, name)
                 for name in ["fields", "header", "line_pattern", "order", "select", "stutter_events"]
@@ -127,9 +111,8 @@ def _tla_trace_check_impl(ctx):
                 "workers": 1,
             },
             "trace_spec": {"env": attr.trace_env} if attr.trace_spec else None,
-            "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
         },
-        runfiles = runfiles.merge_all([each[DefaultInfo].default_runfiles for each in attr.data + ([attr.program] if attr.program else [])]),
+        runfiles = runfiles.merge(sources.runfiles),
         tool = _TOOL,
         extension = None if attr.trace_spec else "trace",
     ) + [testing.ExecutionInfo({"resources:cpu:1": "", "resources:memory:{}".format(heap + OVERHEAD_MEGABYTES): ""})]

@@ -3,39 +3,16 @@
 load(":binding_providers.bzl", "TlaBindingInfo")
 load(":claims.bzl", "CLAIM_ATTRS")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
-
-_SOURCES = {
-    "merge": attr.string(
-        doc = """Whether the logs are those of several processes, and make one trace. By default they are, unless `order` is
-        `file`. The macro takes `True` and `False`.""",
-        default = "auto",
-        values = ["auto", "true", "false"],
-    ),
-    "program": attr.label(
-        doc = "An executable to run, which writes its traces into `$FORMAL_TRACE_DIR` or to standard output.",
-        executable = True,
-        allow_files = True,
-        cfg = "target",
-    ),
-    "program_args": attr.string_list(doc = "Its arguments, subject to `$(location)` expansion."),
-    "runs": attr.int(doc = "How often to run it, over all shards.", default = 1),
-    "seed": attr.int(doc = "`$FORMAL_SEED` of the first run. Each further run gets the next number.", default = 1),
-    "traces": attr.label_list(doc = "Logs, ITF files or TlaLink's traces, or directories of them.", allow_files = True),
-}
+load(":trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS")
 
 _READING = {
     "fields": attr.string_dict(doc = "Where events have `action`, `actor`, `timestamp` and so on: `{\"actor\": \"event.node\"}`."),
     "header": attr.bool(doc = "Whether each file's first line is a header, whatever it looks like."),
-    "line_pattern": attr.string(
-        doc = """A regular expression. Lines that do not match are skipped. The event is its first group, or else the line's
-        first JSON object.""",
-    ),
     "order": attr.string(
         doc = "What puts the events in order.",
         default = "file",
         values = ["file", "timestamp", "causal", "interval"],
     ),
-    "select": attr.string_dict(doc = "Objects are skipped unless they have these values: `{\"tag\": \"trace\"}`."),
     "stutter_events": attr.string_list(doc = "The `action`s that are no step of the model. Their `state` is still compared."),
 }
 
@@ -55,7 +32,7 @@ _TRACE_SPEC = {
     "trace_spec": attr.label(doc = "Your own trace spec, to run unchanged on plain TLC, once for each file.", allow_single_file = [".tla"]),
 }
 
-TRACE_CHECK_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | _SOURCES | _READING | _FOLLOWING | _TRACE_SPEC | {
+TRACE_CHECK_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | SOURCE_ATTRS | FILTER_ATTRS | _READING | _FOLLOWING | _TRACE_SPEC | {
     "data": attr.label_list(doc = "Files that the program or the model reads.", allow_files = True),
     "env": attr.string_dict(doc = "The environment of the program and of TLC, subject to `$(location)` expansion."),
     "expect": attr.string(

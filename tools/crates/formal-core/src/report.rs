@@ -26,11 +26,17 @@ pub fn publish(
     trace: Option<Trace<'_>>,
     graph: Option<Graph<'_>>,
 ) -> Result<()> {
-    let mut log = format!("{}: {}\n", result.verdict, result.summary);
     let pages = write_trace_files(&test.outputs, result, trace, graph);
+    publish_with_text(test, result, pages.as_ref().ok().and_then(Option::as_deref))?;
+    pages.map(drop).context("cannot write the trace")
+}
+
+/// Like [`publish`], for a check that words its own steps. They follow the errors in the log.
+pub fn publish_with_text(test: &BazelTest, result: &CheckResult, steps: Option<&str>) -> Result<()> {
+    let mut log = format!("{}: {}\n", result.verdict, result.summary);
     let (errors, remarks): (Vec<_>, Vec<_>) = result.diagnostics.iter().partition(|each| each.is_error());
     errors.iter().for_each(|error| log += &format!("{error}\n"));
-    if let Ok(Some(steps)) = &pages {
+    if let Some(steps) = steps {
         log += &format!("\n{steps}\n");
     }
     remarks.iter().for_each(|remark| log += &format!("{remark}\n"));
@@ -46,7 +52,7 @@ pub fn publish(
     if let Some(path) = &test.xml_file {
         files::write(path, junit::render(result, &log))?;
     }
-    pages.map(drop).context("cannot write the trace")
+    Ok(())
 }
 
 /// Writes the page for the end of a recorded execution, and as ITF the first `behaviour` steps. Call it before
@@ -58,7 +64,18 @@ pub fn write_lanes(
     lanes: &Lanes,
     behaviour: usize,
 ) -> Result<()> {
-    let create = |name| File::create(test.outputs.join(name)).map(BufWriter::new);
+    write_lanes_in(&test.outputs, result, steps, lanes, behaviour)
+}
+
+/// Like [`write_lanes`], outside a test.
+pub fn write_lanes_in(
+    directory: &Path,
+    result: &CheckResult,
+    steps: &[Step],
+    lanes: &Lanes,
+    behaviour: usize,
+) -> Result<()> {
+    let create = |name| File::create(directory.join(name)).map(BufWriter::new);
     let vars: Vec<_> = steps.iter().take(1).flat_map(|step| &step.state).map(|(name, _)| name.clone()).collect();
     let mut page = PageWriter::begin(create(PAGE_FILE)?, result, Some(lanes))?;
     steps.iter().try_for_each(|step| page.step(step))?;

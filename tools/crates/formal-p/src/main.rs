@@ -1,3 +1,45 @@
-//! The actions and tests behind the P rules.
+//! The tests behind `p_check` and `p_log_check`. Starlark writes a request, and this carries it out.
 
-fn main() {}
+mod bridge;
+mod bug;
+mod check;
+mod logs;
+mod replay;
+mod story;
+
+use anyhow::{Context, Result};
+use formal_core::result::fingerprint;
+use formal_core::runfiles::Runfiles;
+use formal_core::{diagnostic, files};
+use serde::Deserialize;
+use std::env;
+use std::process::ExitCode;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Check(check::Request),
+    Replay(replay::Request),
+    Observe(Box<logs::Request>),
+    Fingerprint(fingerprint::Request),
+}
+
+fn run() -> Result<u8> {
+    let path = match env::var("FORMAL_REQUEST") {
+        Ok(runfile) => Runfiles::locate()?.path(&runfile)?,
+        Err(_) => env::args_os().nth(1).context("this program is run by the p_* rules of rules_formal")?.into(),
+    };
+    match files::read_json(&path)? {
+        Request::Check(request) => check::run(&request),
+        Request::Replay(request) => replay::run(&request),
+        Request::Observe(request) => logs::run(&request),
+        Request::Fingerprint(request) => request.build().map(|()| 0),
+    }
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(run().unwrap_or_else(|error| {
+        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        2
+    }))
+}

@@ -4,7 +4,6 @@ use crate::judge::Judge;
 use crate::request::Check;
 use crate::session::Runner;
 use crate::setup::{Constants, Reads, Setup};
-use crate::sources::{self, Recording};
 use crate::trace_spec;
 use anyhow::{Result, bail};
 use event_table::EventTable;
@@ -21,6 +20,7 @@ use tlc::live_output::LiveOutput;
 use tlc::model::Model;
 use tlc::run::Setting;
 use trace_log::Trace;
+use trace_log::recording::{self, Recording};
 
 /// Returns the test's exit code.
 pub fn run(mut request: Check, runfiles: &Runfiles) -> Result<u8> {
@@ -35,7 +35,7 @@ pub fn run(mut request: Check, runfiles: &Runfiles) -> Result<u8> {
     result.inputs = setting.inputs()?;
 
     let outcome = bound.and_then(|()| check_model(&request, &model)).and_then(|()| {
-        let recordings = sources::find(&request, &test, runfiles)?;
+        let recordings = recording::find(&request.sources, &request.reading, &request.search.env, &test, runfiles)?;
         for file in recordings.iter().filter(|each| each.seed.is_none()).flat_map(|each| &each.files) {
             result.inputs.push(Input { path: file.shown.clone(), sha256: files::sha256_of_file(&file.path)? });
         }

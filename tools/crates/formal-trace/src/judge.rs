@@ -10,7 +10,6 @@ use crate::history::History;
 use crate::request::Check;
 use crate::session::{self, Session};
 use crate::setup::{Constants, Setup};
-use crate::sources::Recording;
 use anyhow::Result;
 use bounds::Totals;
 use formal_core::diagnostic::{self, Diagnostic};
@@ -19,6 +18,7 @@ use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict
 use formal_core::text::counted;
 use tlc::run::Setting;
 use trace_log::Trace;
+use trace_log::recording::Recording;
 
 /// Further traces that fail are only counted, and named in `properties`.
 const MAX_FAILURES_SHOWN: u64 = 10;

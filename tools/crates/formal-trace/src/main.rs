@@ -8,7 +8,6 @@ mod judge;
 mod request;
 mod session;
 mod setup;
-mod sources;
 mod trace_spec;
 
 use anyhow::{Context, Result};

@@ -16,30 +16,13 @@ pub struct Check {
     pub data: Vec<DataFile>,
     /// The JVM's heap, flags and environment.
     pub search: Search,
-    pub traces: Vec<TraceFile>,
-    pub program: Option<Program>,
-    pub merge: bool,
+    #[serde(flatten)]
+    pub sources: trace_log::recording::Sources,
     pub reading: trace_log::Options,
     /// A binding's event table.
     pub events: Option<String>,
     pub following: Following,
     pub trace_spec: Option<TraceSpec>,
-}
-
-/// It may be a directory.
-#[derive(Deserialize)]
-pub struct TraceFile {
-    pub runfile: String,
-    pub shown: String,
-}
-
-#[derive(Deserialize)]
-pub struct Program {
-    pub label: String,
-    pub runfile: String,
-    pub args: Vec<String>,
-    pub runs: u64,
-    pub seed: i64,
 }
 
 #[derive(Deserialize)]

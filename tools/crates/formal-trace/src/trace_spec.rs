@@ -1,7 +1,6 @@
 //! Runs a team's own trace spec on plain TLC, once for each file.
 
 use crate::request::{Check, TraceSpec};
-use crate::sources::Recording;
 use anyhow::{Context, Result, bail};
 use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::files;
@@ -17,6 +16,7 @@ use tlc::run::Setting;
 use tlc::transcript::Transcript;
 use trace_log::Source;
 use trace_log::lines::{LineFilter, Lines};
+use trace_log::recording::Recording;
 
 /// A file as the spec gets it.
 struct Log<'a> {

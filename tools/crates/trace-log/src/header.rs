@@ -1,7 +1,8 @@
 //! A log's optional first and last lines.
 
 use crate::json;
-use formal_core::diagnostic::Location;
+use crate::lines::Lines;
+use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::text::did_you_mean;
 use formal_core::value::Value;
 
@@ -98,6 +99,37 @@ pub fn is_end(object: &Value, events: usize) -> Result<bool, String> {
             Err(format!("this line says that the file has {count} events, but it has {events}. Some were lost."))
         }
     }
+}
+
+pub enum Item {
+    Header(Header),
+    /// With its line.
+    Event(Value, u32),
+}
+
+/// Reads a log to its end, which must be whole. With `has_header`, its first line is one, whatever it looks like.
+pub fn read_items(
+    lines: &mut Lines<'_>,
+    has_header: bool,
+    mut take: impl FnMut(Item) -> Result<(), String>,
+) -> Result<(), Diagnostic> {
+    let (mut events, mut is_first, mut needs_end, mut has_ended) = (0, true, false, false);
+    while let Some(object) = lines.next_object()? {
+        let fault = |cause| lines.error(cause);
+        if has_ended {
+            return Err(lines.error(AFTER_END));
+        } else if std::mem::take(&mut is_first) && (has_header || Header::marked(&object).is_some()) {
+            let header = Header::new(&object, lines.location()).map_err(fault)?;
+            needs_end = header.has_end;
+            take(Item::Header(header)).map_err(fault)?;
+        } else if is_end(&object, events).map_err(fault)? {
+            has_ended = true;
+        } else {
+            events += 1;
+            take(Item::Event(object, lines.number)).map_err(fault)?;
+        }
+    }
+    if needs_end && !has_ended { Err(lines.error(UNFINISHED)) } else { Ok(()) }
 }
 
 pub const AFTER_END: &str = "this line comes after the one that ends the trace";

@@ -36,6 +36,12 @@ pub fn value(json: &mut Scanner<'_>, text: &[u8]) -> Result<Value, Box<Error>> {
     }
 }
 
+/// None unless all of `text` is one value.
+pub fn parse(text: &str) -> Option<Value> {
+    let mut json = Scanner::over(text.as_bytes());
+    value(&mut json, text.as_bytes()).ok().filter(|_| json.end().is_ok())
+}
+
 pub fn is_null(value: &Value) -> bool {
     matches!(value, Value::Unserializable(text) if text == "null")
 }

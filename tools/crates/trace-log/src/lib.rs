@@ -3,12 +3,13 @@
 mod bound;
 mod header;
 mod itf;
-mod json;
+pub mod json;
 pub mod lines;
 mod log;
 mod order;
 mod packed;
 mod placing;
+pub mod recording;
 mod trace;
 
 use anyhow::Result;
@@ -21,8 +22,9 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-pub use header::Header;
+pub use header::{Header, Item, read_items};
 pub use order::Order;
+pub use placing::instant;
 pub use trace::{Origin, Trace, Unpacked};
 
 /// How a target says that its traces are to be read.

@@ -1,6 +1,6 @@
 //! Logs from any language: one JSON object a line.
 
-use crate::header::{self, Header};
+use crate::header::{self, Item};
 use crate::lines::Lines;
 use crate::order::Order;
 use crate::packed::{Kind, Observation, Shape};
@@ -81,24 +81,10 @@ impl Layout {
 pub fn read(source: &Source, options: &Options, trace: &mut Unpacked) -> Result<()> {
     let mut lines = Lines::open(source, &options.filter)?;
     let mut reader = EventReader { options, layout: Layout::new(options)?, ignored: BTreeSet::new() };
-    let (earlier, mut is_first, mut needs_end, mut has_ended) = (trace.origins.len(), true, false, false);
-    while let Some(object) = lines.next_object()? {
-        let fault = |cause| lines.error(cause);
-        if has_ended {
-            bail!(lines.error(header::AFTER_END));
-        } else if std::mem::take(&mut is_first) && (options.header || Header::marked(&object).is_some()) {
-            let header = Header::new(&object, lines.location()).map_err(fault)?;
-            needs_end = header.has_end;
-            trace.add_header(header).map_err(fault)?;
-        } else if header::is_end(&object, trace.origins.len() - earlier).map_err(fault)? {
-            has_ended = true;
-        } else {
-            reader.add(&object, lines.number, trace).map_err(fault)?;
-        }
-    }
-    if needs_end && !has_ended {
-        bail!(lines.error(header::UNFINISHED));
-    }
+    header::read_items(&mut lines, options.header, |item| match item {
+        Item::Header(header) => trace.add_header(header),
+        Item::Event(event, line) => reader.add(&event, line, trace),
+    })?;
     trace.skipped_lines += lines.skipped;
     if !reader.ignored.is_empty() {
         let keys = Vec::from_iter(reader.ignored).join(", ");

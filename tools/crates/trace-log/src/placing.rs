@@ -14,8 +14,7 @@ pub fn record(event: &Value, layout: &Layout, trace: &mut Unpacked) -> Result<()
     let time = |field| {
         let missing = || format!("this event has no `{}`, which this `order` needs", layout.path(field));
         let value = layout.get(event, field).ok_or_else(missing)?;
-        let cause = "must be a number, or a time such as \"2030-01-31T12:00:00.5Z\"";
-        instant(value).ok_or_else(|| format!("`{}` is {}, but {cause}", layout.path(field), json::brief(value)))
+        instant(value).map_err(|cause| format!("`{}` {cause}", layout.path(field)))
     };
     match trace.precedence.order {
         Order::File => {}
@@ -32,7 +31,13 @@ pub fn record(event: &Value, layout: &Layout, trace: &mut Unpacked) -> Result<()
     Ok(())
 }
 
-fn instant(value: &Value) -> Option<i128> {
+/// A time, from a number or from RFC 3339.
+pub fn instant(value: &Value) -> Result<i128, String> {
+    let cause = "must be a number, or a time such as \"2030-01-31T12:00:00.5Z\"";
+    scaled_time(value).ok_or_else(|| format!("is {}, but {cause}", json::brief(value)))
+}
+
+fn scaled_time(value: &Value) -> Option<i128> {
     let (Value::Str(text) | Value::Unserializable(text) | Value::BigInt(text)) = value else {
         return if let Value::Int(number) = value { Some(i128::from(*number) * TIME_SCALE) } else { None };
     };
@@ -98,7 +103,7 @@ mod tests {
     #[test]
     fn every_way_to_write_a_time_gives_the_same() {
         let texts = ["86400.5", "8.64005e4", "8640050E-2", "1970-01-02T00:00:00.5Z", "1970-01-02T01:00:00.500+01:00"];
-        assert_eq!(texts.map(|text| instant(&Value::Str(text.into()))), [Some(86_400_500_000_000); 5]);
+        assert_eq!(texts.map(|text| scaled_time(&Value::Str(text.into()))), [Some(86_400_500_000_000); 5]);
         assert_eq!(["noon", "1e99", "1.2.3", ""].map(decimal), [None; 4]);
     }
 }

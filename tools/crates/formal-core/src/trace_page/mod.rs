@@ -43,7 +43,8 @@ impl<W: Write> PageWriter<W> {
         let mut data = InScript(out);
         write!(
             data,
-            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"details":{},"lanes":{},"trace":"#,
+            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"check":{},"details":{},"lanes":{},"trace":"#,
+            json!(result.check),
             json!(details),
             json!(lanes)
         )?;

@@ -53,12 +53,28 @@ function paged(items, render, start = 0) {
 // their own keys. Two values are equal in TLA+ exactly when their identities are, so a sequence, a record and a
 // function with the same mappings share one.
 
-const NOTATION = {
+const TLA_NOTATION = {
+  firstIndex: 1,
+  booleans: ["FALSE", "TRUE"],
+  misfit: "Does not fit",
   set: { open: "{", separator: ",", close: "}", prefix: () => "" },
   sequence: { open: "<<", separator: ",", close: ">>", prefix: () => "" },
   record: { open: "[", separator: ",", close: "]", prefix: (key) => `${key.field} |-> ` },
   function: { open: "(", separator: " @@", close: ")", prefix: (key) => `${key.text} :> ` },
 };
+const P_NOTATION = {
+  firstIndex: 0,
+  booleans: ["false", "true"],
+  misfit: "The bug",
+  keepsKinds: true,
+  set: TLA_NOTATION.set,
+  sequence: { open: "[", separator: ",", close: "]", prefix: () => "" },
+  tuple: { open: "(", separator: ",", close: ")", prefix: () => "" },
+  record: { open: "(", separator: ",", close: ")", prefix: (key) => `${key.field} = ` },
+  function: { open: "{", separator: ",", close: "}", prefix: (key) => `${key.text}: ` },
+};
+/** That of the model's language. */
+let notation = TLA_NOTATION;
 const ESCAPES = { '"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f" };
 
 const atom = (kind, text) => ({ kind, text, identity: `${kind[0]}${text.length}:${text}` });
@@ -71,7 +87,7 @@ function stringValue(text) {
 }
 
 function collection(kind, entries) {
-  const { open, separator, close, prefix } = NOTATION[kind];
+  const { open, separator, close, prefix } = notation[kind];
   const text = open + entries.map(({ key, value }) => prefix(key) + value.text).join(`${separator} `) + close;
   const parts = entries.map(({ key, value }) => (kind === "set" ? key.identity : key.identity + value.identity));
   return { kind, entries, text, identity: `${kind === "set" ? "{" : "("}${parts.sort().join("")})` };
@@ -87,23 +103,29 @@ function functionValue(entries) {
 /** Reads a value in ITF, extended with model values. */
 function readValue(json) {
   if (json === null || json === undefined) return NO_VALUE;
-  if (typeof json === "boolean") return atom("boolean", json ? "TRUE" : "FALSE");
+  if (typeof json === "boolean") return atom("boolean", notation.booleans[Number(json)]);
   if (typeof json === "number") return atom("integer", `${json}`);
   if (typeof json === "string") return stringValue(json);
-  if (Array.isArray(json)) return readMappings(json.map((item, index) => [index + 1, item]));
+  if (Array.isArray(json)) return readItems("sequence", json);
   if ("#bigint" in json) return atom("integer", json["#bigint"]);
   if ("#model" in json) return atom("model", json["#model"]);
   if ("#unserializable" in json) return atom("opaque", json["#unserializable"]);
-  if ("#tup" in json) return readValue(json["#tup"]);
+  if ("#tup" in json) return readItems("tuple", json["#tup"]);
   if ("#set" in json) {
     const members = json["#set"].map(readValue).map((member) => ({ key: member, value: member }));
     return collection("set", members);
   }
-  return readMappings(json["#map"] ?? Object.entries(json));
+  return "#map" in json ? readMappings("function", json["#map"]) : readMappings("record", Object.entries(json));
 }
 
-function readMappings(pairs) {
-  return functionValue(pairs.map(([key, value]) => ({ key: readValue(key), value: readValue(value) })));
+function readItems(kind, items) {
+  const pairs = items.map((item, index) => [index + notation.firstIndex, item]);
+  return readMappings(kind, pairs);
+}
+
+function readMappings(kind, pairs) {
+  const entries = pairs.map(([key, value]) => ({ key: readValue(key), value: readValue(value) }));
+  return notation.keepsKinds ? collection(kind, entries) : functionValue(entries);
 }
 
 function readVariable(state, name) {
@@ -161,14 +183,14 @@ function changedVariables(names, before, after) {
 
 // ---- The state panel
 
-/** Renders a value in TLA+ notation, marking the parts that differ from `before`. */
+/** Renders a value, marking the parts that differ from `before`. */
 function renderValue(value, before = value) {
   const same = before?.identity === value.identity;
   // Something that was emptied has no part left to mark.
   if (!same && !(areAlike(before, value) && value.entries.length > 0)) return element("mark", "", renderValue(value));
   if (!hasEntries(value)) return element("span", value.kind, value.text);
 
-  const { open, separator, close, prefix } = NOTATION[value.kind];
+  const { open, separator, close, prefix } = notation[value.kind];
   const earlier = same ? null : pairEntries(before, value).filter((pair) => pair.after);
   const isTall =
     value.text.length > LINE_WIDTH &&
@@ -257,8 +279,8 @@ function assignLanes(stops, { of_steps: lanes, misfits }) {
     stop.lane = lanes[index];
     if (index < firstMisfit) continue;
     const previous = stops[firstMisfit - 1]?.state;
-    Object.assign(stop, { isMisfit: true, number: "✗", heading: "Does not fit", note: misfits[index - firstMisfit] });
-    Object.assign(stop, { previous, summary: stop.location ?? "does not fit" });
+    Object.assign(stop, { isMisfit: true, number: "✗", heading: notation.misfit, note: misfits[index - firstMisfit] });
+    Object.assign(stop, { previous, summary: stop.location ?? notation.misfit.toLowerCase() });
   }
   return firstMisfit;
 }
@@ -744,6 +766,7 @@ class Viewer {
 
 function main() {
   const data = JSON.parse(byId("data").textContent);
+  if (data.check.startsWith("p_")) notation = P_NOTATION;
   document.title = `${data.title}: ${data.verdict}`;
   byId("title").textContent = data.title;
   Object.assign(byId("verdict"), { textContent: data.verdict, className: data.verdict });

@@ -1,6 +1,6 @@
 //! Finds this shard's traces: in files, or by running the user's program.
 
-use crate::request::{Check, Program};
+use crate::{Format, Options, Source};
 use anyhow::{Context, Result, bail};
 use formal_core::bazel_test::BazelTest;
 use formal_core::diagnostic::Diagnostic;
@@ -8,13 +8,38 @@ use formal_core::process::Ending;
 use formal_core::runfiles::Runfiles;
 use formal_core::text::counted;
 use formal_core::{files, program};
+use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use trace_log::{Format, Source};
 
 /// Where the traces of a run that failed are kept, among the test's outputs.
 const KEPT: &str = "traces";
+
+/// Where a target's traces come from. Files are named as runfiles.
+#[derive(Deserialize)]
+pub struct Sources {
+    pub traces: Vec<TraceFile>,
+    pub program: Option<Program>,
+    pub merge: bool,
+}
+
+/// It may be a directory.
+#[derive(Deserialize)]
+pub struct TraceFile {
+    pub runfile: String,
+    pub shown: String,
+}
+
+#[derive(Deserialize)]
+pub struct Program {
+    pub label: String,
+    pub runfile: String,
+    pub args: Vec<String>,
+    pub runs: u64,
+    pub seed: i64,
+}
 
 /// The files of one trace.
 pub struct Recording {
@@ -32,7 +57,14 @@ impl Recording {
     }
 }
 
-pub fn find(request: &Check, test: &BazelTest, runfiles: &Runfiles) -> Result<Vec<Recording>> {
+/// `env` is the program's.
+pub fn find(
+    request: &Sources,
+    reading: &Options,
+    env: &BTreeMap<String, String>,
+    test: &BazelTest,
+    runfiles: &Runfiles,
+) -> Result<Vec<Recording>> {
     let shard = test.accept_sharding()?;
     let is_mine = |index: u64| index % shard.count == shard.index;
     let require_enough = |count: u64, noun: &str| {
@@ -47,7 +79,7 @@ pub fn find(request: &Check, test: &BazelTest, runfiles: &Runfiles) -> Result<Ve
         let mut recordings = Vec::new();
         for run in (0..program.runs).filter(|run| is_mine(*run)) {
             let seed = program.seed + run as i64;
-            recordings.extend(group(record(request, program, seed, test, runfiles)?, request, Some(seed)));
+            recordings.extend(group(record(program, env, seed, test, runfiles)?, request.merge, reading, Some(seed)));
         }
         return Ok(recordings);
     }
@@ -55,7 +87,7 @@ pub fn find(request: &Check, test: &BazelTest, runfiles: &Runfiles) -> Result<Ve
     for file in &request.traces {
         list(&runfiles.path(&file.runfile)?, &file.shown, &mut sources)?;
     }
-    let recordings = group(sources, request, None);
+    let recordings = group(sources, request.merge, reading, None);
     require_enough(recordings.len() as u64, "trace")?;
     Ok((0..).zip(recordings).filter(|(index, _)| is_mine(*index)).map(|(_, recording)| recording).collect())
 }
@@ -71,11 +103,11 @@ fn list(path: &Path, shown: &str, found: &mut Vec<Source>) -> Result<()> {
     names.iter().try_for_each(|name| list(&path.join(name), &format!("{shown}/{}", name.display()), found))
 }
 
-fn group(sources: Vec<Source>, request: &Check, seed: Option<i64>) -> Vec<Recording> {
+fn group(sources: Vec<Source>, merge: bool, reading: &Options, seed: Option<i64>) -> Vec<Recording> {
     let (mut recordings, mut merged) = (Vec::new(), Vec::new());
     for source in sources {
-        match Format::of(&source, &request.reading) {
-            Format::Log if request.merge => merged.push(source),
+        match Format::of(&source, reading) {
+            Format::Log if merge => merged.push(source),
             format => recordings.push(Recording { files: vec![source], format, seed }),
         }
     }
@@ -83,7 +115,13 @@ fn group(sources: Vec<Source>, request: &Check, seed: Option<i64>) -> Vec<Record
     recordings
 }
 
-fn record(request: &Check, program: &Program, seed: i64, test: &BazelTest, runfiles: &Runfiles) -> Result<Vec<Source>> {
+fn record(
+    program: &Program,
+    env: &BTreeMap<String, String>,
+    seed: i64,
+    test: &BazelTest,
+    runfiles: &Runfiles,
+) -> Result<Vec<Source>> {
     let run = test.scratch.join(format!("seed_{seed}"));
     let (directory, temp, stdout, stderr) =
         (run.join("traces"), run.join("tmp"), run.join("stdout"), run.join("stderr"));
@@ -94,11 +132,7 @@ fn record(request: &Check, program: &Program, seed: i64, test: &BazelTest, runfi
     {
         command.env_remove(name);
     }
-    command
-        .args(&program.args)
-        .args(std::env::args_os().skip(1))
-        .envs(runfiles.environment())
-        .envs(&request.search.env);
+    command.args(&program.args).args(std::env::args_os().skip(1)).envs(runfiles.environment()).envs(env);
     command.env("FORMAL_TRACE_DIR", &directory).env("FORMAL_SEED", seed.to_string()).env("TEST_TMPDIR", &temp);
     let ending = program::run(command, test.deadline(), &stdout, &stderr)?;
 

@@ -1,0 +1,51 @@
+"""Rules for P: communicating state machines, and the specs that watch them.
+
+```starlark
+load("@rules_formal//rules:p.bzl", "p_check", "p_library", "p_log_check")
+
+p_library(name = "model", srcs = ["Lock.p", "Specs.p"])
+
+p_check(name = "safe", srcs = ["Tests.p"], deps = [":model"], test_cases = ["tcTwoClients"])
+
+p_log_check(name = "conforms", deps = [":model"], traces = ["server.ndjson"])
+```
+"""
+
+load("//rules/private:p_check.bzl", "p_replay", _p_check_test = "p_check_test")
+load("//rules/private:p_library.bzl", _p_library = "p_library")
+load("//rules/private:p_log_check.bzl", _p_log_check_test = "p_log_check_test")
+load("//rules/private:p_providers.bzl", _PInfo = "PInfo")
+load("//rules/private:trace_sources.bzl", "json_values", "with_plain_values")
+
+PInfo = _PInfo
+p_check_test = _p_check_test
+p_library = _p_library
+p_log_check_test = _p_log_check_test
+
+def p_check(name, srcs = [], deps = [], **kwargs):
+    """A test that runs a P model's test cases on many seeded schedules.
+
+    `bazel run <name>.replay` replays a schedule that it found.
+
+    Args:
+        name: The target's name.
+        srcs: P files and foreign C#, beyond those of `deps`.
+        deps: `p_library` targets.
+        **kwargs: The attributes of `p_check_test`, and those common to all tests, such as `shard_count`.
+    """
+    helper = {key: kwargs[key] for key in ["exec_compatible_with", "target_compatible_with"] if key in kwargs}
+    helper |= {"tags": ["manual"], "testonly": True, "visibility": ["//visibility:private"]}
+    _p_library(name = name + ".model", srcs = srcs, deps = deps, **helper)
+    _p_check_test(name = name, deps = [name + ".model"], **kwargs)
+    p_replay(name = name + ".replay", check = name, deps = [name + ".model"], **helper)
+
+def p_log_check(name, **kwargs):
+    """A test that runs logs of JSON lines through a P model's specs, with new specs for each key.
+
+    Args:
+        name: The target's name.
+        **kwargs: The attributes of `p_log_check_test`, and those common to all tests, such as `shard_count`.
+    """
+    if type(kwargs.get("params")) == "dict":
+        kwargs["params"] = json_values(kwargs["params"])
+    _p_log_check_test(name = name, **with_plain_values(kwargs))

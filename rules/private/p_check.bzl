@@ -1,0 +1,83 @@
+"""The test that explores a P model's schedules, and the program that replays one."""
+
+load(":claims.bzl", "CLAIM_ATTRS")
+load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "check_expectation", "p_test", "runtime")
+load(":paths.bzl", "runfile_path")
+load(":tla_model.bzl", "require_positive")
+load(":tla_tool.bzl", "write_request")
+
+# The default `strategy_bound` of each. P's other strategies draw on chance that no seed fixes.
+_STRATEGIES = {"fairpct": 10, "pct": 10, "pos": 0, "probabilistic": 3, "random": 0}
+
+# P tells that a spec stays hot by a share of the bound, and takes 0 to mean never.
+_FEWEST_STEPS = 10
+
+def test_logs(label):
+    """Returns where Bazel leaves a test's results, from the workspace's root."""
+    return "/".join([part for part in ["bazel-testlogs", label.workspace_root, label.package, label.name] if part])
+
+def _p_check_impl(ctx):
+    attr = ctx.attr
+    check_expectation(attr.expect, kinds = ["unhandled_event"], bare = ["deadlock"])
+    if attr.strategy_bound != -1 and not _STRATEGIES[attr.strategy]:
+        fail("`strategy_bound` has no effect on the strategy `{}`.".format(attr.strategy))
+    if attr.seed < 0:
+        fail("`seed` is {}, but must not be negative.".format(attr.seed))
+    if attr.max_steps < _FEWEST_STEPS:
+        fail("`max_steps` is {}, but must be at least {}.".format(attr.max_steps, _FEWEST_STEPS))
+    return p_test(ctx, rule = "p_check", kind = "check", request = {
+        "search": {
+            "allow_cut_schedules": attr.allow_cut_schedules,
+            "max_steps": attr.max_steps,
+            "schedules": require_positive("schedules", attr.schedules),
+            "seed": attr.seed,
+            "strategy": attr.strategy,
+            "strategy_bound": _STRATEGIES[attr.strategy] if attr.strategy_bound == -1 else require_positive("strategy_bound", attr.strategy_bound),
+        },
+        "test_cases": attr.test_cases,
+        "test_logs": test_logs(ctx.label),
+    })
+
+p_check_test = rule(
+    doc = "Runs a P model's test cases on seeded schedules. The `p_check` macro wraps it.",
+    implementation = _p_check_impl,
+    attrs = RUNTIME_ATTRS | CLAIM_ATTRS | {
+        "allow_cut_schedules": attr.bool(doc = "Whether the check may pass although schedules reach `max_steps`, as in a model that never ends."),
+        "expect": attr.string(
+            doc = """The outcome that makes the test succeed: `pass`, `rejected`, `deadlock`, or one of `safety`, `liveness`,
+            `unhandled_event` and `runtime_error`, alone or before `:Name`.""",
+            default = "pass",
+        ),
+        "max_steps": attr.int(doc = "The most steps in a schedule. A spec that is hot for half as many violates liveness.", default = 100000),
+        "schedules": attr.int(doc = "How many schedules to run of each test case, over all shards.", default = 1000),
+        "seed": attr.int(doc = "Fixes the schedules.", default = 1),
+        "strategy": attr.string(doc = "How to choose the next machine.", default = "random", values = _STRATEGIES.keys()),
+        "strategy_bound": attr.int(
+            doc = "Priority switches for `pct` and `fairpct` (by default 10), or coin flips for `probabilistic` (3).",
+            default = -1,
+        ),
+        "test_cases": attr.string_list(doc = "The exact names of the test cases to run. By default, all."),
+    },
+    exec_groups = {"test": exec_group(toolchains = RUN_TOOLCHAINS)},
+    test = True,
+    toolchains = TOOLCHAINS,
+)
+
+def _p_replay_impl(ctx):
+    needs = runtime(ctx, ctx.toolchains)
+    request = write_request(ctx, "replay", needs.request | {"test_logs": test_logs(ctx.label.same_package_label(ctx.attr.check))})
+    binary = ctx.toolchains[P_TOOL].binary
+    executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
+    ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
+    return [
+        DefaultInfo(executable = executable, runfiles = ctx.runfiles(needs.model + [request], transitive_files = needs.tool_files)),
+        RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request)}),
+    ]
+
+p_replay = rule(
+    doc = "Replays a schedule on today's model. The `p_check` macro declares one.",
+    implementation = _p_replay_impl,
+    attrs = RUNTIME_ATTRS | {"check": attr.string(doc = "The name of the test whose schedule it takes by default.", mandatory = True)},
+    executable = True,
+    toolchains = TOOLCHAINS,
+)

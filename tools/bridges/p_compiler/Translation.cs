@@ -1,0 +1,110 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Text.Json.Nodes;
+using System.Text.RegularExpressions;
+using Plang.Compiler;
+using Plang.Compiler.Backend;
+using Plang.Compiler.TypeChecker;
+
+namespace Formal.P;
+
+/// <summary>Parses and type-checks P files, and writes the code that a back end makes of them.</summary>
+static class Translation
+{
+    static readonly int[] ProofKeywords =
+    [
+        PLexer.AXIOM, PLexer.ENSURES, PLexer.EXCEPT, PLexer.EXISTS, PLexer.FLYING, PLexer.FORALL, PLexer.INIT, PLexer.INVARIANT,
+        PLexer.IS, PLexer.LEMMA, PLexer.PROOF, PLexer.PROVE, PLexer.PURE, PLexer.REQUIRES, PLexer.SENT, PLexer.TARGETS,
+        PLexer.THEOREM, PLexer.USING,
+    ];
+
+    public static void Run(JsonNode request)
+    {
+        var sources = Parse(Input.List(request["srcs"]));
+        var backEnd = Enum.Parse<CompilerOutput>((string)request["back_end"]!);
+        var job = new CompilerConfiguration { ProjectName = "Model", OutputLanguages = [backEnd] };
+        RefuseProofs(sources);
+        // Messages, those of assertions among them, take their paths from here. No such file is opened.
+        sources.ForEach(source => job.LocationResolver.RegisterRoot(source.Tree, new FileInfo(source.Shown)));
+
+        var scope = Guarded(job, () => Analyzer.AnalyzeCompilationUnit(job, [.. sources.Select(source => source.Tree)]));
+        var description = new Description(job.LocationResolver, scope).Of(sources);
+        var code = Guarded(job, () =>
+        {
+            scope.GetAllMethods().ToList().ForEach(IRTransformer.SimplifyMethod);
+            return TargetLanguage.GetCodeGenerator(backEnd).GenerateCode(job, scope).Single().Contents;
+        });
+        File.WriteAllText((string)request["code"]!, code);
+        File.WriteAllText((string)request["description"]!, description.ToJsonString());
+        if ((string?)request["outline"] is { } outline)
+        {
+            var own = request["own"]!.AsArray().Select(shown => (string)shown!).ToHashSet();
+            File.WriteAllText(outline, Outline.Of(sources.Where(source => own.Contains(source.Shown))).ToJsonString());
+        }
+    }
+
+    static List<Source> Parse(List<Input> inputs)
+    {
+        var (sources, errors) = (new List<Source>(), new List<string>());
+        foreach (var input in inputs)
+        {
+            try
+            {
+                sources.Add(new Source(input));
+            }
+            catch (Refusal refusal)
+            {
+                errors.Add(refusal.Message);
+            }
+        }
+        return errors.Count == 0 ? sources : throw new Refusal(errors);
+    }
+
+    /// <summary>The back ends that run a model would drop these in silence, or crash on them.</summary>
+    static void RefuseProofs(List<Source> sources)
+    {
+        foreach (var source in sources)
+        {
+            var assumption = Source.Find<PParser.AssumeStmtContext>(source.Tree).FirstOrDefault()?.Start;
+            if ((source.Tokens.Find(token => ProofKeywords.Contains(token.Type)) ?? assumption) is { } word)
+            {
+                throw new Refusal($"{source.At(word)}: `{word.Text}` is a keyword of PVerifier's proofs, which no other engine accepts");
+            }
+        }
+    }
+
+    /// <summary>P throws some errors and only collects others.</summary>
+    static T Guarded<T>(CompilerConfiguration job, Func<T> stage)
+    {
+        var thrown = new List<string>();
+        try
+        {
+            var result = stage();
+            if (!job.Diagnostics.HasErrors)
+            {
+                return result;
+            }
+        }
+        catch (Exception error) when (error is TranslationException or NotImplementedException or NotSupportedException)
+        {
+            thrown.Add(error.Message);
+        }
+        catch (Exception crash)
+        {
+            // It goes on after an error, and may then stumble.
+            if (!job.Diagnostics.HasErrors)
+            {
+                thrown.Add($"P's compiler crashed on this model: {crash}");
+            }
+        }
+        throw new Refusal(job.Diagnostics.Diagnostics.Select(error => error.Message).Concat(thrown).Distinct().Select(Placed));
+    }
+
+    static string Placed(string message)
+    {
+        var parts = Regex.Match(message, @"^\[?(.+?:\d+:\d+)[\]:] *(.*)$", RegexOptions.Singleline);
+        return (parts.Success ? $"{parts.Groups[1]}: {parts.Groups[2]}" : $"error: {message}").TrimEnd().Replace("\n", "\n    ");
+    }
+}

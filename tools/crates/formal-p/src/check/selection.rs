@@ -1,0 +1,47 @@
+//! Finds test cases by their exact names. P itself takes prefixes, and passes when none matches.
+
+use formal_core::diagnostic::{Diagnostic, Diagnostics};
+use formal_core::text::{did_you_mean, shortened};
+use p_model::Model;
+
+/// The instances that `names` stand for, each once. No name means all.
+pub fn select(model: &Model, names: &[String]) -> Result<Vec<String>, Diagnostics> {
+    let declared: Vec<_> = model
+        .tests
+        .iter()
+        .map(|test| &*test.name)
+        .chain(model.refinement_tests.iter().map(|test| &*test.name))
+        .collect();
+    let wanted = if names.is_empty() { declared.clone() } else { names.iter().map(String::as_str).collect() };
+    let (mut selected, mut errors) = (Vec::new(), Vec::new());
+    if declared.is_empty() {
+        return Err(Diagnostics(vec![Diagnostic::error(
+            "the model declares no `test`. Add the file that has them to `srcs`.",
+        )]));
+    }
+    for name in wanted {
+        let instance = || model.tests.iter().flat_map(|test| &test.instances).find(|instance| *instance == name);
+        if let Some(test) = model.tests.iter().find(|test| test.name == name) {
+            if test.instances.is_empty() {
+                errors.push(
+                    Diagnostic::error(format!("no choice of {name}'s parameters meets its `assume`"))
+                        .at(test.location.clone()),
+                );
+            }
+            selected.extend(&test.instances);
+        } else if let Some(instance) = instance() {
+            selected.push(instance);
+        } else if let Some(test) = model.refinement_tests.iter().find(|test| test.name == name) {
+            let cause = format!("{name} is a `refines` test, which P cannot run. Name the others in `test_cases`.");
+            errors.push(Diagnostic::error(cause).at(test.location.clone()));
+        } else {
+            let (hint, all) = (did_you_mean(name, declared.iter().copied()), shortened(&declared.join(", "), 1000));
+            errors.push(Diagnostic::error(format!(
+                "`test_cases` has `{name}`, but no test has exactly that name.{hint} There are: {all}."
+            )));
+        }
+    }
+    Diagnostics::check(errors)?;
+    let mut seen = std::collections::BTreeSet::new();
+    Ok(selected.into_iter().filter(|name| seen.insert(*name)).cloned().collect())
+}
