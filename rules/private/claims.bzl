@@ -129,7 +129,7 @@ def tool_as_test(ctx, *, kind, request, runfiles, tool, inherited_environment = 
         RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}, inherited_environment = inherited_environment),
     ]
 
-def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_files = depset(), digester = TOOL, inherited_environment = [], assumptions = []):
+def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_files = depset(), derived = [], digester = TOOL, inherited_environment = [], assumptions = []):
     """Makes a check of a test rule that has `CLAIM_ATTRS` and the execution group `test`.
 
     Args:
@@ -141,6 +141,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_fil
         tool: The toolchain type of the family's binary, which becomes the executable.
         tools: The files of further tools, by the names that reports give them.
         tool_files: What those tools need to run, such as a runtime. It is too large to digest for each check.
+        derived: Costly files that `runfiles` and `tools` determine. They are not digested, so that no plan builds them.
         digester: The toolchain type, among the rule's own, of a binary that takes a `fingerprint` request.
         inherited_environment: The variables that the test gets from the caller.
         assumptions: More for reports to show beside the target's own, such as a proof's axioms.
@@ -150,7 +151,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_fil
     """
     binary = ctx.exec_groups["test"].toolchains[tool].binary
     fingerprint = _fingerprint(ctx, request, runfiles, tools | {binary.basename: binary}, digester)
-    runfiles = runfiles.merge(ctx.runfiles([fingerprint] + tools.values(), transitive_files = tool_files))
+    runfiles = runfiles.merge(ctx.runfiles([fingerprint] + tools.values() + derived, transitive_files = tool_files))
     providers = tool_as_test(ctx, kind = kind, request = request, runfiles = runfiles, tool = tool, inherited_environment = inherited_environment)
     return providers + [_plan(ctx, rule, fingerprint, assumptions)]
 
