@@ -16,12 +16,23 @@ load(
 load(
     ":instrumentation.bzl",
     _instrumented_sources = "instrumented_sources",
+    _instrumented_sources_rule = "instrumented_sources_rule",
     _mutated_sources = "mutated_sources",
+    _mutated_sources_rule = "mutated_sources_rule",
 )
 load(
     ":mutation.bzl",
     _tla_mutation_check = "tla_mutation_check",
     _tla_mutation_check_test = "tla_mutation_check_test",
+)
+load(
+    ":p.bzl",
+    _PInfo = "PInfo",
+    _p_check = "p_check",
+    _p_check_test = "p_check_test",
+    _p_library = "p_library",
+    _p_log_check = "p_log_check",
+    _p_log_check_test = "p_log_check_test",
 )
 load(
     ":premises.bzl",
@@ -50,12 +61,20 @@ load(
     _tla_trace_check_test = "tla_trace_check_test",
 )
 
+PInfo = _PInfo
 TlaInfo = _TlaInfo
 formal_evidence = _formal_evidence
 formal_evidence_test = _formal_evidence_test
 formal_review = _formal_review
 instrumented_sources = _instrumented_sources
+instrumented_sources_rule = _instrumented_sources_rule
 mutated_sources = _mutated_sources
+mutated_sources_rule = _mutated_sources_rule
+p_check = _p_check
+p_check_test = _p_check_test
+p_library = _p_library
+p_log_check = _p_log_check
+p_log_check_test = _p_log_check_test
 pluscal_library = _pluscal_library
 source_premise_check = _source_premise_check
 source_premise_check_test = _source_premise_check_test
