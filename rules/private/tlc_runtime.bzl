@@ -4,7 +4,7 @@ load(":providers.bzl", "TlcInfo")
 load(":tla_tool.bzl", "JDK", "TOOL", "runtime_files", "write_request")
 
 # Each is a jar of its own, built only on demand, so that a change to one re-runs no check of another family.
-_EXTENSIONS = ["links", "mutation", "replay", "trace"]
+_EXTENSIONS = ["fuzz", "links", "mutation", "replay", "trace"]
 
 def _extension(ctx, name, bridge):
     jdk, sources = ctx.toolchains[JDK], getattr(ctx.files, "_" + name)

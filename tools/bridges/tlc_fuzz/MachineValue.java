@@ -1,0 +1,102 @@
+package formal.tlc;
+
+import java.io.File;
+import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import tla2sany.semantic.OpDeclNode;
+import tlc2.TLCGlobals;
+import tlc2.output.EC;
+import tlc2.tool.Action;
+import tlc2.tool.ModelChecker;
+import tlc2.tool.StateVec;
+import tlc2.tool.TLCState;
+import tlc2.tool.fp.FPSetConfiguration;
+import tlc2.tool.impl.Tool;
+import tlc2.tool.liveness.LiveWorker;
+import tlc2.util.NoopStateWriter;
+import tlc2.value.IValue;
+import util.FileUtil;
+import util.UniqueString;
+
+/** A machine's reachable states by TLC's next-state relation, and the verdict of TLC's own checker on its property. */
+final class MachineValue {
+    /** Far more than the reference evaluator allows a machine, so that one with more differs in any case. */
+    private static final int MAX_STATES = 2000;
+    private static final double FINGERPRINT_MEMORY = 0.0002;
+    private static final Set<Integer> VIOLATIONS = Set.of(EC.ExitStatus.VIOLATION_SAFETY,
+            EC.ExitStatus.VIOLATION_LIVENESS);
+
+    private MachineValue() {}
+
+    static final class Failure extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Failure(String message) {
+            super(message);
+        }
+    }
+
+    /** {@code said} gives what TLC has printed. */
+    static String of(Tool tool, Supplier<String> said) throws Exception {
+        Set<String> states = new TreeSet<>();
+        Deque<StateVec> pending = new ArrayDeque<>();
+        pending.add(tool.getInitStates());
+        while (!pending.isEmpty() && states.size() < MAX_STATES) {
+            StateVec found = pending.remove();
+            for (int index = 0; index < found.size(); index++) {
+                if (states.add(text(found.elementAt(index)))) {
+                    for (Action action : tool.getActions()) {
+                        pending.add(tool.getNextStates(action, found.elementAt(index)));
+                    }
+                }
+            }
+        }
+        boolean holds = tool.getModelConfig().getProperties().size() == 0 || holds(tool, said);
+        return "{\"holds\":" + holds + ",\"states\":{\"#set\":[" + String.join(",", states) + "]}}";
+    }
+
+    private static String text(TLCState state) {
+        // As TLC does before it goes on from a state.
+        state.deepNormalize();
+        Map<String, IValue> values = new TreeMap<>();
+        for (OpDeclNode variable : state.getVars()) {
+            UniqueString name = variable.getName();
+            values.put(name.toString(), state.lookup(name));
+        }
+        StringJoiner tuple = new StringJoiner(",", "[", "]");
+        values.values().forEach(value -> tuple.add(PlainItf.of(value)));
+        return tuple.toString();
+    }
+
+    private static boolean holds(Tool tool, Supplier<String> said) throws Exception {
+        // Once this is set, TLC reports no further liveness violation.
+        Field reporter = LiveWorker.class.getDeclaredField("errFoundByThread");
+        reporter.setAccessible(true);
+        reporter.setInt(null, -1);
+        File directory = new File("../../states");
+        directory.mkdirs();
+        TLCGlobals.metaDir = directory.getPath();
+        ModelChecker checker = new ModelChecker(tool, directory.getPath(), new NoopStateWriter(), false, null,
+                new FPSetConfiguration(FINGERPRINT_MEMORY), System.currentTimeMillis());
+        TLCGlobals.mainChecker = checker;
+        try {
+            int status = EC.ExitStatus.errorConstantToExitStatus(checker.modelCheck());
+            if (status != 0 && !VIOLATIONS.contains(status)) {
+                String text = said.get();
+                throw new Failure(text.substring(Math.max(text.indexOf("Error:"), 0)));
+            }
+            return status == 0;
+        } finally {
+            checker.theStateQueue.finishAll();
+            TLCGlobals.mainChecker = null;
+            FileUtil.deleteDir(directory, true);
+        }
+    }
+}
