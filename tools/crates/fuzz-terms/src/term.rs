@@ -85,6 +85,12 @@ impl Term {
         (initial, [&rest[0], &rest[1], &rest[2]])
     }
 
+    /// The type of a machine's states, as tuples of the step's number and the variables.
+    pub fn state_type(&self) -> Type {
+        let variables = self.machine_parts().0.iter().filter_map(|set| set.ty.element());
+        Type::Tuple([&Type::Int].into_iter().chain(variables).cloned().collect())
+    }
+
     /// The names that it binds within its operand at `index`. Generated names are unique, apart from `@`.
     pub fn bound_in(&self, index: usize) -> &[Name] {
         let is_excepted = matches!(self.form, Form::Except | Form::ExceptMany) && index == 0;

@@ -3,7 +3,7 @@
 //! Each step counts up to a bound, so every behaviour is a finite path that then stutters for ever.
 
 use super::scope::Scope;
-use super::sets::{combinations, set_of};
+use super::sets::combinations;
 use super::{Evaluator, Outcome, Stop};
 use crate::form::Form;
 use crate::term::Term;
@@ -11,14 +11,29 @@ use crate::types::Type;
 use formal_core::value::Value;
 use std::collections::BTreeMap;
 
-/// The fields of that value. A state is a tuple of the step's number and the variables.
-pub const STATES: &str = "states";
-pub const HOLDS: &str = "holds";
-
 const MAX_STATES: usize = 60;
 const VARIABLES: [(&str, &str); 4] = [("step", "step'"), ("v1", "v1'"), ("v2", "v2'"), ("v3", "v3'")];
 
 type State = Vec<Value>;
+
+fn machine_value(holds: bool, states: Vec<Value>) -> Value {
+    let fields = [("holds", Value::Bool(holds)), ("states", Value::Set(states))];
+    Value::Record(fields.map(|(name, value)| (name.to_owned(), value)).into()).canonical()
+}
+
+/// The states in a machine's value. Each is a tuple of the step's number and the variables.
+pub fn states_of(machine: &Value) -> &[Value] {
+    let Value::Record(fields) = machine else { return &[] };
+    if let [_, (_, Value::Set(states))] = &**fields { states } else { &[] }
+}
+
+pub fn holds_in(machine: &Value) -> bool {
+    matches!(machine, Value::Record(fields) if fields.iter().any(|(_, value)| *value == Value::Bool(true)))
+}
+
+pub fn with_states(machine: &Value, states: Vec<Value>) -> Value {
+    machine_value(holds_in(machine), states)
+}
 
 fn at<'a>(state: &State) -> Scope<'a> {
     VARIABLES.iter().zip(state).fold(Scope::default(), |scope, ((name, _), value)| scope.with_value(name, value.clone()))
@@ -61,8 +76,7 @@ impl<'a> Evaluator<'a> {
             holds &= self.satisfies(&path, property)? || !is_fair;
             paths.extend(graph[last].iter().map(|next| [&path[..], &[next]].concat()));
         }
-        let states = set_of(graph.keys().cloned().map(Value::Seq).collect())?;
-        Ok(Value::Record(vec![(HOLDS.to_owned(), Value::Bool(holds)), (STATES.to_owned(), states)]))
+        Ok(machine_value(holds, graph.keys().cloned().map(Value::Seq).collect()))
     }
 
     /// The states to which `Tick /\ action` leads from the state in `scope`.

@@ -19,7 +19,7 @@ use formal_core::value::Value;
 use scope::Scope;
 
 pub use choices::Alternatives;
-pub use machine::{HOLDS, STATES};
+pub use machine::{holds_in, states_of, with_states};
 
 /// Limits of work, not of time, so that every run skips the same cases.
 const FUEL: u64 = 60_000;

@@ -1,0 +1,92 @@
+//! The test behind `tla_fuzz`.
+
+use crate::checkers::Runtimes;
+use crate::known::Known;
+use crate::library::Library;
+use crate::session::{Options, Session, Setup};
+use crate::tally::Tally;
+use crate::toml_file::TomlFile;
+use crate::verdict::{self, Circumstances};
+use anyhow::Result;
+use formal_core::bazel_test::BazelTest;
+use formal_core::result::{CheckResult, Verdict};
+use formal_core::runfiles::Runfiles;
+use formal_core::text::grouped;
+use formal_core::{diagnostic, files, report};
+use fuzz_terms::generate::Settings;
+use serde::Deserialize;
+use std::time::{Duration, Instant};
+
+const REPORT_INTERVAL: Duration = Duration::from_secs(10);
+
+/// What rules/private/tla_fuzz.bzl asks for. Files are named as runfiles.
+#[derive(Deserialize)]
+pub struct Request {
+    label: String,
+    expect: String,
+    #[serde(flatten)]
+    runtimes: Runtimes,
+    library: Option<String>,
+    /// Each as messages show it, and as a runfile.
+    known_differences: Vec<(String, String)>,
+    cases: u64,
+    generator: Settings,
+    options: Options,
+}
+
+/// Returns the test's exit code.
+pub fn run(request: &Request, runfiles: &Runfiles) -> Result<u8> {
+    let test = BazelTest::from_environment()?;
+    let mut result = CheckResult::new(&request.label, "tla_fuzz", &request.expect);
+    if let Err(error) = check(request, runfiles, &test, &mut result) {
+        result.diagnostics.extend(diagnostic::from_error(error));
+        result.conclude(Verdict::Incomplete, "No case was tried, because of the errors below.");
+    }
+    report::publish(&test, &result, None, None)?;
+    if result.verdict == Verdict::Rejected {
+        report::say("The findings' files are in test.outputs, beside this log.");
+    }
+    Ok(result.exit_code())
+}
+
+fn setup(request: &Request, runfiles: &Runfiles, test: &BazelTest) -> Result<Setup> {
+    let runtimes = request.runtimes.found_in(runfiles)?;
+    let library = request.library.as_ref().map(|runfile| files::read_json(&runfiles.path(runfile)?));
+    let library: Library = library.transpose()?.unwrap_or_default();
+    let read = |(shown, runfile): &(String, String)| TomlFile::read(&runfiles.path(runfile)?, shown);
+    let known = request.known_differences.iter().map(read).collect::<Result<Vec<_>>>()?;
+    Ok(Setup {
+        java: Setup::java_of(&library, &runtimes, |runfile| runfiles.path(&runfile.to_string_lossy()))?,
+        generator: library.generator(request.generator.clone())?,
+        known: Known::new(request.options.shipped_differences, &known)?,
+        options: request.options.clone(),
+        outputs: test.outputs.clone(),
+        runtimes,
+        library,
+    })
+}
+
+fn check(request: &Request, runfiles: &Runfiles, test: &BazelTest, result: &mut CheckResult) -> Result<()> {
+    let shard = test.accept_sharding()?;
+    let setup = setup(request, runfiles, test)?;
+    let mut session = Session::start(&setup, &test.scratch, test.deadline())?;
+    result.tools = verdict::tools(&session)?;
+
+    // A case's number means the same under any number of shards.
+    let mut numbers = (shard.index..request.cases).step_by(shard.count as usize);
+    let (mut tally, mut interruption, mut reported) = (Tally::default(), None, Instant::now());
+    while interruption.is_none() && !session.is_done(&tally) {
+        let batch: Vec<_> = numbers.by_ref().take(setup.batch_size()).collect();
+        if batch.is_empty() {
+            break;
+        }
+        interruption = session.run(&batch, &mut tally).err().map(|error| format!("{error:#}"));
+        if reported.elapsed() > REPORT_INTERVAL {
+            let (done, all) = (grouped(tally.cases), grouped(shard.share_of(request.cases)));
+            report::say(&format!("{done} of {all} cases, findings: {}", tally.findings.len()));
+            reported = Instant::now();
+        }
+    }
+    Circumstances { setup: &setup, overridden: &session.overridden, interruption }.conclude(&tally, result);
+    Ok(())
+}

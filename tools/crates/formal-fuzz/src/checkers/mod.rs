@@ -1,0 +1,89 @@
+//! The checkers under test. Each stays running, and answers many cases at a time.
+
+mod apalache;
+pub mod modules;
+mod tlc;
+
+use ::tlc::runtime::Runtime;
+use anyhow::Result;
+use formal_core::runfiles::Runfiles;
+use formal_core::value::Value;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::time::{Duration, Instant};
+
+pub use apalache::{Apalache, client as apalache_client, machine as apalache_machine, message as apalache_message};
+pub use tlc::Tlc;
+
+#[derive(Clone, Deserialize)]
+pub struct Runtimes {
+    pub runtime: Runtime,
+    pub apalache: Option<::apalache::Runtime>,
+}
+
+impl Runtimes {
+    pub fn found_in(&self, runfiles: &Runfiles) -> Result<Self> {
+        let apalache = self.apalache.as_ref().map(|runtime| runtime.found_in(runfiles)).transpose()?;
+        Ok(Self { runtime: self.runtime.found_in(runfiles)?, apalache })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Checker {
+    /// With Java overrides, and with each `tlc_module` in the place of its twin.
+    Tlc,
+    /// TLC with neither.
+    TlcDefinitions,
+    Apalache,
+}
+
+impl fmt::Display for Checker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Tlc => "TLC",
+            Self::TlcDefinitions => "TLC on the plain definitions",
+            Self::Apalache => "Apalache",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// Canonical.
+    Value(Value),
+    /// The checker's own refusal to go on.
+    Error(String),
+    /// An exception that it did not mean to throw, or the end of its process.
+    Crash(String),
+    TimedOut,
+}
+
+/// How long a checker may take.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub for_a_case: Duration,
+    pub deadline: Option<Instant>,
+}
+
+/// The error of a run that has reached its deadline.
+#[derive(Debug)]
+pub struct OutOfTime;
+
+impl fmt::Display for OutOfTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the test's time ran out. Raise `timeout` or `shard_count`, or lower `cases` or `apalache_percent`.")
+    }
+}
+
+impl std::error::Error for OutOfTime {}
+
+impl Patience {
+    pub fn limit(self, wanted: Duration) -> Duration {
+        self.deadline.map_or(wanted, |deadline| wanted.min(deadline.saturating_duration_since(Instant::now())))
+    }
+
+    pub fn check(self) -> Result<(), OutOfTime> {
+        if self.limit(Duration::MAX).is_zero() { Err(OutOfTime) } else { Ok(()) }
+    }
+}
