@@ -1,0 +1,57 @@
+"""The test that judges Dafny's verification of some files, and of all that they depend on."""
+
+load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load(":dafny_library.bzl", "LIBRARY_ATTRS")
+load(":dafny_proofs.bzl", "proofs_of", "subject_library")
+load(":dafny_tool.bzl", "DAFNY_TOOL", "DAFNY_TOOLCHAINS")
+load(":paths.bzl", "shown_label")
+load(":tla_model.bzl", "require_positive")
+
+_VIOLATIONS = ["proof", "audit", "contradiction", "brittle"]
+
+def _dafny_check_impl(ctx):
+    expect = ctx.attr.expect
+    if expect not in ["pass", "rejected"] and (expect.partition(":")[0] not in _VIOLATIONS or expect.endswith(":")):
+        fail("`expect` is {}, but must be pass, rejected, or one of these, alone or before `:Name`: {}".format(repr(expect), ", ".join(_VIOLATIONS)))
+    if ctx.attr.shard_count > 1:
+        fail("dafny_check needs no `shard_count`: Bazel verifies its files in parallel.")
+    proofs = proofs_of(ctx, subject_library(ctx), sorted({require_positive("seeds", seed): None for seed in ctx.attr.seeds}))
+    return check_test(
+        ctx,
+        rule = "dafny_check",
+        kind = "check",
+        request = {"expect": expect, "label": shown_label(ctx.label), "proofs": proofs.request},
+        runfiles = proofs.runfiles,
+        tool = DAFNY_TOOL,
+        tools = proofs.tools,
+        tool_files = proofs.tool_files,
+        digester = DAFNY_TOOL,
+        assumptions = proofs.assumptions,
+    )
+
+dafny_check_test = rule(
+    doc = "Verifies and audits Dafny files, and all that they depend on. The `dafny_check` macro wraps it.",
+    implementation = _dafny_check_impl,
+    attrs = CLAIM_ATTRS | LIBRARY_ATTRS | {
+        "expect": attr.string(
+            doc = "`pass`, `rejected`, or what a control must show: `proof`, `audit`, `contradiction` or `brittle`, alone or before `:Name`.",
+            default = "pass",
+        ),
+        "seeds": attr.int_list(doc = "Solver seeds to verify every file under again. A proof that fails under one is brittle."),
+    },
+    exec_groups = {"test": exec_group(toolchains = [DAFNY_TOOL])},
+    test = True,
+    toolchains = DAFNY_TOOLCHAINS,
+)
+
+def dafny_check(name, seeds = [], **kwargs):
+    """A test that verifies and audits Dafny files, and all that they depend on.
+
+    Each file is verified in a build action of its own, which every check shares.
+
+    Args:
+        name: The target's name.
+        seeds: Solver seeds to verify every file under again, or a number `n` for the seeds from 1 to `n`.
+        **kwargs: `srcs`, `deps` and the other attributes of `dafny_check_test`, and those common to all tests.
+    """
+    dafny_check_test(name = name, seeds = list(range(1, seeds + 1)) if type(seeds) == "int" else seeds, **kwargs)
