@@ -24,7 +24,7 @@ def _dafny_check_impl(ctx):
         runfiles = proofs.runfiles,
         tool = DAFNY_TOOL,
         tools = proofs.tools,
-        tool_files = proofs.tool_files,
+        derived = proofs.derived,
         digester = DAFNY_TOOL,
         assumptions = proofs.assumptions,
     )

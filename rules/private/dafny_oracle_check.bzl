@@ -70,7 +70,8 @@ def _dafny_oracle_check_impl(ctx):
         runfiles = runfiles.merge(proofs.runfiles),
         tool = DAFNY_TOOL,
         tools = proofs.tools,
-        tool_files = depset([oracle.signature], transitive = [proofs.tool_files, oracle.program.files, dotnet.files]),
+        tool_files = dotnet.files,
+        derived = proofs.derived + [oracle.signature] + oracle.program.files.to_list(),
         digester = DAFNY_TOOL,
         assumptions = proofs.assumptions,
     )

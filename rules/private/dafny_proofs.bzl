@@ -55,7 +55,7 @@ def proofs_of(ctx, library, seeds = []):
         seeds: Other seeds to verify each file under.
 
     Returns:
-        A struct of `request`, which is part of the test's, and of `runfiles`, `tools`, `tool_files` and `assumptions` for
+        A struct of `request`, which is part of the test's, and of `runfiles`, `tools`, `derived` and `assumptions` for
         `check_test`. The verifications follow from the rest, so they stay out of the fingerprint and a plan needs no solver.
     """
     units, prepared, trusted = library.units.to_list(), library.prepared.to_list(), library.trusted.to_list()
@@ -64,6 +64,7 @@ def proofs_of(ctx, library, seeds = []):
     standard = ["Dafny's standard libraries are as their makers verified them."] if STANDARD_LIBRARIES in library.language_flags else []
     return struct(
         assumptions = ["{} is not proved: {}".format(key, reason) for key, reason in trusted] + standard,
+        derived = verifications + reruns,
         request = {
             "libraries": [runfile_path(ctx, file) for file in prepared],
             "reruns": [runfile_path(ctx, file) for file in reruns],
@@ -73,6 +74,5 @@ def proofs_of(ctx, library, seeds = []):
             "verifications": [runfile_path(ctx, file) for file in verifications],
         },
         runfiles = ctx.runfiles(prepared),
-        tool_files = depset(verifications + reruns),
         tools = {"dafny": dafny_assembly(ctx, "DafnyCore"), "dafny bridge": ctx.attr._bridge[CsharpProgramInfo].assembly, "z3": ctx.toolchains[Z3].z3},
     )
