@@ -14,6 +14,7 @@ p_log_check(name = "conforms", deps = [":model"], traces = ["server.ndjson"])
 load("//rules/private:p_check.bzl", "p_replay", _p_check_test = "p_check_test")
 load("//rules/private:p_library.bzl", _p_library = "p_library")
 load("//rules/private:p_log_check.bzl", _p_log_check_test = "p_log_check_test")
+load("//rules/private:p_pex_check.bzl", _p_pex_check_test = "p_pex_check_test")
 load("//rules/private:p_providers.bzl", _PInfo = "PInfo")
 load("//rules/private:trace_sources.bzl", "json_values", "with_plain_values")
 
@@ -21,8 +22,11 @@ PInfo = _PInfo
 p_check_test = _p_check_test
 p_library = _p_library
 p_log_check_test = _p_log_check_test
+p_pex_check_test = _p_pex_check_test
 
-def p_check(name, srcs = [], deps = [], **kwargs):
+_OTHER_ENGINES = {"pex": _p_pex_check_test}
+
+def p_check(name, srcs = [], deps = [], engine = "pchecker", **kwargs):
     """A test that runs a P model's test cases on many seeded schedules.
 
     `bazel run <name>.replay` replays a schedule that it found.
@@ -31,8 +35,14 @@ def p_check(name, srcs = [], deps = [], **kwargs):
         name: The target's name.
         srcs: P files and foreign C#, beyond those of `deps`.
         deps: `p_library` targets.
-        **kwargs: The attributes of `p_check_test`, and those common to all tests, such as `shard_count`.
+        engine: `pchecker`, or `pex` to search every state with a PEx of your own.
+        **kwargs: The attributes of `p_check_test` or of the other engine's rule, and those common to all tests.
     """
+    if engine != "pchecker":
+        if engine not in _OTHER_ENGINES:
+            fail("`engine` is {}, but must be one of: pchecker, {}".format(repr(engine), ", ".join(_OTHER_ENGINES)))
+        _OTHER_ENGINES[engine](name = name, srcs = srcs, deps = deps, **kwargs)
+        return
     helper = {key: kwargs[key] for key in ["exec_compatible_with", "target_compatible_with"] if key in kwargs}
     helper |= {"tags": ["manual"], "testonly": True, "visibility": ["//visibility:private"]}
     _p_library(name = name + ".model", srcs = srcs, deps = deps, **helper)

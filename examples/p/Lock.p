@@ -25,6 +25,7 @@ machine Server {
       Grant(claim);
       goto Held;
     }
+    ignore eRelease;
   }
 
   state Held {

@@ -12,7 +12,7 @@ MODEL_TOOLCHAINS = [DOTNET, P]
 
 MODEL_ATTRS = {
     "deps": attr.label_list(doc = "The libraries whose declarations these use.", providers = [PInfo]),
-    "srcs": attr.label_list(doc = "P files, and the C# of their foreign types and functions.", allow_files = [".p", ".cs"]),
+    "srcs": attr.label_list(doc = "P files, and the C# of their foreign types and functions (for PEx, Java).", allow_files = [".p", ".cs", ".java"]),
     "_compiler": attr.label(default = "//tools/bridges/p_compiler", providers = [CsharpProgramInfo], cfg = "exec"),
 }
 

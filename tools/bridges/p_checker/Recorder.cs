@@ -41,6 +41,10 @@ sealed class Recorder(Report report, int first)
     {
         Step(machine, "enters", rest: state + temperature);
         states[machine] = state;
+        if (hasBegun)
+        {
+            Snapshot();
+        }
     }
 
     public void Snapshot()

@@ -24,7 +24,6 @@ sealed class Description(ILocationResolver positions, Scope scope)
             ["p_version"] = typeof(Scope).Assembly.GetName().Version!.ToString(3),
             ["sources"] = Array(sources, source => new JsonObject { ["path"] = source.Shown, ["sha256"] = source.Digest() }),
             ["tests"] = Array(scope.SafetyTests, Test),
-            ["refinement_tests"] = Array(scope.RefinementTests, Named),
             ["machines"] = Array(scope.Machines, Machine),
             ["events"] = Array(scope.Events.Where(each => !each.IsBuiltIn), each => Typed(each.Name, each.PayloadType)),
             ["params"] = Array(scope.GetGlobalVariables(), each => Typed(each.Name, each.Type)),
@@ -49,13 +48,13 @@ sealed class Description(ILocationResolver positions, Scope scope)
         ParamAssignment.IterateAssignments(
             test, scope.GetGlobalVariables(), values => instances.Add(ParamAssignment.RenameSafetyTestByAssignment(test.Name, values)));
         described["instances"] = Array(instances, name => name);
-        described["specs"] = Array(test.ModExpr.ModuleInfo.MonitorMap.Keys, spec => spec.Name);
         return described;
     }
 
     JsonObject Machine(Machine machine)
     {
         var described = Named(machine);
+        described["last_line"] = machine.SourceLocation.Stop.Line;
         described["is_spec"] = machine.IsSpec;
         described["fields"] = Array(machine.Fields, field => Typed(field.Name, field.Type));
         described["states"] = Array(machine.States, Named);

@@ -45,7 +45,6 @@ static class Outline
             PParser.ForeignFunDeclContext function => [Entry("function", function.name, function.funParamList())],
             PParser.EventDeclContext declared => [Entry("event", declared.name)],
             PParser.SafetyTestDeclContext test => [Entry("test", test.testName)],
-            PParser.RefinementTestDeclContext test => [Entry("test", test.testName)],
             PParser.TypeDefDeclContext or PParser.EnumTypeDefDeclContext or PParser.InterfaceDeclContext =>
                 [Entry("type", node.GetRuleContext<PParser.IdenContext>(0))],
             _ => [],

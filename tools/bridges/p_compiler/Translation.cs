@@ -25,7 +25,8 @@ static class Translation
         var sources = Parse(Input.List(request["srcs"]));
         var backEnd = Enum.Parse<CompilerOutput>((string)request["back_end"]!);
         var job = new CompilerConfiguration { ProjectName = "Model", OutputLanguages = [backEnd] };
-        RefuseProofs(sources);
+        sources.ForEach(RefuseRefinement);
+        sources.ForEach(RefuseProofs);
         // Messages, those of assertions among them, take their paths from here. No such file is opened.
         sources.ForEach(source => job.LocationResolver.RegisterRoot(source.Tree, new FileInfo(source.Shown)));
 
@@ -36,7 +37,7 @@ static class Translation
             scope.GetAllMethods().ToList().ForEach(IRTransformer.SimplifyMethod);
             return TargetLanguage.GetCodeGenerator(backEnd).GenerateCode(job, scope).Single().Contents;
         });
-        File.WriteAllText((string)request["code"]!, code);
+        File.WriteAllText((string)request["code"]!, backEnd == CompilerOutput.PEx ? PlainJava(code) : code);
         File.WriteAllText((string)request["description"]!, description.ToJsonString());
         if ((string?)request["outline"] is { } outline)
         {
@@ -44,6 +45,10 @@ static class Translation
             File.WriteAllText(outline, Outline.Of(sources.Where(source => own.Contains(source.Shown))).ToJsonString());
         }
     }
+
+    /// <summary>Drops an annotation that needs Lombok, and the import of a package that has no class.</summary>
+    static string PlainJava(string code) =>
+        Regex.Replace(code, @"^ *(import lombok\.Generated;|import pex\.utils\.\*;|@Generated\b)", "", RegexOptions.Multiline);
 
     static List<Source> Parse(List<Input> inputs)
     {
@@ -63,15 +68,21 @@ static class Translation
     }
 
     /// <summary>The back ends that run a model would drop these in silence, or crash on them.</summary>
-    static void RefuseProofs(List<Source> sources)
+    static void RefuseProofs(Source source)
     {
-        foreach (var source in sources)
+        var assumption = Source.Find<PParser.AssumeStmtContext>(source.Tree).FirstOrDefault()?.Start;
+        if ((source.Tokens.Find(token => ProofKeywords.Contains(token.Type)) ?? assumption) is { } word)
         {
-            var assumption = Source.Find<PParser.AssumeStmtContext>(source.Tree).FirstOrDefault()?.Start;
-            if ((source.Tokens.Find(token => ProofKeywords.Contains(token.Type)) ?? assumption) is { } word)
-            {
-                throw new Refusal($"{source.At(word)}: `{word.Text}` is a keyword of PVerifier's proofs, which no other engine accepts");
-            }
+            throw new Refusal($"{source.At(word)}: `{word.Text}` is a keyword of PVerifier's proofs, which no other engine accepts");
+        }
+    }
+
+    /// <summary>P's own message has no position and no cause.</summary>
+    static void RefuseRefinement(Source source)
+    {
+        if (source.Tokens.Find(token => token.Type == PLexer.REFINES) is { } word)
+        {
+            throw new Refusal($"{source.At(word)}: P parses `refines` tests, but does not implement them");
         }
     }
 

@@ -62,6 +62,16 @@ pub struct Replayed {
     pub steps_taken: u64,
 }
 
+impl Replayed {
+    /// Only first lines are compared, since stack traces differ once methods are inlined.
+    pub fn repeats(&self, failure: &Failure) -> bool {
+        let is_same = |bug: &Failure| {
+            bug.machine == failure.machine && bug.message.lines().next() == failure.message.lines().next()
+        };
+        self.divergence.is_empty() && self.bug.as_ref().is_some_and(is_same)
+    }
+}
+
 #[derive(Debug, Deserialize)]
 pub struct Snapshot {
     pub machine: String,

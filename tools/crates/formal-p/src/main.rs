@@ -4,8 +4,11 @@ mod bridge;
 mod bug;
 mod check;
 mod logs;
+mod pex;
 mod replay;
 mod story;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Context, Result};
 use formal_core::result::fingerprint;
@@ -21,6 +24,7 @@ enum Request {
     Check(check::Request),
     Replay(replay::Request),
     Observe(Box<logs::Request>),
+    Pex(pex::Request),
     Fingerprint(fingerprint::Request),
 }
 
@@ -33,6 +37,7 @@ fn run() -> Result<u8> {
         Request::Check(request) => check::run(&request),
         Request::Replay(request) => replay::run(&request),
         Request::Observe(request) => logs::run(&request),
+        Request::Pex(request) => pex::run(&request),
         Request::Fingerprint(request) => request.build().map(|()| 0),
     }
 }

@@ -49,6 +49,7 @@ pub struct Test {
 pub struct Machine {
     pub name: String,
     pub location: Location,
+    pub last_line: u32,
     pub is_spec: bool,
     pub fields: Vec<(String, Type)>,
     pub states: Vec<Declaration>,
@@ -68,8 +69,6 @@ pub struct Model {
     pub p_version: String,
     pub sources: Vec<Input>,
     pub tests: Vec<Test>,
-    /// P type-checks these, and generates no code for them.
-    pub refinement_tests: Vec<Declaration>,
     pub machines: Vec<Machine>,
     pub events: Vec<(String, Type)>,
     pub params: Vec<(String, Type)>,

@@ -1,6 +1,7 @@
 //! The test behind `p_check`.
 
-mod judge;
+pub mod judge;
+pub mod outcome;
 pub mod selection;
 
 use crate::bridge::Runtime;
@@ -14,8 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 /// How many of a buggy schedule's last events are kept.
-const EVENTS_KEPT: usize = 500;
-const EVENTS_IN_ORDER: usize = 15;
+pub const EVENTS_KEPT: usize = 500;
 /// A prime, so that the shards of targets with nearby seeds draw different schedules.
 const SEED_STRIDE: u64 = 1_000_003;
 
@@ -88,19 +88,10 @@ fn explore(
 
     let found = judge::judge(model, &tests, &search, &transcript, result);
     let Some(first) = found.first() else { return Ok(None) };
-    let mut text = String::new();
-    if !first.story.is_empty() {
-        first.story.write_page(&test.outputs, result, Some(&first.bug))?;
-        text = format!(
-            "{}\nThe last events of {}, in order:\n{}\n",
-            first.story.by_machine(),
-            first.test,
-            first.story.in_order(EVENTS_IN_ORDER)
-        );
-    }
+    let mut text = first.tell(&test.outputs, result)?;
     let of_shard =
         if shard.count > 1 { format!("/shard_{}_of_{}", shard.index + 1, shard.count) } else { String::new() };
-    text += "To replay:\n";
+    text += "\nTo replay:\n";
     for each in &found {
         text += &format!(
             "  bazel run {}.replay -- {}{of_shard}/test.outputs/{}.schedule\n",

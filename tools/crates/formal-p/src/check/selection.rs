@@ -6,12 +6,7 @@ use p_model::Model;
 
 /// The instances that `names` stand for, each once. No name means all.
 pub fn select(model: &Model, names: &[String]) -> Result<Vec<String>, Diagnostics> {
-    let declared: Vec<_> = model
-        .tests
-        .iter()
-        .map(|test| &*test.name)
-        .chain(model.refinement_tests.iter().map(|test| &*test.name))
-        .collect();
+    let declared: Vec<_> = model.tests.iter().map(|test| &*test.name).collect();
     let wanted = if names.is_empty() { declared.clone() } else { names.iter().map(String::as_str).collect() };
     let (mut selected, mut errors) = (Vec::new(), Vec::new());
     if declared.is_empty() {
@@ -31,9 +26,6 @@ pub fn select(model: &Model, names: &[String]) -> Result<Vec<String>, Diagnostic
             selected.extend(&test.instances);
         } else if let Some(instance) = instance() {
             selected.push(instance);
-        } else if let Some(test) = model.refinement_tests.iter().find(|test| test.name == name) {
-            let cause = format!("{name} is a `refines` test, which P cannot run. Name the others in `test_cases`.");
-            errors.push(Diagnostic::error(cause).at(test.location.clone()));
         } else {
             let (hint, all) = (did_you_mean(name, declared.iter().copied()), shortened(&declared.join(", "), 1000));
             errors.push(Diagnostic::error(format!(

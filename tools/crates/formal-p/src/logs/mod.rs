@@ -3,6 +3,8 @@
 mod judge;
 mod layout;
 mod log;
+#[cfg(test)]
+mod tests;
 
 use crate::bridge::Runtime;
 use crate::check::not_checked;

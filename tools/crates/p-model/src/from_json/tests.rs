@@ -7,7 +7,6 @@ fn read(json: &Value, declared: &Type) -> Result<Datum, String> {
         p_version: String::new(),
         sources: Vec::new(),
         tests: Vec::new(),
-        refinement_tests: Vec::new(),
         machines: Vec::new(),
         events: vec![("ePing".into(), Type::Null)],
         params: Vec::new(),

@@ -1,0 +1,154 @@
+"""The P rules, on the real P. Faults of logs, and odd endings of the checker, are tested in the crate formal-p."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+import checkers
+from harness import REPO
+from p_cases import CASES, FAULTY, LOADS, PROGRAM
+from tla_cases import target
+
+pytestmark = checkers.needs("p")
+
+
+@pytest.fixture(scope="module")
+def tested(module_workspace):
+    """Runs every case at once."""
+    module_workspace.copy(REPO / "e2e/p", "p")
+    build = LOADS + target("p_library", "cases", srcs=["Cases.p", "Foreign.cs"])
+    build += target("p_library", "bank", srcs=["Bank.p"])
+    for name, case in CASES.items():
+        build += case.target(name)
+        module_workspace.write({f"p/{file}": text for file, text in case.logs.items()})
+    module_workspace.write({"p/BUILD.bazel": build, "p/closes_twice.sh": PROGRAM})
+    for package, (files, _) in FAULTY.items():
+        module_workspace.write({f"{package}/{file}": text for file, text in files.items()})
+        module_workspace.write({f"{package}/BUILD.bazel": LOADS + target("p_library", "lib", srcs=list(files))})
+    return module_workspace.test("//...")
+
+
+def violations(result):
+    return [":".join(each.values()) for each in result["violations"]]
+
+
+def edit(workspace, name, old, new):
+    assert old in workspace.read(name)
+    workspace.write({name: workspace.read(name).replace(old, new)})
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_verdict(tested, name):
+    case, outcome = CASES[name], tested[f"//p:{name}"]
+    assert outcome.status == ("PASSED" if case.verdict == "passed" else "FAILED")
+    for run in outcome.runs:
+        assert (run.result["verdict"], violations(run.result)) == (case.verdict, list(case.violations)), run.log
+        for phrase in case.says:
+            assert phrase in run.log
+
+
+@pytest.mark.parametrize("package", FAULTY)
+def test_a_faulty_library_fails_at_workspace_positions(tested, module_workspace, package):
+    for error in FAULTY[package][1]:
+        assert f"\n{error}" in tested.output
+    assert not (module_workspace.root / f"bazel-bin/{package}/lib.p_model/Model.dll").exists()
+
+
+def test_shards_split_the_schedules_and_draw_their_own(tested):
+    results = [run.result for run in tested["//p:exact_name"].runs]
+    assert [(each["bounds"]["schedules"], each["bounds"]["seed"]) for each in results] == [(3, 1), (2, 1000004)]
+    assert [each["metrics"]["schedules"] for each in results] == [9, 6]
+    assert list(results[0]["metrics"]["test_cases"]) == ["tcFine", "tcSizes___size_1", "tcSizes___size_2"]
+
+
+def test_the_page_has_a_lane_for_each_machine_and_keeps_the_last_events(tested):
+    def page(name):
+        html = tested[f"//p:{name}"].outputs["trace.html"].decode()
+        return json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
+
+    rare, endless = page("many_schedules"), page("never_cools")
+    assert rare["lanes"]["names"] == ["Rare(1)"]
+    assert rare["lanes"]["misfits"][0].endswith("'Fake' </script>")
+    assert rare["trace"]["steps"][-1]["values"]["Rare(1)"]["drawn"] == [True] * 6
+    assert 490 <= len(endless["trace"]["steps"]) <= 501
+    assert endless["trace"]["steps"][0]["values"]["Cools"] == {"state": {"#model": "Hot"}}
+
+
+def test_a_rejected_log_is_named_in_the_result_and_a_programs_is_kept(tested):
+    rejection = tested["//p:log_overdrawn"].result["rejection"]
+    assert (rejection["key"], rejection["event"]["path"], rejection["event"]["line"]) == ("b", "p/spent.ndjson", 2)
+    assert [name for name in tested["//p:log_of_program"].outputs if "seed" in name] == ["traces/seed_2/stdout"]
+
+
+def test_a_schedule_replays_until_the_model_changes(tested, module_workspace):
+    replayed = module_workspace.bazel("run", "//p:many_schedules.replay", check=False)
+    assert replayed.exit_code == 1
+    assert "Rare(1) prints all heads" in replayed.stdout
+    assert "REJECTED: This schedule of tcFineButRare has a safety bug" in replayed.stdout
+    shutil.rmtree(os.path.dirname(re.search("Step through it in (.*)", replayed.stdout)[1]))
+
+    # P takes a schedule that stops short for one that ends, and would report the hot spec.
+    schedule = tested["//p:never_cools"].outputs["tcNeverCools.schedule"].decode()
+    module_workspace.write({"short.schedule": "\r\n".join(schedule.splitlines()[:10])})
+    short = module_workspace.bazel("run", "//p:many_schedules.replay", "--", "short.schedule", check=False)
+    assert short.exit_code == 2
+    assert "follows 7 of the schedule's 7 steps without a bug, and then goes another way" in short.stdout
+    shutil.rmtree(os.path.dirname(re.search("Step through it in (.*)", short.stdout)[1]))
+
+
+def test_a_comment_reruns_nothing_and_a_deleted_file_leaves_nothing_behind(tested, module_workspace):
+    edit(module_workspace, "p/Cases.p", "One schedule in 64", "About one schedule in 64")
+    edit(module_workspace, "foreign/BUILD.bazel", "['A.p']", "['A.p', 'Now.cs']")
+    foreign = "static partial class GlobalFunctions { public static PChecker.Runtime.Values.PInt Now(object _) => 1; }"
+    module_workspace.write({"foreign/Now.cs": "namespace PImplementation; public " + foreign})
+    assert module_workspace.test("//p:one_schedule", "//foreign:lib", check=True)["//p:one_schedule"].cached
+    edit(module_workspace, "foreign/BUILD.bazel", ", 'Now.cs'", "")
+    assert FAULTY["foreign"][1][0] in module_workspace.bazel("build", "//foreign:lib", check=False).output
+
+
+def test_a_handler_that_never_returns_is_incomplete(tested, module_workspace):
+    module_workspace.append("p/BUILD.bazel", target("p_check", "spins", deps=[":cases"], test_cases=["tcSpins"]))
+    spins = module_workspace.test("//p:spins", "--test_timeout=6")["//p:spins"]
+    assert spins.result["verdict"] == "incomplete"
+    assert "tcSpins did not finish" in spins.log
+    assert "ran out of time" in spins.log
+
+
+def test_attributes_are_checked(tested, module_workspace):
+    wrong = {
+        '`expect` is "invariant", but must be': {"expect": "invariant"},
+        "`strategy_bound` has no effect on the strategy `random`": {"strategy_bound": 3},
+        "`schedules` is 0, but must be at least 1": {"schedules": 0},
+        "needs PEx, which P's release lacks": {"engine": "pex"},
+    }
+    build = "".join(target("p_check", f"t{n}", srcs=["A.p"], **each) for n, each in enumerate(wrong.values()))
+    module_workspace.write({"wrong/BUILD.bazel": LOADS + build, "wrong/A.p": ""})
+    output = module_workspace.bazel("build", "--nobuild", "--keep_going", "//wrong:all", check=False).output
+    assert [message for message in wrong if message not in output] == []
+
+
+@pytest.mark.skipif(not os.getenv("RULES_FORMAL_TEST_PEX"), reason="RULES_FORMAL_TEST_PEX does not name a jar of PEx")
+def test_pex(module_workspace):
+    module_workspace.copy(REPO / "examples/p", "pex")
+    module_workspace.copy(REPO / "e2e/p", "pex")
+    shutil.copy(os.environ["RULES_FORMAL_TEST_PEX"], module_workspace.root / "pex/pex.jar")
+    engines = "@rules_formal//toolchains/p_engines"
+    build = LOADS + f'load("{engines}:defs.bzl", "pex_toolchain")\n' + target("pex_toolchain", "own", jar="pex.jar")
+    build += target("toolchain", "toolchain", toolchain=":own", toolchain_type=f"{engines}:pex_type")
+    lock = {"engine": "pex", "srcs": ["Lock.p", "Specs.p", "Tests.p"]}
+    small = {"engine": "pex", "srcs": ["Exhaustive.p"]}
+    build += target("p_check", "sound", test_cases=["tcSound"], **lock)
+    build += target("p_check", "controls", test_cases=["tcEager", "tcForgetful"], **lock)
+    build += target("p_check", "small", max_steps=50, **small)
+    module_workspace.write({"pex/BUILD.bazel": build})
+    tested = module_workspace.test("//pex:all", "--extra_toolchains=//pex:toolchain")
+
+    assert tested["//pex:sound"].status == "PASSED"
+    assert tested["//pex:sound"].result["bounds"]["scope"] == "every_reachable_state"
+    assert violations(tested["//pex:controls"].result) == ["safety:MutualExclusion", "liveness:EveryoneIsServed"]
+    assert "Machine by machine" in tested["//pex:controls"].log
+    statuses = [each["status"] for each in tested["//pex:small"].result["properties"]]
+    assert statuses == ["violated", "violated", "violated", "unknown"]
