@@ -8,7 +8,7 @@ import socket
 import tarfile
 import threading
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -20,8 +20,82 @@ from harness import REPO, Env, Json, Outcome, Workspace
 HOST = "linux-x86_64"
 _USE_EXTENSION = 'use_extension("@rules_formal//toolchains:extensions.bzl", "formal")'
 EXTENSION = f"formal = {_USE_EXTENSION}"
-# For a workspace's `env`: whatever the caller has set, use the pins and build our tools from source.
-FROM_SOURCE = {"RULES_FORMAL_TOOLS_DIR": None, "RULES_FORMAL_MIRROR": None}
+PACKAGES = {"RULES_FORMAL_PROFILE": "packages"}
+# For a workspace's `env`: whatever the caller has set, build our tools from source or take a release's.
+NO_TOOLS_DIR = {"RULES_FORMAL_TOOLS_DIR": None}
+SMOKE = REPO / "e2e/smoke"
+SMOKE_VERDICTS = {
+    "//:safety": "passed",
+    "//:overflow_is_caught": "rejected",
+    "//:simulation": "passed",
+    "//:pluscal": "passed",
+}
+# The fields of each toolchain type that hold all of its files.
+_FILES = {
+    "apalache": "depset([it.jar])",
+    "dotnet": "depset(it.references + it.roslyn, transitive = [it.compiler_files])",
+}
+
+
+@contextmanager
+def borrowed(workspace: Workspace, rules: Path = REPO, env: Env = PACKAGES) -> Iterator[Workspace]:
+    """Empties a workspace and puts it on another checkout or environment, which is cheaper than another server."""
+    before = workspace.rules, workspace.env
+    workspace.rules, workspace.env = rules, {**workspace.env, **env}
+    try:
+        workspace.reset()
+        workspace.append("MODULE.bazel", EXTENSION)
+        yield workspace
+    finally:
+        workspace.rules, workspace.env = before
+        workspace.reset()
+
+
+def error(workspace: Workspace, *args: str, **env: str | None) -> str:
+    """What Bazel says when analysis fails."""
+    done = workspace.bazel("build", "--nobuild", *args, env=env, check=False)
+    assert done.exit_code != 0
+    return done.stderr
+
+
+def probe(workspace: Workspace, tool: str) -> str:
+    """Declares a target whose files are those of the toolchain that Bazel chooses for `tool`."""
+    rule = f"""
+TYPE = "@rules_formal//toolchains:{tool}_type"
+def _impl(ctx):
+    it = ctx.toolchains[TYPE]
+    return [DefaultInfo(files = {_FILES.get(tool, "it.files")})]
+probe = rule(_impl, toolchains = [TYPE])
+"""
+    build = 'load(":probe.bzl", "probe")\nprobe(name = "probe", tags = ["manual"])\n'
+    workspace.write({f"probes/{tool}/probe.bzl": rule, f"probes/{tool}/BUILD": build})
+    return f"//probes/{tool}:probe"
+
+
+def files_of(workspace: Workspace, target: str, *flags: str, env: Env | None = None) -> list[str]:
+    """A target's source files, each by its path within its repository."""
+    paths = workspace.bazel("cquery", "--output=files", *flags, target, env=env).stdout.splitlines()
+    return sorted(path.split("/", 2)[2] if path.startswith("external/") else path for path in paths)
+
+
+def execution_platform(workspace: Workspace, system: str, cpu: str) -> str:
+    """The flag that makes another machine the first to run actions."""
+    if '"platforms"' not in workspace.read("MODULE.bazel"):
+        workspace.append("MODULE.bazel", 'bazel_dep(name = "platforms", version = "0.0.10")')
+    constraints = [f"@platforms//os:{system}", f"@platforms//cpu:{cpu}"]
+    workspace.write({f"{system}/BUILD": f'platform(name = "{cpu}", constraint_values = {constraints})'})
+    return f"--extra_execution_platforms=//{system}:{cpu}"
+
+
+def assert_smoke_passes(workspace: Workspace, module: str, *flags: str) -> None:
+    workspace.copy(SMOKE)
+    workspace.write({"MODULE.bazel": module})
+    tests = workspace.test("//...", *flags, check=True).tests
+    assert {label: test.result["verdict"] for label, test in tests.items()} == SMOKE_VERDICTS
+
+
+def smoke_by_path(rules: Path) -> str:
+    return (SMOKE / "MODULE.bazel").read_text().replace('"../.."', json.dumps(str(rules)))
 
 
 def pins(tool: str, profile: str, rules: Path = REPO) -> list[Json]:
@@ -39,33 +113,6 @@ def repin(rules: Path, change: Callable[[Json], object]) -> None:
     path.write_text(json.dumps(document, indent=2))
 
 
-def use_toy_crates(rules: Path) -> None:
-    """Replaces our crates by ones that compile at once. `formal-tla` prints the text of its dependency `greeting`."""
-    shutil.rmtree(rules / "tools/crates")
-
-    def manifest(name: str) -> str:
-        return f'[package]\nname = "{name}"\nversion = "0.1.0"\nedition = "2024"\n'
-
-    def locked(name: str) -> str:
-        return f'\n[[package]]\nname = "{name}"\nversion = "0.1.0"\n'
-
-    lock = locked("formal") + locked("formal-tla") + 'dependencies = [\n "greeting",\n]\n' + locked("greeting")
-    files = {
-        "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\nresolver = "3"\n[profile.release]\nstrip = true\n',
-        "Cargo.lock": "version = 4\n" + lock,
-        "crates/formal/Cargo.toml": manifest("formal"),
-        "crates/formal/src/main.rs": "fn main() {}",
-        "crates/formal-tla/Cargo.toml": manifest("formal-tla") + '[dependencies]\ngreeting.path = "../greeting"\n',
-        "crates/formal-tla/src/main.rs": 'fn main() { print!("{}", greeting::TEXT) }',
-        "crates/greeting/Cargo.toml": manifest("greeting"),
-        "crates/greeting/src/lib.rs": 'pub const TEXT: &str = include_str!("text.txt");',
-        "crates/greeting/src/text.txt": "hello",
-    }
-    for name, text in files.items():
-        (rules / "tools" / name).parent.mkdir(parents=True, exist_ok=True)
-        (rules / "tools" / name).write_text(text)
-
-
 def fetched(workspace: Workspace) -> set[str]:
     """The extension's repositories that Bazel has fetched, less their prefix: "jdk_linux_x86_64", "tlc_1.7.4", ..."""
     paths = (workspace.output_base / "external").glob("rules_formal?*formal?rules_formal_*")
@@ -78,23 +125,31 @@ def repository(workspace: Workspace, name: str) -> Path:
     return path.resolve()
 
 
-def _tla_tool(workspace: Workspace) -> str:
+def kept(workspace: Workspace, *names: str) -> list[str]:
+    """Flags that keep fetched repositories as they are. A change of mirror would otherwise unpack them again."""
+    paths = {name: repository(workspace, name) for name in names}
+    assert not any(path.is_relative_to(workspace.output_base) for path in paths.values()), "Bazel would delete them"
+    return [replaced(name, path) for name, path in paths.items()]
+
+
+def replaced(name: str, directory: Path) -> str:
+    return f"--override_repository=rules_formal++formal+rules_formal_{name}={directory}"
+
+
+def tla_tool(workspace: Workspace) -> str:
     if "rules_formal_toolchains" not in workspace.read("MODULE.bazel"):
         workspace.append("MODULE.bazel", f'use_repo({_USE_EXTENSION}, "rules_formal_toolchains")')
     return "@rules_formal_toolchains//bin:formal-tla"
 
 
-def run_tla_tool(workspace: Workspace, *flags: str, env: Env | None = None) -> str:
-    """Builds `formal-tla` and returns what it prints."""
-    return workspace.bazel("run", *flags, _tla_tool(workspace), env=env).stdout
-
-
 def copy_tla_tool(workspace: Workspace, directory: Path) -> None:
     """Fills a RULES_FORMAL_TOOLS_DIR, from the caller's own if there is one."""
-    env = {"RULES_FORMAL_TOOLS_DIR": os.getenv("RULES_FORMAL_TOOLS_DIR")}
-    workspace.bazel("build", _tla_tool(workspace), env=env)
-    path = workspace.bazel("cquery", "--output=files", _tla_tool(workspace), env=env).stdout.strip()
     directory.mkdir()
+    if given := os.getenv("RULES_FORMAL_TOOLS_DIR"):
+        shutil.copy(Path(given, "formal-tla"), directory)
+        return
+    workspace.bazel("build", tla_tool(workspace))
+    path = workspace.bazel("cquery", "--output=files", tla_tool(workspace)).stdout.strip()
     shutil.copy(workspace.root / path, directory)
 
 
@@ -142,8 +197,8 @@ def serve(directory: Path) -> Iterator[Site]:
 
 
 def pack(archive: Path, contents: Mapping[str, Path]) -> None:
-    """Writes a .zip, .tar.gz or .tar.xz with each file or directory at the given name, compressing next to nothing."""
-    if archive.suffix == ".zip":
+    """Writes a .zip, .nupkg, .tar.gz or .tar.xz with each file or directory at the given name, barely compressed."""
+    if archive.suffix in (".nupkg", ".zip"):
         with zipfile.ZipFile(archive, "w") as zipped:
             for name, source in contents.items():
                 for path in [source, *source.rglob("*")]:
@@ -156,13 +211,9 @@ def pack(archive: Path, contents: Mapping[str, Path]) -> None:
             tarred.add(source, name)
 
 
-def jdk_contents(workspace: Workspace, prefix: str) -> dict[str, Path]:
-    """For `pack`: the JDK that `workspace` has fetched, laid out as a maker's is."""
-    lib = repository(workspace, "jdk_linux_x86_64") / "lib"
-    contents = {f"{prefix}/{name}": lib / "jvm" / name for name in ("bin", "conf", "legal", "lib", "release")}
-    # A maker links these statically.
-    carried = [lib / name for name in ("libgcc_s.so.1", "libstdc++.so.6", "libz.so.1")]
-    return contents | {f"{prefix}/lib/{path.name}": path for path in carried if path.exists()}
+def pack_names(archive: Path, names: Iterable[str]) -> None:
+    """Writes an archive with a layout and next to no contents, for tests that run nothing from it."""
+    pack(archive, dict.fromkeys(names, REPO / ".bazelversion"))
 
 
 def tlc_jar(workspace: Workspace) -> Path:

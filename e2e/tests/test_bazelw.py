@@ -11,9 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from checkouts import Site, closed_url, repin, serve
-from harness import REPO, Json
+from checkouts import SMOKE, Site, assert_smoke_passes, closed_url, copy_tla_tool, repin, serve, smoke_by_path
+from harness import REPO, Json, Workspace
 
+# conda-forge has no Bazel 8 that installs. Starlark that both 7 and 9 accept is the nearest evidence for it.
+BAZEL_7 = {
+    "conda": "bazel=7.7.1=hb33958a_1",
+    "file": "bazel-7.7.1-hb33958a_1.conda",
+    "sha256": "39feb603a7d8ba32f89c090529905b8e17dbef75c72e84bf1e57c1ec874cbb91",
+}
 REPORTER = f"""#!{sys.executable}
 import json, os, sys
 rc = [open(arg.removeprefix("--bazelrc=")).read() for arg in sys.argv if arg.startswith("--bazelrc=")]
@@ -170,35 +176,46 @@ def test_a_program_that_bazel_runs_calls_back_with_the_same_startup_options(mach
     assert call_back(machine.rules) == ["test"]
 
 
-def test_falls_back_to_packages_in_one_line_and_remembers(machine, tmp_path):
-    """With the real Bazel from conda-forge."""
+def test_a_jar_is_passed_on_by_its_full_path_unless_it_is_none(machine):
+    for given, passed in (("a.jar", str(machine.workspace / "a.jar")), ("none", "none")):
+        report = machine.report("info", RULES_FORMAL_APALACHE_JAR=given)
+        assert report["env"]["RULES_FORMAL_APALACHE_JAR"] == passed
+        assert "--repo_env=RULES_FORMAL_APALACHE_JAR\n" in report["rc"]
+
+
+def test_the_real_bazel_runs_and_passes_the_profile_on_strictly(module_workspace):
+    assert module_workspace.bazel("--version").stdout.startswith(
+        "bazel " + (REPO / ".bazelversion").read_text().strip()
+    )
+    rule = 'profile = repository_rule(lambda ctx: ctx.file("BUILD", "# " + ctx.getenv("RULES_FORMAL_PROFILE")))'
+    module_workspace.write({"BUILD": "", "profile.bzl": rule})
+    module_workspace.append("MODULE.bazel", 'use_repo_rule("//:profile.bzl", "profile")(name = "profile")')
+    env = {"RULES_FORMAL_PROFILE": "packages"}
+    module_workspace.bazel("fetch", "--experimental_strict_repo_env", "--repo=@profile", env=env)
+    [build] = module_workspace.output_base.glob("external/*profile/BUILD")
+    assert build.read_text() == "# packages"
+
+
+def test_falls_back_to_packages_in_one_line_and_remembers(machine, module_workspace, tmp_path):
+    """With a real Bazel from conda-forge. To install only one, it is Bazel 7, on which the smoke module then runs."""
+    copy_tla_tool(module_workspace, tmp_path / "tools")
+    for name in ("rules", "tools/bridges"):
+        shutil.copytree(REPO / name, machine.rules / name)
+    repin(machine.rules, lambda artifact: artifact.get("conda", "").startswith("bazel=") and artifact.update(BAZEL_7))
     machine.pin(urls=[f"{machine.site.url}/blocked"])
     done = machine.run("--version")
-    assert done.stdout.startswith("bazel " + (REPO / ".bazelversion").read_text().strip()), done.stderr
+    assert done.stdout.startswith("bazel 7.7.1"), done.stderr
     [line] = done.stderr.splitlines()
     assert "cannot reach" in line
     assert "packages profile" in line
 
-    files = {
-        "MODULE.bazel": 'use_repo_rule("//:profile.bzl", "profile")(name = "profile")',
-        "BUILD": 'genrule(name = "g", srcs = ["@profile//:BUILD"], outs = ["out"], cmd = "cp $< $@")',
-        "profile.bzl": """
-def _impl(ctx):
-    ctx.file("BUILD", "exports_files(['BUILD']) # " + ctx.getenv("RULES_FORMAL_PROFILE"))
-profile = repository_rule(_impl)
-""",
-    }
-    for name, text in files.items():
-        (machine.workspace / name).write_text(text)
-    output_base = tmp_path / "output"
-    try:
-        flags = ["--experimental_strict_repo_env", "--experimental_convenience_symlinks=ignore"]
-        done = machine.run(f"--output_base={output_base}", "build", *flags, "//:g")
-        assert done.returncode == 0, done.stderr
-        assert "bazelw" not in done.stderr
-        [out] = output_base.glob("execroot/_main/bazel-out/*/bin/out")
-        assert out.read_text().endswith("# packages")
-    finally:
-        machine.run(f"--output_base={output_base}", "clean", "--expunge")
+    env = dict.fromkeys(name for name in os.environ if name.startswith("RULES_FORMAL_"))
+    env |= {"RULES_FORMAL_CACHE": str(machine.state), "RULES_FORMAL_TOOLS_DIR": str(tmp_path / "tools")}
+    with Workspace(tmp_path, rules=machine.rules, env=env) as old:
+        # These make up for what Bazel 7 would get from the central registry.
+        old.append(".bazelrc", "common --noenable_workspace --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1")
+        module = smoke_by_path(machine.rules) + 'single_version_override(module_name = "platforms", version = "0.0.10")'
+        assert_smoke_passes(old, module, "--experimental_convenience_symlinks=ignore")
+        assert "bazelw" not in old.bazel("info", "release").stderr
     assert machine.site.requests == ["blocked"]
-    assert {path.name: path.read_text() for path in machine.workspace.iterdir()} == files
+    assert set(os.listdir(old.root)) <= {".bazelrc", *os.listdir(SMOKE)}, "bazelw writes nothing in a workspace"

@@ -1,40 +1,26 @@
-"""The module e2e/smoke, with the rules taken in each way that a user might, and on each Bazel that can be had."""
+"""The module e2e/smoke, with the rules taken in each way that a user might. test_bazelw.py runs it on Bazel 7."""
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from checkouts import FROM_SOURCE, HOST, copy_tla_tool, fetched, repin, serve, sha256
-from harness import REPO, Workspace, copy_checkout
-
-SMOKE = REPO / "e2e/smoke"
-VERDICTS = {
-    "//:safety": "passed",
-    "//:overflow_is_caught": "rejected",
-    "//:simulation": "passed",
-    "//:pluscal": "passed",
-}
-
-# conda-forge has no Bazel 8 that installs. Starlark that both 7 and 9 accept is the nearest evidence for it.
-BAZEL_7 = {
-    "conda": "bazel=7.7.1=hb33958a_1",
-    "file": "bazel-7.7.1-hb33958a_1.conda",
-    "sha256": "39feb603a7d8ba32f89c090529905b8e17dbef75c72e84bf1e57c1ec874cbb91",
-}
-
-
-def assert_smoke_passes(workspace: Workspace, module: str) -> None:
-    workspace.copy(SMOKE)
-    workspace.write({"MODULE.bazel": module})
-    tests = workspace.test("//...", check=True).tests
-    assert {label: test.result["verdict"] for label, test in tests.items()} == VERDICTS
-
-
-def by_path(rules: Path) -> str:
-    return (SMOKE / "MODULE.bazel").read_text().replace('"../.."', json.dumps(str(rules)))
+from checkouts import (
+    HOST,
+    NO_TOOLS_DIR,
+    PACKAGES,
+    assert_smoke_passes,
+    borrowed,
+    kept,
+    replaced,
+    serve,
+    sha256,
+    smoke_by_path,
+)
+from harness import REPO, copy_checkout
 
 
 def git(rules: Path, *args: str) -> str:
@@ -52,55 +38,57 @@ def committed(tmp_path_factory):
     return rules
 
 
-def test_by_local_path_override(workspace):
-    assert_smoke_passes(workspace, by_path(REPO))
+def release(rules: Path, url: str, output: Path, *flags: str) -> subprocess.CompletedProcess[str]:
+    command = [str(rules / "tools/release"), "--url", url, "--output", str(output), *flags]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
-def test_by_git_override(workspace, committed):
+def test_by_local_path_override(module_workspace):
+    assert_smoke_passes(module_workspace, smoke_by_path(REPO))
+
+
+def test_by_git_override(module_workspace, committed):
     commit = git(committed, "rev-parse", "HEAD").strip()
     override = f'git_override(module_name = "rules_formal", remote = "{committed.as_uri()}", commit = "{commit}")'
-    assert_smoke_passes(workspace, f'bazel_dep(name = "rules_formal")\n{override}\n')
+    assert_smoke_passes(module_workspace, f'bazel_dep(name = "rules_formal")\n{override}\n')
 
 
-def test_from_a_release_archive(committed, disk_cache, tmp_path):
+def test_a_release_needs_no_rust_by_archive_or_from_a_registry(module_workspace, committed, disk_cache, tmp_path):
+    with borrowed(module_workspace) as workspace:
+        assert_smoke_passes(workspace, smoke_by_path(REPO))
+        flags = kept(workspace, "jdk_linux_x86_64", "tlc_1.7.4")
+    (tmp_path / "REPO.bazel").touch()
+    flags += [replaced(name, tmp_path) for name in ("rust_linux_x86_64", "zig_linux_x86_64")]
+
     with serve(tmp_path / "site") as site:
-        command = [committed / "tools/release", "--url", site.url, "--output", site.directory]
-        release = subprocess.run([*command, f"--bazel-flag=--disk_cache={disk_cache}"], capture_output=True, text=True)
-        assert release.returncode == 0, release.stderr
-        [binary] = site.directory.glob(f"formal-tla-*-{HOST}")
+        made = release(committed, site.url, site.directory, f"--bazel-flag=--disk_cache={disk_cache}")
+        assert made.returncode == 0, made.stderr
+        sums = (site.directory / "SHA256SUMS").read_text()
+        files = sorted(path for path in site.directory.iterdir() if path.name not in ("SHA256SUMS", "registry"))
+        assert sums.splitlines() == [f"{sha256(path)}  {path.name}" for path in files]
+        assert release(committed, site.url, site.directory, "--no-build").stdout == made.stdout, "not the same bytes"
 
         # The packages profile takes a release's binaries only from a mirror; test_upstream.py downloads them.
-        env = FROM_SOURCE | {"RULES_FORMAL_MIRROR": str(site.directory)}
-        with Workspace(tmp_path, env=env) as workspace:
-            assert_smoke_passes(workspace, release.stdout)
-            assert "Usage: formal" in workspace.bazel("run", "@rules_formal//:formal", "--", "--help").stdout
-            assert not [name for name in fetched(workspace) if "rust" in name or "source" in name]
+        env = PACKAGES | NO_TOOLS_DIR | {"RULES_FORMAL_MIRROR": str(site.directory)}
+        with borrowed(module_workspace, env=env) as workspace:
+            assert_smoke_passes(workspace, made.stdout, *flags)
+            assert "Usage: formal" in workspace.bazel("run", *flags, "@rules_formal//:formal", "--", "--help").stdout
             pinned = json.loads((workspace.output_base / "external/rules_formal+/toolchains/prebuilt.json").read_text())
+            [binary] = site.directory.glob(f"formal-tla-*-{HOST}")
             assert {pin["tool"]: pin["sha256"] for pin in pinned["artifacts"]}["formal-tla"] == sha256(binary)
 
+            bazel_dep = made.stdout.splitlines()[0]
+            assert_smoke_passes(workspace, bazel_dep, f"--registry={(site.directory / 'registry').as_uri()}", *flags)
+    shutil.rmtree(site.directory)
 
-def test_a_release_refuses_uncommitted_changes(committed, tmp_path):
+
+def test_a_release_refuses_uncommitted_changes_and_needs_binaries(committed, tmp_path):
     module = committed / "MODULE.bazel"
     before = module.read_text()
     module.write_text(before + "# edited\n")
-    try:
-        command = [committed / "tools/release", "--url", "file:///nowhere", "--output", tmp_path]
-        release = subprocess.run(command, capture_output=True, text=True)
-    finally:
-        module.write_text(before)
-    assert (release.returncode, os.listdir(tmp_path)) == (1, [])
-    assert "uncommitted changes" in release.stderr
-
-
-def test_on_bazel_7(workspace, tmp_path):
-    copy_tla_tool(workspace, tmp_path / "tools")
-    rules = copy_checkout(tmp_path)
-    repin(rules, lambda artifact: artifact.get("conda", "").startswith("bazel=") and artifact.update(BAZEL_7))
-    env = FROM_SOURCE | {"RULES_FORMAL_PROFILE": "packages", "RULES_FORMAL_TOOLS_DIR": str(tmp_path / "tools")}
-    with Workspace(tmp_path, rules=rules, env=env) as old:
-        assert old.bazel("--version").stdout.startswith("bazel 7.7.1")
-        # These make up for what Bazel 7 would get from the central registry.
-        old.append(".bazelrc", "common --noenable_workspace --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1")
-        assert_smoke_passes(
-            old, by_path(rules) + 'single_version_override(module_name = "platforms", version = "0.0.10")'
-        )
+    edited = release(committed, "file:///nowhere", tmp_path)
+    module.write_text(before)
+    empty = release(committed, "file:///nowhere", tmp_path, "--no-build")
+    assert (edited.returncode, empty.returncode, os.listdir(tmp_path)) == (1, 1, [])
+    assert "uncommitted changes" in edited.stderr
+    assert "has no binary such as formal-tla-" in empty.stderr

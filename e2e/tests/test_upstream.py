@@ -1,163 +1,210 @@
 """The upstream profile, from bazelw's download to a passing check, against a loopback site.
 
-The site's archives are laid out as the makers' are, and filled with the programs that the packages profile provides.
-Only the URLs and hashes of the pins are changed, so their prefixes are under test too.
+The site's archives are laid out as the makers' are. Bazel, the JDK and TLC are the programs that the packages profile
+provides. The others have only its files' names. Only the URLs and hashes of the pins are changed, so their prefixes are
+under test too.
 """
 
 import json
 import shlex
 import shutil
+import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from checkouts import (
     EXTENSION,
-    FROM_SOURCE,
     HOST,
+    NO_TOOLS_DIR,
+    SMOKE,
     Site,
+    borrowed,
     closed_url,
     copy_tla_tool,
+    error,
+    execution_platform,
     fetched,
-    jdk_contents,
+    files_of,
+    kept,
     pack,
+    pack_names,
     pins,
+    probe,
     repin,
     repository,
-    run_tla_tool,
     serve,
     sha256,
+    tla_tool,
     tlc_jar,
     tool_hashes,
-    use_toy_crates,
     variant,
 )
-from harness import REPO, Json, Workspace, copy_checkout
+from harness import Json, Workspace, copy_checkout
 
 RUST_TARGET = "x86_64-unknown-linux-gnu"
 TEMURIN = "jdk-25.0.4.1+1"
+# What conda-forge's programs bring along, and the makers' link statically or take from the machine.
+CARRIED = ("lib/libgcc_s.so.1", "lib/libstdc++.so.6", "lib/libz.so.1")
+NUGET_TOOLS = {"dafny": ("Dafny", "4.11.0", "Dafny"), "p": ("P", "3.1.0", "p")}
 
 
-def publish(site: Site, donor: Workspace, conda: Path) -> None:
-    """Writes a file for each upstream pin that the tests use, under the pin's name."""
-    directory = site.directory
+def compiler_files(workspace: Workspace) -> list[str]:
+    """What an action that builds our tools gets of Rust and Zig."""
+    tla_tool(workspace)
+    query = 'filter("rules_formal_(rust|zig)_", kind("source file", deps(@rules_formal_toolchains//bin:rust_sdk)))'
+    labels = [line.split()[0] for line in workspace.bazel("cquery", query).stdout.splitlines()]
+    names = [("zig/" if "formal_zig_" in label else "") + label.partition("//:")[2] for label in labels]
+    return sorted(name for name in names if name not in CARRIED)
+
+
+def publish_runtimes(directory: Path, donor: Workspace, conda: Path) -> None:
     [base] = conda.glob("share/bazel/install/*/")
     command = [f"{conda}/bin/bazel-real", f"--install_base={base}", f"--server_javabase={conda}/lib/jvm"]
     (directory / pins("bazel", "upstream")[0]["file"]).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     for pin in pins("tlc", "upstream") + pins("community_modules", "upstream"):
         variant(tlc_jar(donor), directory / pin["file"])
 
-    temurin = "OpenJDK25U-jdk_{}_hotspot_25.0.4.1_1.{}"
-    pack(directory / temurin.format("x64_linux", "tar.gz"), jdk_contents(donor, TEMURIN))
-    filler = REPO / ".bazelversion"
-    mac = {f"{TEMURIN}/Contents/{name}": filler for name in ("Info.plist", "Home/bin/java", "Home/lib/libjli.dylib")}
-    pack(directory / temurin.format("aarch64_mac", "tar.gz"), mac)
-    windows = {f"{TEMURIN}/{name}": filler for name in ("bin/java.exe", "bin/server/jvm.dll", "lib/src.zip")}
-    pack(directory / temurin.format("x64_windows", "zip"), windows)
+    temurin, home = "OpenJDK25U-jdk_{}_hotspot_25.0.4.1_1.{}", repository(donor, "jdk_linux_x86_64")
+    jdk = {f"{TEMURIN}/{name.removeprefix('lib/jvm/')}": home / name for name in files_of(donor, probe(donor, "jdk"))}
+    pack(directory / temurin.format("x64_linux", "tar.gz"), jdk)
+    mac = [f"{TEMURIN}/Contents/{name}" for name in ("Info.plist", "Home/bin/java", "Home/lib/libjli.dylib")]
+    pack_names(directory / temurin.format("aarch64_mac", "tar.gz"), mac)
+    windows = [f"{TEMURIN}/{name}" for name in ("bin/java.exe", "bin/server/jvm.dll", "lib/src.zip")]
+    pack_names(directory / temurin.format("x64_windows", "zip"), windows)
 
-    rust, std = repository(donor, "rust_linux_x86_64"), f"lib/rustlib/{RUST_TARGET}"
-    components = {
-        ("cargo", "cargo"): ["bin/cargo"],
-        ("rustc", "rustc"): ["bin/rustc", "lib/libLLVM*", "lib/librustc_driver*", f"{std}/bin/gcc-ld"],
-        ("rust-std", f"rust-std-{RUST_TARGET}"): [f"{std}/lib/*.rlib", f"{std}/lib/*.rmeta"],
-    }
-    version = pins("rust", "upstream")[0]["version"]
-    for (package, component), patterns in components.items():
-        top = f"{package}-{version}-{RUST_TARGET}"
-        paths = [path for pattern in patterns for path in rust.glob(pattern)]
-        contents = {f"{top}/{component}/{path.relative_to(rust)}": path for path in paths}
-        # Packing and unpacking all of Rust and Zig with xz takes minutes.
-        suffix = "xz" if package == "cargo" else "gz"
-        pack(directory / f"{top}.tar.{suffix}", contents | {f"{top}/install.sh": filler})
-    zig, top = repository(donor, "zig_linux_x86_64"), f"zig-x86_64-linux-{pins('zig', 'upstream')[0]['version']}"
-    needed = donor.bazel("cquery", "--output=files", "@rules_formal_zig_linux_x86_64//:files").stdout.split()
-    names = ["zig", *(path.split("/", 2)[2] for path in needed)]
-    pack(directory / f"{top}.tar.gz", {f"{top}/{name}": zig / name for name in names})
+
+def publish_compilers(directory: Path, files: list[str]) -> None:
+    def component(name: str) -> tuple[str, str]:
+        if name.startswith(f"lib/rustlib/{RUST_TARGET}/lib/"):
+            return "rust-std", f"rust-std-{RUST_TARGET}"
+        return ("cargo", "cargo") if name == "bin/cargo" else ("rustc", "rustc")
+
+    rust = [name for name in files if not name.startswith("zig/")]
+    for package, part in set(map(component, rust)):
+        top = f"{package}-{pins('rust', 'upstream')[0]['version']}-{RUST_TARGET}"
+        names = [f"{top}/{part}/{name}" for name in rust if component(name) == (package, part)]
+        pack_names(directory / f"{top}.tar.xz", [*names, f"{top}/install.sh"])
+    top = f"zig-x86_64-linux-{pins('zig', 'upstream')[0]['version']}"
+    pack_names(directory / f"{top}.tar.xz", [top + name.removeprefix("zig") for name in files if name not in rust])
+
+
+def publish_checkers(directory: Path) -> None:
+    pack_names(
+        directory / "apalache-0.62.4.zip", [f"apalache-0.62.4/{it}" for it in ("bin/apalache-mc", "lib/apalache.jar")]
+    )
+    for system, suffix in (("ubuntu-22.04", ""), ("windows-2022", ".exe")):
+        solvers = [f"dafny/z3/bin/z3-{version}{suffix}" for version in ("4.12.1", "4.14.1")]
+        pack_names(directory / f"dafny-4.11.0-x64-{system}.zip", ["dafny/Dafny.dll", *solvers])
+    for tool, (name, version, entry) in NUGET_TOOLS.items():
+        package = directory / f"{tool}.{version}.nupkg"
+        pack_names(package, [f"tools/net8.0/any/{entry}.{end}" for end in ("dll", "pdb", "runtimeconfig.json")])
+        fields = f"<id>{name}</id><version>{version}</version><authors>a</authors><description>d</description>"
+        with zipfile.ZipFile(package, "a") as archive:
+            archive.writestr(f"{name}.nuspec", f"<package><metadata>{fields}</metadata></package>")
+
+
+@dataclass
+class Upstream:
+    """The smoke module on a checkout that is pinned to `site`, for a user who has set nothing and cached nothing."""
+
+    workspace: Workspace
+    site: Site
+    # The environment that supplies `formal-tla`.
+    tools: dict[str, str]
+    compiler_files: list[str]
+    real_dotnet: list[str]
 
 
 @pytest.fixture(scope="module")
-def upstream(tmp_path_factory, disk_cache):
-    """A site, and the smoke module on a checkout pinned to it, for a user who has set nothing and cached nothing."""
+def upstream(tmp_path_factory, module_workspace):
     directory = tmp_path_factory.mktemp("upstream")
     with serve(directory / "site") as site:
-        env = FROM_SOURCE | {"RULES_FORMAL_PROFILE": "packages"}
-        with Workspace(directory / "donor", disk_cache=disk_cache, env=env) as donor:
-            donor.copy(REPO / "e2e/smoke")
-            donor.append("MODULE.bazel", f'{EXTENSION}\nuse_repo(formal, "rules_formal_zig_linux_x86_64")')
-            donor.bazel("build", "--nobuild", "//:safety")
+        with borrowed(module_workspace) as donor:
+            donor.copy(SMOKE)
+            donor.bazel("build", "--nobuild", "//:safety", probe(donor, "dotnet"))
             conda = Path(donor.bazel("info", "install_base").stdout.strip()).parents[3]
-            publish(site, donor, conda)
+            publish_runtimes(site.directory, donor, conda)
+            publish_compilers(site.directory, compilers := compiler_files(donor))
+            publish_checkers(site.directory)
             copy_tla_tool(donor, directory / "tools")
+            real_dotnet = kept(donor, "dotnet_linux_x86_64")
 
         def point_at_site(artifact: Json) -> None:
             if artifact["profile"] == "upstream":
-                artifact["urls"] = [f"{closed_url()}/{artifact['file']}"]
-                for name in (artifact["file"], artifact["file"].replace(".xz", ".gz")):
-                    if (site.directory / name).exists():
-                        artifact.update(site.pin(name))
+                name = artifact["file"]
+                pin = site.pin(name) if (site.directory / name).exists() else {"urls": [f"{closed_url()}/{name}"]}
+                artifact.update(pin | ({"urls": []} if "nuget" in artifact else {}))
 
         rules = copy_checkout(directory)
         repin(rules, point_at_site)
-        use_toy_crates(rules)
-        env = FROM_SOURCE | {"RULES_FORMAL_PROFILE": None, "RULES_FORMAL_CACHE": str(directory / "state")}
+        unset = dict.fromkeys(("RULES_FORMAL_APALACHE_JAR", "RULES_FORMAL_MIRROR", "RULES_FORMAL_PROFILE"))
+        env = NO_TOOLS_DIR | unset | {"RULES_FORMAL_CACHE": str(directory / "state")}
         with Workspace(directory, rules=rules, env=env) as workspace:
-            workspace.copy(REPO / "e2e/smoke")
+            workspace.copy(SMOKE)
             # The packages profile's registry stands in for the central one.
             workspace.append(".bazelrc", f"common --registry={(conda.parent / 'registry').as_uri()}")
             # The site's Bazel runs from there, which the sandbox would hide if it is under /tmp.
             workspace.append(".bazelrc", f"build --sandbox_add_mount_pair='{conda}'")
             workspace.append(".bazelrc", "common --repository_cache= --repo_contents_cache=")
-            workspace.append("MODULE.bazel", f'{EXTENSION}\nuse_repo(formal, "rules_formal_toolchains")')
-            yield workspace, site, {"RULES_FORMAL_TOOLS_DIR": str(directory / "tools")}
+            workspace.append("MODULE.bazel", EXTENSION)
+            yield Upstream(
+                workspace, site, {"RULES_FORMAL_TOOLS_DIR": str(directory / "tools")}, compilers, real_dotnet
+            )
     shutil.rmtree(directory, ignore_errors=True)
 
 
-def test_checks_pass_on_the_makers_files(upstream):
-    workspace, site, tools = upstream
-    tested = workspace.test("//...", env=tools, check=True)
+def test_a_check_passes_on_the_makers_files_and_fetches_no_others(upstream):
+    workspace, tools = upstream.workspace, upstream.tools
+    check = workspace.test("//:safety", env=tools, check=True)["//:safety"]
     [bazel], [jdk], [tlc, newer_tlc] = (pins(tool, "upstream", workspace.rules) for tool in ("bazel", "jdk", "tlc"))
-    assert tlc["sha256"] in tool_hashes(tested["//:safety"])
-    assert sorted(site.requests) == sorted(pin["file"] for pin in (bazel, jdk, tlc))
+    assert tlc["sha256"] in tool_hashes(check)
+    workspace.bazel("build", "--nobuild", "//...", "@rules_formal//toolchains/...", "@rules_formal//:all", env=tools)
+    assert sorted(upstream.site.requests) == sorted(pin["file"] for pin in (bazel, jdk, tlc))
+    assert fetched(workspace) == {"toolchains", "jdk_linux_x86_64", "tlc_1.7.4", "formal_tla_local"}
 
     workspace.append("MODULE.bazel", f'formal.default_tlc(version = "{newer_tlc["version"]}")')
-    assert newer_tlc["sha256"] in tool_hashes(workspace.test("//:safety", env=tools)["//:safety"])
+    assert newer_tlc["file"] in workspace.bazel("cquery", "deps(//:safety)", env=tools).stdout
 
 
-def test_our_tools_build_with_the_makers_rust_and_zig(upstream):
-    workspace, site, _ = upstream
-    assert run_tla_tool(workspace) == "hello"
-    compilers = pins("rust", "upstream", workspace.rules) + pins("zig", "upstream", workspace.rules)
-    assert {pin["file"] for pin in compilers} <= set(site.requests)
+def test_the_makers_rust_and_zig_give_the_files_that_build_our_tools(upstream):
+    assert {"bin/cargo", "bin/rustc", "zig/zig"} < set(upstream.compiler_files)
+    assert compiler_files(upstream.workspace) == upstream.compiler_files
 
 
 @pytest.mark.parametrize(
-    ("os", "cpu", "files"),
+    ("tool", "system", "cpu", "files"),
     [
-        ("macos", "aarch64", ["bin/java", "lib/libjli.dylib"]),
-        ("windows", "x86_64", ["bin/java.exe", "bin/server/jvm.dll"]),
+        ("jdk", "macos", "aarch64", ["lib/jvm/bin/java", "lib/jvm/lib/libjli.dylib"]),
+        ("jdk", "windows", "x86_64", ["lib/jvm/bin/java.exe", "lib/jvm/bin/server/jvm.dll"]),
+        ("z3", "linux", "x86_64", ["z3-4.12.1"]),
+        ("z3", "windows", "x86_64", ["z3-4.12.1.exe"]),
+        ("apalache", "windows", "x86_64", ["lib/apalache.jar"]),
     ],
 )
-def test_the_execution_platform_chooses_the_jdk(upstream, os, cpu, files):
-    workspace, _, _ = upstream
-    probe = """
-JDK = "@rules_formal//toolchains:jdk_type"
-probe = rule(lambda ctx: [DefaultInfo(files = ctx.toolchains[JDK].files)], toolchains = [JDK])
-"""
-    build = f"""
-load(":probe.bzl", "probe")
-probe(name = "probe", tags = ["manual"])
-platform(name = "{os}", constraint_values = ["@platforms//os:{os}", "@platforms//cpu:{cpu}"])
-"""
-    workspace.write({f"{os}/probe.bzl": probe, f"{os}/BUILD": build})
-    if '"platforms"' not in workspace.read("MODULE.bazel"):
-        workspace.append("MODULE.bazel", 'bazel_dep(name = "platforms", version = "0.0.10")')
-    listed = workspace.bazel("cquery", "--output=files", f"--extra_execution_platforms=//{os}", f"//{os}:probe").stdout
-    assert sorted(path.split("lib/jvm/")[1] for path in listed.split()) == files
-    assert f"jdk_{os}_{cpu}" in fetched(workspace)
+def test_the_execution_platform_chooses_the_files(upstream, tool, system, cpu, files):
+    workspace = upstream.workspace
+    assert files_of(workspace, probe(workspace, tool), execution_platform(workspace, system, cpu)) == files
+
+
+def test_dafny_and_p_come_through_nugets_client(upstream, tmp_path):
+    """The real client, whose only source is a directory."""
+    workspace, feed, config = upstream.workspace, tmp_path / "feed", tmp_path / ".nuget/NuGet/NuGet.Config"
+    feed.mkdir()
+    config.parent.mkdir(parents=True)
+    sources = f'<packageSources><clear/><add key="ours" value="{feed}"/></packageSources>'
+    config.write_text(f"<configuration>{sources}</configuration>")
+    flags = [*upstream.real_dotnet, f"--repo_env=HOME={tmp_path}", f"--repo_env=DOTNET_CLI_HOME={tmp_path}"]
+    assert "dotnet could not get P@3.1.0" in error(workspace, probe(workspace, "p"), *flags)
+    for tool, (_, version, entry) in NUGET_TOOLS.items():
+        shutil.copy(upstream.site.directory / f"{tool}.{version}.nupkg", feed)
+        expected = [f"{tool}.dotnet/{entry}.{end}" for end in ("dll", "runtimeconfig.json")]
+        assert files_of(workspace, probe(workspace, tool), *flags) == expected
 
 
 def test_a_failed_download_names_the_fix_and_a_mirror_is_one(upstream, tmp_path):
-    workspace, site, _ = upstream
+    workspace, site = upstream.workspace, upstream.site
     [pin] = pins("community_modules", "upstream", workspace.rules)
     workspace.append("MODULE.bazel", 'use_repo(formal, "rules_formal_community_modules")')
     target = "@rules_formal_community_modules//:jar"
@@ -180,20 +227,20 @@ def test_a_failed_download_names_the_fix_and_a_mirror_is_one(upstream, tmp_path)
 
 
 def test_the_packages_profile_prefers_a_makers_file_in_the_mirror(upstream):
-    workspace, site, _ = upstream
+    workspace, site = upstream.workspace, upstream.site
     flags = ["--repo_env=RULES_FORMAL_PROFILE=packages", f"--repo_env=RULES_FORMAL_MIRROR={site.directory}"]
     workspace.bazel("fetch", *flags, "--repo=@@rules_formal++formal+rules_formal_tlc_1.7.4")
     assert sha256(tlc_jar(workspace)) == pins("tlc", "upstream", workspace.rules)[0]["sha256"]
 
 
 def test_a_release_downloads_its_binaries(upstream):
-    workspace, site, _ = upstream
+    workspace, site = upstream.workspace, upstream.site
     (site.directory / "formal-tla-prebuilt").write_text("#!/bin/sh\necho prebuilt\n")
     pin = {"tool": "formal-tla", "profile": "upstream", "platform": HOST, **site.pin("formal-tla-prebuilt")}
     prebuilt = workspace.rules / "toolchains/prebuilt.json"
     before = prebuilt.read_text()
     prebuilt.write_text(json.dumps({"schema": 1, "artifacts": [pin]}))
     try:
-        assert run_tla_tool(workspace) == "prebuilt\n"
+        assert workspace.bazel("run", tla_tool(workspace)).stdout == "prebuilt\n"
     finally:
         prebuilt.write_text(before)
