@@ -16,6 +16,7 @@ load("//rules/private:p_library.bzl", _p_library = "p_library")
 load("//rules/private:p_log_check.bzl", _p_log_check_test = "p_log_check_test")
 load("//rules/private:p_pex_check.bzl", _p_pex_check_test = "p_pex_check_test")
 load("//rules/private:p_providers.bzl", _PInfo = "PInfo")
+load("//rules/private:p_verifier_check.bzl", _p_verifier_check_test = "p_verifier_check_test")
 load("//rules/private:trace_sources.bzl", "json_values", "with_plain_values")
 
 PInfo = _PInfo
@@ -23,8 +24,9 @@ p_check_test = _p_check_test
 p_library = _p_library
 p_log_check_test = _p_log_check_test
 p_pex_check_test = _p_pex_check_test
+p_verifier_check_test = _p_verifier_check_test
 
-_OTHER_ENGINES = {"pex": _p_pex_check_test}
+_OTHER_ENGINES = {"pex": _p_pex_check_test, "pverifier": _p_verifier_check_test}
 
 def p_check(name, srcs = [], deps = [], engine = "pchecker", **kwargs):
     """A test that runs a P model's test cases on many seeded schedules.
@@ -35,7 +37,7 @@ def p_check(name, srcs = [], deps = [], engine = "pchecker", **kwargs):
         name: The target's name.
         srcs: P files and foreign C#, beyond those of `deps`.
         deps: `p_library` targets.
-        engine: `pchecker`, or `pex` to search every state with a PEx of your own.
+        engine: `pchecker`; or, with a toolchain of your own, `pex` to search every state or `pverifier` to prove invariants.
         **kwargs: The attributes of `p_check_test` or of the other engine's rule, and those common to all tests.
     """
     if engine != "pchecker":

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -123,6 +124,7 @@ def test_attributes_are_checked(tested, module_workspace):
         "`strategy_bound` has no effect on the strategy `random`": {"strategy_bound": 3},
         "`schedules` is 0, but must be at least 1": {"schedules": 0},
         "needs PEx, which P's release lacks": {"engine": "pex"},
+        "needs UCLID5, which P's release lacks": {"engine": "pverifier"},
     }
     build = "".join(target("p_check", f"t{n}", srcs=["A.p"], **each) for n, each in enumerate(wrong.values()))
     module_workspace.write({"wrong/BUILD.bazel": LOADS + build, "wrong/A.p": ""})
@@ -130,14 +132,21 @@ def test_attributes_are_checked(tested, module_workspace):
     assert [message for message in wrong if message not in output] == []
 
 
+def own_engine(name, **attributes):
+    """The start of a BUILD file whose `:toolchain` brings that engine."""
+    engines = "@rules_formal//toolchains/p_engines"
+    build = (
+        LOADS + f'load("{engines}:defs.bzl", "{name}_toolchain")\n' + target(f"{name}_toolchain", "own", **attributes)
+    )
+    return build + target("toolchain", "toolchain", toolchain=":own", toolchain_type=f"{engines}:{name}_type")
+
+
 @pytest.mark.skipif(not os.getenv("RULES_FORMAL_TEST_PEX"), reason="RULES_FORMAL_TEST_PEX does not name a jar of PEx")
 def test_pex(module_workspace):
     module_workspace.copy(REPO / "examples/p", "pex")
     module_workspace.copy(REPO / "e2e/p", "pex")
     shutil.copy(os.environ["RULES_FORMAL_TEST_PEX"], module_workspace.root / "pex/pex.jar")
-    engines = "@rules_formal//toolchains/p_engines"
-    build = LOADS + f'load("{engines}:defs.bzl", "pex_toolchain")\n' + target("pex_toolchain", "own", jar="pex.jar")
-    build += target("toolchain", "toolchain", toolchain=":own", toolchain_type=f"{engines}:pex_type")
+    build = own_engine("pex", jar="pex.jar")
     lock = {"engine": "pex", "srcs": ["Lock.p", "Specs.p", "Tests.p"]}
     small = {"engine": "pex", "srcs": ["Exhaustive.p"]}
     build += target("p_check", "sound", test_cases=["tcSound"], **lock)
@@ -152,3 +161,35 @@ def test_pex(module_workspace):
     assert "Machine by machine" in tested["//pex:controls"].log
     statuses = [each["status"] for each in tested["//pex:small"].result["properties"]]
     assert statuses == ["violated", "violated", "violated", "unknown"]
+
+
+@pytest.mark.skipif(
+    not os.getenv("RULES_FORMAL_TEST_UCLID"), reason="RULES_FORMAL_TEST_UCLID names no directory of jars"
+)
+def test_pverifier(module_workspace):
+    module_workspace.copy(Path(os.environ["RULES_FORMAL_TEST_UCLID"]), "proofs/lib")
+    jars = sorted(f"lib/{jar.name}" for jar in (module_workspace.root / "proofs/lib").glob("*.jar"))
+    sound = (REPO / "e2e/p/Counter.p").read_text()
+    models = {
+        "sound": sound,
+        "not_kept": sound.replace("count + 1", "count - 1"),
+        # P itself reports this one as verified.
+        "false_at_first": sound.replace("c.count == 0", "c.count == -1"),
+        "contradictory": sound + "init-condition false;",
+        "mistranslated": sound.replace("count = count + 1;", "Up(); return; Up();").replace("var ", "fun Up() {} var "),
+    }
+    build = own_engine("uclid", jars=jars)
+    for name, text in models.items():
+        build += target("p_check", name, engine="pverifier", srcs=[f"{name}.p"])
+        module_workspace.write({f"proofs/{name}.p": text})
+    module_workspace.write({"proofs/BUILD.bazel": build})
+    tested = module_workspace.test("//proofs:all", "--extra_toolchains=//proofs:toolchain")
+
+    assert tested["//proofs:sound"].status == "PASSED"
+    assert "takes for granted what is stated at: proofs/sound.p:13:1" in tested["//proofs:sound"].log
+    assert violations(tested["//proofs:not_kept"].result) == ["invariant:natural"]
+    assert "not_kept.p:9:8: natural can break here" in tested["//proofs:not_kept"].log
+    assert "false_at_first.p:15:1: natural may be false in the initial state" in tested["//proofs:false_at_first"].log
+    assert tested["//proofs:contradictory"].result["verdict"] == "incomplete"
+    assert "PVerifier loses what a machine's own function does" in tested.output
+    assert "PVerifier would go on after this statement" in tested.output

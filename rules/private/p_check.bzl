@@ -24,7 +24,7 @@ TEST_CASE_ATTRS = {
 
 def check_test_case_attributes(attr):
     """Fails unless the `TEST_CASE_ATTRS` are well-formed."""
-    check_expectation(attr.expect, kinds = ["unhandled_event"], bare = ["deadlock"])
+    check_expectation(attr.expect, named = ["safety", "liveness", "unhandled_event", "runtime_error"], bare = ["deadlock"])
     if attr.seed < 0:
         fail("`seed` is {}, but must not be negative.".format(attr.seed))
 

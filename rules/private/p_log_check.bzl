@@ -8,7 +8,7 @@ load(":trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS", "trace_sources")
 
 def _p_log_check_impl(ctx):
     attr = ctx.attr
-    check_expectation(attr.expect)
+    check_expectation(attr.expect, named = ["safety", "liveness", "runtime_error"])
     if not attr.traces and not attr.program:
         fail("give the logs, as `traces` or `program`.")
     sources = trace_sources(ctx)

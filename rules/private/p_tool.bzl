@@ -16,18 +16,15 @@ RUNTIME_ATTRS = MODEL_ATTRS | {
     "_checker": attr.label(default = "//tools/bridges/p_checker", providers = [CsharpProgramInfo], cfg = "exec"),
 }
 
-_KINDS = ["safety", "liveness", "runtime_error"]
-
-def check_expectation(expect, kinds = [], bare = []):
+def check_expectation(expect, named, bare = []):
     """Fails unless `expect` is well-formed.
 
     Args:
         expect: The attribute.
-        kinds: The rule's further kinds of violation that may name a machine.
-        bare: Those that name nothing.
+        named: The kinds of violation that may come with a name.
+        bare: Those that have none.
     """
     kind, _, name = expect.partition(":")
-    named = _KINDS + kinds
     choices = ["pass", "rejected"] + bare + named
     if expect not in choices and not (kind in named and name):
         fail("`expect` is {}, but must be one of: {}".format(repr(expect), ", ".join(choices + [each + ":Name" for each in named])))

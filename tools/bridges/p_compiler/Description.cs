@@ -31,7 +31,7 @@ sealed class Description(ILocationResolver positions, Scope scope)
         };
     }
 
-    JsonObject Named(IPDecl declaration)
+    public JsonObject Named(IPDecl declaration)
     {
         var place = positions.GetLocation(declaration);
         var path = place.ToString()[..^$":{place.Line}:{place.Column}".Length];

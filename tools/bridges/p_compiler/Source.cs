@@ -21,14 +21,13 @@ sealed class Source : IAntlrErrorListener<int>, IAntlrErrorListener<IToken>
     /// <summary>Without comments.</summary>
     public List<IToken> Tokens { get; }
 
-    public Source(Input input)
+    public static Source Read(Input input) => new FileInfo(input.Path).Length <= MaxBytes
+        ? new Source(input.Shown, File.ReadAllText(input.Path).Replace("\r\n", "\n").Replace('\r', '\n'))
+        : throw new Refusal($"{input.Shown}:1:1: the file is larger than the limit of {MaxBytes >> 20} MiB");
+
+    public Source(string shown, string text)
     {
-        Shown = input.Shown;
-        if (new FileInfo(input.Path).Length > MaxBytes)
-        {
-            throw new Refusal($"{Shown}:1:1: the file is larger than the limit of {MaxBytes >> 20} MiB");
-        }
-        var text = File.ReadAllText(input.Path).Replace("\r\n", "\n").Replace('\r', '\n');
+        Shown = shown;
         var lexer = new PLexer(new AntlrInputStream(text));
         lexer.RemoveErrorListeners();
         lexer.AddErrorListener(this);

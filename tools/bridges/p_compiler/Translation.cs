@@ -26,24 +26,32 @@ static class Translation
         var backEnd = Enum.Parse<CompilerOutput>((string)request["back_end"]!);
         var job = new CompilerConfiguration { ProjectName = "Model", OutputLanguages = [backEnd] };
         sources.ForEach(RefuseRefinement);
-        sources.ForEach(RefuseProofs);
+        var written = sources.ToList();
+        if (backEnd == CompilerOutput.PVerifier)
+        {
+            Proof.AddDefaultCommand(sources);
+        }
+        else
+        {
+            sources.ForEach(RefuseProofs);
+        }
         // Messages, those of assertions among them, take their paths from here. No such file is opened.
         sources.ForEach(source => job.LocationResolver.RegisterRoot(source.Tree, new FileInfo(source.Shown)));
 
         var scope = Guarded(job, () => Analyzer.AnalyzeCompilationUnit(job, [.. sources.Select(source => source.Tree)]));
-        var description = new Description(job.LocationResolver, scope).Of(sources);
-        var code = Guarded(job, () =>
-        {
-            scope.GetAllMethods().ToList().ForEach(IRTransformer.SimplifyMethod);
-            return TargetLanguage.GetCodeGenerator(backEnd).GenerateCode(job, scope).Single().Contents;
-        });
-        File.WriteAllText((string)request["code"]!, backEnd == CompilerOutput.PEx ? PlainJava(code) : code);
-        File.WriteAllText((string)request["description"]!, description.ToJsonString());
-        if ((string?)request["outline"] is { } outline)
-        {
-            var own = request["own"]!.AsArray().Select(shown => (string)shown!).ToHashSet();
-            File.WriteAllText(outline, Outline.Of(sources.Where(source => own.Contains(source.Shown))).ToJsonString());
-        }
+        var description = new Description(job.LocationResolver, scope);
+        File.WriteAllText((string)request["description"]!, description.Of(written).ToJsonString());
+        var code = Guarded(job, () => backEnd == CompilerOutput.PVerifier ? Proof.Queries(job, scope, written, description) : Code(job, scope, backEnd));
+        File.WriteAllText((string)request["code"]!, code);
+        var own = request["own"]!.AsArray().Select(shown => (string)shown!).ToHashSet();
+        File.WriteAllText((string)request["outline"]!, Outline.Of(written.Where(source => own.Contains(source.Shown))).ToJsonString());
+    }
+
+    static string Code(CompilerConfiguration job, Scope scope, CompilerOutput backEnd)
+    {
+        scope.GetAllMethods().ToList().ForEach(IRTransformer.SimplifyMethod);
+        var code = TargetLanguage.GetCodeGenerator(backEnd).GenerateCode(job, scope).Single().Contents;
+        return backEnd == CompilerOutput.PEx ? PlainJava(code) : code;
     }
 
     /// <summary>Drops an annotation that needs Lombok, and the import of a package that has no class.</summary>
@@ -57,7 +65,7 @@ static class Translation
         {
             try
             {
-                sources.Add(new Source(input));
+                sources.Add(Source.Read(input));
             }
             catch (Refusal refusal)
             {
@@ -73,7 +81,7 @@ static class Translation
         var assumption = Source.Find<PParser.AssumeStmtContext>(source.Tree).FirstOrDefault()?.Start;
         if ((source.Tokens.Find(token => ProofKeywords.Contains(token.Type)) ?? assumption) is { } word)
         {
-            throw new Refusal($"{source.At(word)}: `{word.Text}` is a keyword of PVerifier's proofs, which no other engine accepts");
+            throw new Refusal($"{source.At(word)}: `{word.Text}` is a keyword of PVerifier's proofs, which only `p_check(engine = \"pverifier\")` takes in `srcs`");
         }
     }
 
@@ -102,7 +110,7 @@ static class Translation
         {
             thrown.Add(error.Message);
         }
-        catch (Exception crash)
+        catch (Exception crash) when (crash is not Refusal)
         {
             // It goes on after an error, and may then stumble.
             if (!job.Diagnostics.HasErrors)

@@ -3,8 +3,10 @@
 mod bridge;
 mod bug;
 mod check;
+mod jvm;
 mod logs;
 mod pex;
+mod proof;
 mod replay;
 mod story;
 #[cfg(test)]
@@ -25,6 +27,7 @@ enum Request {
     Replay(replay::Request),
     Observe(Box<logs::Request>),
     Pex(pex::Request),
+    Prove(proof::Request),
     Fingerprint(fingerprint::Request),
 }
 
@@ -38,6 +41,7 @@ fn run() -> Result<u8> {
         Request::Replay(request) => replay::run(&request),
         Request::Observe(request) => logs::run(&request),
         Request::Pex(request) => pex::run(&request),
+        Request::Prove(request) => proof::run(&request),
         Request::Fingerprint(request) => request.build().map(|()| 0),
     }
 }

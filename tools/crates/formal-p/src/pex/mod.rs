@@ -5,18 +5,19 @@ pub mod output;
 use crate::bridge::own_tool;
 use crate::check::outcome::{self, Outcome};
 use crate::check::{not_checked, selection};
+use crate::jvm;
 use anyhow::{Context, Result};
 use formal_core::bazel_test::BazelTest;
 use formal_core::diagnostic::Diagnostic;
 use formal_core::result::{CheckResult, Tool, Verdict};
 use formal_core::runfiles::Runfiles;
 use formal_core::text::counted;
-use formal_core::{files, process, program, report};
+use formal_core::{files, program, report};
 use output::Output;
 use p_model::Model;
 use serde::Deserialize;
 use serde_json::json;
-use std::{env, fs};
+use std::fs;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -81,19 +82,10 @@ fn check(
 fn search(request: &Request, name: &str, test: &BazelTest, runfiles: &Runfiles) -> Result<Output> {
     let directory = tempfile::tempdir_in(&test.scratch).context("cannot create a scratch directory")?;
     let (home, runtime) = (directory.path(), &request.runtime);
-    let mut command = process::hermetic_command(&runfiles.path(&runtime.java)?, home, home, home);
-    command.args([
-        "-XX:-UsePerfData",
-        "-XX:+UseSerialGC",
-        "-Djava.io.tmpdir=.",
-        "-Duser.home=.",
-        "-Dfile.encoding=UTF-8",
-    ]);
-    command.arg(format!("-Xmx{}m", request.heap_megabytes));
     // Ours come first, since one of them replaces a class of PEx's.
-    command
-        .arg("-cp")
-        .arg(env::join_paths([runfiles.path(&runtime.classes)?.canonicalize()?, runfiles.path(&runtime.jar)?])?);
+    let class_path = [runfiles.path(&runtime.classes)?.canonicalize()?, runfiles.path(&runtime.jar)?];
+    let mut command = jvm::command(&runfiles.path(&runtime.java)?, &class_path, home)?;
+    command.arg(format!("-Xmx{}m", request.heap_megabytes));
     command.args(["pex.PEx", "--testcase", name, "--outdir", ".", "--schedules", "0", "--nproc", "1"]);
     command.args(["--seed", &request.seed.to_string(), "--max-steps", &request.max_steps.to_string()]);
     let (printed, errors) = (test.outputs.join(format!("{name}.log")), home.join("stderr"));
