@@ -1,7 +1,10 @@
 """Macros that choose the rule for a source set, and give a binding its test."""
 
 load(":claims.bzl", "CLAIM_ATTRS")
-load(":links.bzl", "tla_binding_test")
+load(":dafny_library.bzl", "dafny_library")
+load(":library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding")
+load(":links.bzl", "dafny_binding_test", "p_binding_test", "tla_binding_test")
+load(":p_library.bzl", "p_library")
 load(":pluscal_update.bzl", "pluscal_update")
 load(":source_set.bzl", "csharp_source_set", "parsed_source_set")
 load(":tla_binding.bzl", _tla_binding = "tla_binding")
@@ -56,3 +59,45 @@ def tla_binding(name, module, sources, hidden_actions = {}, omissions = {}, **kw
         visibility = ["//visibility:private"],
         **{key: kwargs[key] for key in ["pluscal_flags", "target_compatible_with", "tlc"] if key in kwargs}
     )
+
+def _with_library(library_rule, name, srcs, deps, kwargs, **attrs):
+    """Returns `deps`, or else a library that has `srcs` too."""
+    for key in ["hidden_actions", "module", "next"]:
+        if key in kwargs:
+            fail("`{}` is only for `tla_binding`.{}".format(key, " Name the model's files in `srcs`." if key == "module" else ""))
+    if not srcs:
+        return deps
+    shared = {key: value for key, value in kwargs.items() if key in _OF_BOTH}
+    library_rule(name = name + ".model", srcs = srcs, deps = deps, **(shared | attrs | {"tags": ["manual"], "visibility": ["//visibility:private"]}))
+    return [name + ".model"]
+
+def dafny_binding(name, sources, srcs = [], deps = [], omissions = {}, dafny_flags = [], **kwargs):
+    """Resolves the `@link` comments of Dafny files against source code, and declares the test `<name>_test`.
+
+    Args:
+        name: The target's name.
+        sources: The `source_set`s.
+        srcs: The files that have the comments. By default, the `srcs` of `deps`.
+        deps: The `dafny_library` targets that hold those files, or what they include.
+        omissions: The functions whose calls the model leaves out: a list, or a dict that gives each one's reason.
+        dafny_flags: How to read `srcs`, as in `dafny_library`.
+        **kwargs: `required` and `alias`; `expect`, the claim's attributes and those common to all tests, for the test.
+    """
+    if dafny_flags and not srcs:
+        fail("`dafny_flags` is only for `srcs`. The libraries in `deps` have their own.")
+    deps = _with_library(dafny_library, name, srcs, deps, kwargs, dafny_flags = dafny_flags)
+    _declare(_dafny_binding, dafny_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, omissions = _with_reasons(omissions))
+
+def p_binding(name, sources, srcs = [], deps = [], omissions = {}, **kwargs):
+    """Resolves the `@link` comments of P files against source code, and declares the test `<name>_test`.
+
+    Args:
+        name: The target's name.
+        sources: The `source_set`s.
+        srcs: The files that have the comments, and any foreign C#. By default, the `srcs` of `deps`.
+        deps: The `p_library` targets that hold those files, or what they use.
+        omissions: The functions whose calls the model leaves out: a list, or a dict that gives each one's reason.
+        **kwargs: `required` and `alias`; `expect`, the claim's attributes and those common to all tests, for the test.
+    """
+    deps = _with_library(p_library, name, srcs, deps, kwargs)
+    _declare(_p_binding, p_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, omissions = _with_reasons(omissions))

@@ -1,4 +1,4 @@
-//! Models in Dafny and P, on outlines written here. e2e/tests/test_bindings.py has the real parsers.
+//! Models in Dafny and P, on outlines written here. e2e/tests/test_dafny_and_p_bindings.py has the real parsers.
 
 use crate::{Files, index};
 use link_resolver::model::{Model, ModelFile, ModelLanguage};

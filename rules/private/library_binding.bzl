@@ -1,0 +1,34 @@
+"""Binds a model in Dafny or P to source code. Its libraries have already listed what each file declares."""
+
+load(":binding_providers.bzl", "BindingInfo")
+load(":claims.bzl", "FormalSubjectInfo")
+load(":dafny_providers.bzl", "DafnyInfo")
+load(":links.bzl", "BINDING_ATTRS", "resolve_links")
+load(":p_providers.bzl", "PInfo")
+load(":paths.bzl", "shown_label")
+load(":source_set.bzl", "SOURCE_TOOL")
+
+def _bind(ctx, language, extension, libraries):
+    own = [file for file in ctx.files.srcs if file.extension == extension]
+    files = own if ctx.attr.srcs else depset([file for library in libraries for file in library.srcs]).to_list()
+    if not files:
+        fail("there is no .%s file to read links from. Give `srcs`, or `deps` that have `srcs` of their own." % extension)
+    outlines = depset(transitive = [library.outlines for library in libraries]).to_list()
+    resolved = resolve_links(ctx, language = language, files = files, outlines = outlines)
+    bindings = depset([(shown_label(ctx.label), resolved.links)])
+    return resolved.providers + [FormalSubjectInfo(bindings = bindings, models = depset(files), summaries = depset())]
+
+def _binding_rule(language, extension, info):
+    return rule(
+        doc = "A model's links, resolved against source code. The `%s_binding` macro wraps it." % language,
+        implementation = lambda ctx: _bind(ctx, language, extension, [dep[info] for dep in ctx.attr.deps]),
+        attrs = BINDING_ATTRS | {
+            "deps": attr.label_list(doc = "The libraries that hold `srcs`.", providers = [info]),
+            "srcs": attr.label_list(doc = "The files that have the `@link` comments. By default, those of `deps`.", allow_files = True),
+        },
+        provides = [BindingInfo],
+        toolchains = [SOURCE_TOOL],
+    )
+
+dafny_binding = _binding_rule("dafny", "dfy", DafnyInfo)
+p_binding = _binding_rule("p", "p", PInfo)
