@@ -1,5 +1,8 @@
 """The mirror, which a client starts with no arguments and no environment."""
 
+# buildifier: disable=bzl-visibility
+load("//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar_if_present")
+load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
 load(":paths.bzl", "runfile_path")
 load(":tla_tool.bzl", "JDK", "TLC", "runtime_files")
 load(":tla_traces.bzl", "REPLAY_TOOL")
@@ -7,17 +10,27 @@ load(":tla_traces.bzl", "REPLAY_TOOL")
 def _mirror_impl(ctx):
     tlc, binary = ctx.toolchains[TLC].tlc, ctx.toolchains[REPLAY_TOOL].binary
     runtime = runtime_files(ctx.toolchains[JDK], tlc) | {"extension": tlc.extensions["replay"]}
+    jar = apalache_jar_if_present(ctx.toolchains)
+    checkers = {"tlc": runtime} | ({"apalache": apalache_runtime(ctx, ctx.toolchains, jar)} if jar else {})
     paths = ctx.actions.declare_file(ctx.label.name + ".runtime.json")
-    ctx.actions.write(paths, json.encode({name: runfile_path(ctx, file) for name, file in runtime.items()}))
+    ctx.actions.write(paths, json.encode({
+        checker: {name: runfile_path(ctx, file) for name, file in files.items()}
+        for checker, files in checkers.items()
+    }))
     executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
     ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
     return [DefaultInfo(
         executable = executable,
         runfiles = ctx.runfiles(
-            runtime.values(),
+            [file for files in checkers.values() for file in files.values()],
             transitive_files = ctx.toolchains[JDK].files,
             root_symlinks = {"rules_formal.mirror.json": paths},
         ),
     )]
 
-mirror = rule(implementation = _mirror_impl, executable = True, toolchains = [JDK, TLC, REPLAY_TOOL])
+mirror = rule(
+    implementation = _mirror_impl,
+    attrs = APALACHE_RUNTIME_ATTRS,
+    executable = True,
+    toolchains = [JDK, TLC, REPLAY_TOOL, OPTIONAL_APALACHE],
+)

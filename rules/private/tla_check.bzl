@@ -3,20 +3,14 @@
 load(":claims.bzl", "tlc_check_test")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "SIMULATE_ATTRS")
-load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
+load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "check_expect", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
 load(":tla_tool.bzl", "TOOLCHAINS")
 
 _BARE_EXPECTATIONS = ["pass", "rejected", "property", "deadlock", "assertion", "assumption", "postcondition"]
 _NAMED_EXPECTATIONS = ["invariant", "property", "postcondition"]
 
-def _check_attributes(attr):
-    kind, _, name = attr.expect.partition(":")
-    if attr.expect not in _BARE_EXPECTATIONS and not (kind in _NAMED_EXPECTATIONS and name):
-        choices = _BARE_EXPECTATIONS + [each + ":Name" for each in _NAMED_EXPECTATIONS]
-        fail("`expect` is {}, but must be one of: {}".format(repr(attr.expect), ", ".join(choices)))
-
 def _test(ctx, rule_name, search):
-    _check_attributes(ctx.attr)
+    check_expect(ctx.attr.expect, _BARE_EXPECTATIONS, _NAMED_EXPECTATIONS)
     deps = libraries_of(ctx)
     model = prepare_model(ctx, ctx.file.module, deps)
     heap = heap_megabytes(ctx.attr.heap)

@@ -38,7 +38,7 @@ def _config_beside(module):
     found = native.glob([path.removesuffix(".tla") + ".cfg"], allow_empty = True)
     return found[0] if found else None
 
-def model_target(rule, name, module, kwargs):
+def model_target(rule, name, module, kwargs, finds_config = True):
     """Declares a target that has `MODEL_ATTRS`, with the conveniences of `tla_check`, and its `.update` target.
 
     Args:
@@ -46,8 +46,9 @@ def model_target(rule, name, module, kwargs):
         name: The target's name.
         module: The root module, or None if it comes from elsewhere.
         kwargs: The other attributes.
+        finds_config: Whether a target that names no formula gets the cfg beside its module.
     """
-    if not [key for key in ["config", "spec", "init", "next", "invariants", "properties"] if kwargs.get(key) != None]:
+    if finds_config and not [key for key in ["config", "spec", "init", "next", "invariants", "properties"] if kwargs.get(key) != None]:
         kwargs["config"] = _config_beside(module)
     if type(kwargs.get("check_deadlock")) == "bool":
         kwargs["check_deadlock"] = str(kwargs["check_deadlock"]).lower()

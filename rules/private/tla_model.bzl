@@ -23,13 +23,14 @@ def libraries_of(ctx):
     """Returns the `TlaInfo` of `deps`, and of `module` if a rule made it."""
     return [dep[TlaInfo] for dep in ctx.attr.deps + [ctx.attr.module] if dep and TlaInfo in dep]
 
-def prepare_model(ctx, module, deps):
+def prepare_model(ctx, module, deps, symbolic = None):
     """Extracts what a search depends on, for a rule that has `MODEL_ATTRS`.
 
     Args:
         ctx: The rule's context.
         module: The root module's file.
         deps: The `TlaInfo` of each library.
+        symbolic: For a model that Apalache is to read: its `purpose`, `cinit` and `inductive_invariant`.
 
     Returns:
         The file of the prepared model.
@@ -53,6 +54,7 @@ def prepare_model(ctx, module, deps):
                     for name, formulas in sections.items()
                     if formulas != [FROM_CONFIG]
                 },
+                "symbolic": symbolic,
             },
             "config": input_file(ctx.file.config) if ctx.file.config else None,
             "ignore_layout": ctx.attr.ignore_layout,
@@ -68,6 +70,12 @@ def prepare_model(ctx, module, deps):
     )
     return model
 
+def check_expect(expect, bare, named):
+    """Fails unless `expect` is one of `bare`, or one of `named` with a name."""
+    kind, _, name = expect.partition(":")
+    if expect not in bare and not (kind in named and name):
+        fail("`expect` is {}, but must be one of: {}".format(repr(expect), ", ".join(bare + [each + ":Name" for each in named])))
+
 def require_positive(name, value):
     if value < 1:
         fail("`{}` is {}, but must be at least 1.".format(name, value))
@@ -82,7 +90,7 @@ def heap_megabytes(heap):
 def expand(ctx, attribute, text):
     # TLC runs in a copy of the runfiles, so a location is a path there.
     text = text.replace("$(location ", "$(rootpath ").replace("$(locations ", "$(rootpaths ")
-    return ctx.expand_make_variables(attribute, ctx.expand_location(text, ctx.attr.data), {})
+    return ctx.expand_make_variables(attribute, ctx.expand_location(text, getattr(ctx.attr, "data", [])), {})
 
 def data_file(ctx, module, file):
     """A file goes at its workspace path, and also where it lies from the module, since models name files that way.

@@ -1,5 +1,8 @@
 """The build action that writes a model's behaviours as ITF traces."""
 
+# buildifier: disable=bzl-visibility
+load("//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
+load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
 load(":claims.bzl", "subject_of")
 load(":paths.bzl", "runfile_path")
 load(":tla_check_attrs.bzl", "FROM_CONFIG", "MODEL_ATTRS")
@@ -19,11 +22,16 @@ _STRATEGIES = {
     "transitions": struct(length = None, count = None, predicates = None),
 }
 
+# With Apalache each step costs more than the last, so by default walks are few, and all traces short.
+_APALACHE_LIMIT = 10
+
 def _check_attributes(attr):
-    if attr.engine != "tlc":
-        fail("`engine = \"apalache\"` is not available in this version of rules_formal. Leave `engine` out to use TLC.")
-    if attr.cinit:
-        fail("`cinit` is Apalache's. With TLC, give the values in `constants` or in the cfg.")
+    if attr.engine == "tlc" and attr.cinit:
+        fail("`cinit` needs `engine = \"apalache\"`. With TLC, give the values in `constants` or in the cfg.")
+    if attr.engine == "apalache" and attr.strategy == "transitions":
+        fail("Apalache builds no state graph, so `strategy` must be \"counterexamples\", \"goals\" or \"random\".")
+    if attr.engine == "apalache" and (attr.data or attr.env):
+        fail("`data` and `env` need `engine = \"tlc\"`. Under Apalache, a model reads no files and no environment.")
     for strategy, details in _STRATEGIES.items():
         if details.predicates and getattr(attr, details.predicates) and strategy != attr.strategy:
             fail("`{}` needs `strategy = \"{}\"`, and the strategy is \"{}\".".format(details.predicates, strategy, attr.strategy))
@@ -38,13 +46,17 @@ def _tla_traces_impl(ctx):
     attr, strategy = ctx.attr, _STRATEGIES[ctx.attr.strategy]
     _check_attributes(attr)
     deps = libraries_of(ctx)
-    model = prepare_model(ctx, ctx.file.module, deps)
+    apalache = apalache_runtime(ctx, ctx.toolchains, apalache_jar(ctx, ctx.toolchains)) if attr.engine == "apalache" else {}
+    if apalache:
+        strategy = struct(length = _APALACHE_LIMIT, count = min(strategy.count or 1, _APALACHE_LIMIT), predicates = strategy.predicates)
+    model = prepare_model(ctx, ctx.file.module, deps, {"cinit": attr.cinit or None, "purpose": "traces"} if apalache else None)
     jars = depset(transitive = [dep.jars for dep in deps]).to_list()
     traces = ctx.actions.declare_directory(ctx.label.name)
     run_action(
         ctx,
         kind = "traces",
         request = {
+            "apalache": {name: file.path for name, file in apalache.items()} or None,
             "data": [data_file(ctx, ctx.file.module, file) | {"path": file.path} for file in ctx.files.data],
             "jars": {runfile_path(ctx, jar): jar.path for jar in jars},
             "model": model.path,
@@ -63,7 +75,7 @@ def _tla_traces_impl(ctx):
             "output": traces.path,
             "predicate_attribute": "`{}`".format(strategy.predicates),
         },
-        inputs = [model] + jars + ctx.files.data,
+        inputs = [model] + jars + ctx.files.data + apalache.values(),
         libraries = depset(),
         outputs = [traces],
         mnemonic = "TlaTraces",
@@ -73,26 +85,31 @@ def _tla_traces_impl(ctx):
     )
     return [DefaultInfo(files = depset([traces]), runfiles = ctx.runfiles([traces])), subject_of(ctx)]
 
-_tla_traces = rule(
+_ATTRS = {name: value for name, value in MODEL_ATTRS.items() if name not in ["expect", "tlc_flags"]} | {
+    "actions": attr.string_list(doc = "Definitions that name a step even though they are a choice of other definitions."),
+    "cinit": attr.string(doc = "For Apalache: a predicate on the constants, as a name or an expression."),
+    "count": attr.int(doc = "The number of random walks, or the most traces of another strategy.", default = _UNSET),
+    "engine": attr.string(doc = "The checker that generates.", default = "tlc", values = ["apalache", "tlc"]),
+    "goals": attr.string_list(doc = "For `goals`: state predicates to reach. Each is a name or an expression."),
+    "invariant": attr.string(doc = "For `counterexamples`: the predicate to violate, as a name or an expression."),
+    "length": attr.int(doc = "The most steps in one trace.", default = _UNSET),
+    "max_transitions": attr.int(doc = "The largest state graph to explore.", default = 1000000),
+    "param_vars": attr.string_list(doc = "Variables in which the spec itself records each step's arguments."),
+    "reachable": attr.string_list(doc = "The macro's copy of `goals` or `invariant`, which the prepared model defines."),
+    "seed": attr.int(doc = "Decides the random walks, and the order in which transitions are taken."),
+    "strategy": attr.string(doc = "Which traces to write.", default = "transitions", values = _STRATEGIES.keys()),
+}
+
+_tla_traces = rule(implementation = _tla_traces_impl, attrs = _ATTRS, toolchains = TOOLCHAINS + [REPLAY_TOOL])
+
+# A rule of its own, since asking for Apalache fetches it.
+_apalache_traces = rule(
     implementation = _tla_traces_impl,
-    attrs = {name: value for name, value in MODEL_ATTRS.items() if name not in ["expect", "tlc_flags"]} | {
-        "actions": attr.string_list(doc = "Definitions that name a step even though they are a choice of other definitions."),
-        "cinit": attr.string(doc = "Apalache's predicate on constants."),
-        "count": attr.int(doc = "The number of random walks, or the most traces of another strategy.", default = _UNSET),
-        "engine": attr.string(doc = "The checker that generates.", default = "tlc", values = ["apalache", "tlc"]),
-        "goals": attr.string_list(doc = "For `goals`: state predicates to reach. Each is a name or an expression."),
-        "invariant": attr.string(doc = "For `counterexamples`: the predicate to violate, as a name or an expression."),
-        "length": attr.int(doc = "The most steps in one trace.", default = _UNSET),
-        "max_transitions": attr.int(doc = "The largest state graph to explore.", default = 1000000),
-        "param_vars": attr.string_list(doc = "Variables in which the spec itself records each step's arguments."),
-        "reachable": attr.string_list(doc = "The macro's copy of `goals` or `invariant`, which the prepared model defines."),
-        "seed": attr.int(doc = "Decides the random walks, and the order in which transitions are taken."),
-        "strategy": attr.string(doc = "Which traces to write.", default = "transitions", values = _STRATEGIES.keys()),
-    },
-    toolchains = TOOLCHAINS + [REPLAY_TOOL],
+    attrs = _ATTRS | APALACHE_RUNTIME_ATTRS,
+    toolchains = TOOLCHAINS + [REPLAY_TOOL, OPTIONAL_APALACHE],
 )
 
-def tla_traces(name, module, goals = None, invariant = None, **kwargs):
+def tla_traces(name, module, goals = None, invariant = None, engine = "tlc", **kwargs):
     """A directory of ITF traces of a model, which has the same bytes on every build.
 
     Args:
@@ -100,12 +117,15 @@ def tla_traces(name, module, goals = None, invariant = None, **kwargs):
         module: The root module. It may be in one of `deps`, or stand alone.
         goals: For `strategy = "goals"`: state predicates, each of which gets a shortest path.
         invariant: For `strategy = "counterexamples"`: the predicate that the traces violate.
-        **kwargs: `strategy`, `length`, `count`, `seed`, `view`, `actions`, `param_vars`, `max_transitions`, the
+        engine: `tlc`, or `apalache`, whose `strategy` by default follows from `goals` or `invariant`, and is else `random`.
+        **kwargs: `strategy`, `cinit`, `length`, `count`, `seed`, `view`, `actions`, `param_vars`, `max_transitions`, the
             attributes with which `tla_check` describes a model, and common attributes.
     """
     if "reachable" in kwargs:
         fail("tla_traces has no `reachable`. Use `goals`, with `strategy = \"goals\"`.")
-    if type(invariant) == "select":
-        fail("`invariant` cannot be a select().")
+    if "select" in [type(invariant), type(engine)]:
+        fail("`invariant` and `engine` cannot be a select().")
+    if engine == "apalache":
+        kwargs.setdefault("strategy", "counterexamples" if invariant else "goals" if goals else "random")
     predicates = {"goals": goals, "invariant": invariant, "reachable": [invariant] if invariant else goals}
-    model_target(_tla_traces, name, module, kwargs | predicates)
+    model_target(_apalache_traces if engine == "apalache" else _tla_traces, name, module, kwargs | predicates | {"engine": engine})

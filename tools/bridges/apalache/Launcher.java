@@ -60,6 +60,12 @@ public final class Launcher {
     private static int run(Method tool, String[] arguments) throws ReflectiveOperationException {
         // Apalache changes it for each run.
         String temp = System.getProperty(TEMP_PROPERTY);
+        Long seed = Long.getLong("formal.seed");
+        if (seed != null) {
+            // No option of Apalache's seeds this.
+            Class.forName("scala.util.Random").getMethod("setSeed", long.class)
+                    .invoke(Class.forName("scala.util.Random$").getField("MODULE$").get(null), seed);
+        }
         try {
             return (Integer) tool.invoke(null, (Object) arguments);
         } catch (InvocationTargetException thrown) {

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 pub enum Error {
     /// The server said no, and the session goes on.
     Refused(String),
-    /// The server died or hung. Its session is gone, and the next [`Explorer::load`] starts another server.
+    /// The server died or hung. The next call starts another, and first repeats the calls that were answered.
     Lost(String),
 }
 
@@ -52,27 +52,27 @@ pub struct Explorer {
     /// For one call.
     patience: Duration,
     session: Option<(SocketAddr, Value)>,
+    /// `loadSpec`, and each call since that was answered.
+    journal: Vec<(String, Value)>,
 }
 
 impl Explorer {
     pub fn new(host: Box<dyn Host>, patience: Duration) -> Self {
-        Self { host, patience, session: None }
+        Self { host, patience, session: None, journal: Vec::new() }
     }
 
     pub fn load(&mut self, spec: &Spec<'_>) -> Result<Loaded, Error> {
         if self.session.is_some() {
             // A server that fails at this is replaced below.
             let _ = self.call("disposeSpec", json!({}));
-            self.session = None;
         }
-        let address = self.host.address(Instant::now() + self.patience);
-        let address = address.map_err(|error| Error::Lost(format!("{error:#}")))?;
+        self.journal.clear();
         let sources: Vec<_> = spec.sources.iter().map(|text| BASE64_STANDARD.encode(text)).collect();
         let Spec { init, next, invariants, exports, .. } = spec;
         let parameters =
             json!({"sources": sources, "init": init, "next": next, "invariants": invariants, "exports": exports});
-        let result = self.exchange(address, "loadSpec", &parameters)?;
-        self.session = Some((address, result["sessionId"].clone()));
+        let result = self.open(&parameters)?;
+        self.journal.push(("loadSpec".to_owned(), parameters));
         let count = |name: &str| match result["specParameters"][name].as_array() {
             Some(entries) => Ok(entries.len()),
             None => Err(Error::Refused(format!("the explorer's answer has no `{name}`"))),
@@ -85,9 +85,33 @@ impl Explorer {
         })
     }
 
+    fn open(&mut self, spec: &Value) -> Result<Value, Error> {
+        self.session = None;
+        let address = self.host.address(Instant::now() + self.patience);
+        let address = address.map_err(|error| Error::Lost(format!("{error:#}")))?;
+        let result = self.exchange(address, "loadSpec", spec)?;
+        self.session = Some((address, result["sessionId"].clone()));
+        Ok(result)
+    }
+
     /// Calls any method of the loaded session, and returns its result.
-    pub fn call(&mut self, method: &str, mut parameters: Value) -> Result<Value, Error> {
-        let (address, session) = self.session.clone().ok_or_else(|| Error::Lost("its session has ended".to_owned()))?;
+    pub fn call(&mut self, method: &str, parameters: Value) -> Result<Value, Error> {
+        if self.session.is_none()
+            && let [(_, spec), calls @ ..] = &self.journal.clone()[..]
+        {
+            self.open(spec)?;
+            let restored =
+                calls.iter().try_for_each(|(method, parameters)| self.in_session(method, parameters).map(drop));
+            restored.inspect_err(|_| self.session = None)?;
+        }
+        let result = self.in_session(method, &parameters)?;
+        self.journal.push((method.to_owned(), parameters));
+        Ok(result)
+    }
+
+    fn in_session(&mut self, method: &str, parameters: &Value) -> Result<Value, Error> {
+        let (address, session) = self.session.clone().ok_or_else(|| Error::Refused("no spec is loaded".to_owned()))?;
+        let mut parameters = parameters.clone();
         parameters["sessionId"] = session;
         self.exchange(address, method, &parameters)
     }

@@ -15,6 +15,8 @@ pub enum Finding {
     Holds(Behaviour),
     /// At least one, in the order found.
     Violated(Vec<Behaviour>),
+    /// The runs of a simulation.
+    Sampled(Vec<Behaviour>),
     /// Every execution stops before the full length. If Apalache looked for deadlocks, here is one.
     TooShort(Option<Behaviour>),
     NoInitialState,
@@ -29,6 +31,16 @@ pub enum Finding {
     Failed,
     /// The signs disagree, or one is missing, as this says.
     Unconfirmed(String),
+}
+
+impl Finding {
+    pub fn behaviours(&mut self) -> &mut [Behaviour] {
+        match self {
+            Self::Holds(behaviour) | Self::TooShort(Some(behaviour)) => std::slice::from_mut(behaviour),
+            Self::Violated(behaviours) | Self::Sampled(behaviours) => behaviours,
+            _ => &mut [],
+        }
+    }
 }
 
 /// What is known without the outcome of a search, or else the exit code.
@@ -61,6 +73,18 @@ pub fn of_search(run: &Run, length: u32) -> Finding {
     confirmed_exit_code(run).and_then(|code| search_outcome(run, code, length)).unwrap_or_else(|finding| finding)
 }
 
+/// Of a simulation that checks nothing.
+pub fn of_simulation(run: &Run) -> Finding {
+    let runs = (1..).map_while(|number| run.traces.get(&format!("example{number}")));
+    match (confirmed_exit_code(run), runs.map(|itf| Behaviour::read(itf)).collect::<Result<Vec<_>, _>>()) {
+        (Err(finding), _) => finding,
+        (Ok(0), _) if run.transcript.steps.is_none() => Finding::NoInitialState,
+        (Ok(0), Ok(runs)) if !runs.is_empty() => Finding::Sampled(runs),
+        (_, Err(error)) => Finding::Unconfirmed(error.to_string()),
+        _ => Finding::Unconfirmed("its simulation left no runs".to_owned()),
+    }
+}
+
 fn search_outcome(run: &Run, code: i32, length: u32) -> Result<Finding, Finding> {
     let transcript = &run.transcript;
     let unconfirmed = |reason: &str| Finding::Unconfirmed(reason.to_owned());
@@ -68,7 +92,8 @@ fn search_outcome(run: &Run, code: i32, length: u32) -> Result<Finding, Finding>
     let [outcome] = &transcript.outcomes[..] else { return Err(unconfirmed("it did not state one outcome")) };
     let has_no_model = transcript.errors.iter().any(|error| error.text.ends_with("No SMT model."));
     Ok(match (&**outcome, code) {
-        ("Error", COUNTEREXAMPLE) => {
+        // When it looks for several violations, the end of all executions hides those that it found.
+        ("Error", COUNTEREXAMPLE) | ("ExecutionsTooShort", 0) if transcript.violated.is_some() => {
             let traces = (1..).map_while(|number| run.traces.get(&format!("violation{number}")));
             let traces = traces.map(|itf| Ok(read(itf)?.with_loop_closed())).collect::<Result<Vec<_>, _>>()?;
             if traces.is_empty() || traces.iter().any(|trace| trace.states.is_empty()) {

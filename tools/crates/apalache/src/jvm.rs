@@ -82,6 +82,12 @@ impl Jvm {
         Ok(Self { runtime, flags, root })
     }
 
+    /// Makes `simulate` repeatable.
+    pub fn with_seed(mut self, seed: i64) -> Self {
+        self.flags.push(format!("-Dformal.seed={seed}"));
+        self
+    }
+
     pub fn working_directory(&self) -> PathBuf {
         self.root.path().join("work")
     }

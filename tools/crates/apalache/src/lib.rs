@@ -1,14 +1,18 @@
 //! The adapter for Apalache. One half starts it and puts queries; the other is a pure function of what came back.
 
 pub mod behaviour;
+pub mod checker;
+pub mod explanation;
 pub mod explorer;
 pub mod finding;
 pub mod jvm;
+pub mod naming;
 pub mod pipe;
 pub mod query;
 pub mod server;
 pub mod signatures;
 pub mod transcript;
+mod typed_values;
 pub mod types;
 
 pub use jvm::{Jvm, Runtime};

@@ -22,7 +22,8 @@ pub enum Behaviours {
 /// Each formula is a definition of the module.
 #[derive(Clone, Debug)]
 pub struct Query {
-    pub module: String,
+    /// The file of the root module.
+    pub input: String,
     pub behaviours: Behaviours,
     pub cinit: Option<String>,
     pub invariants: Vec<String>,
@@ -44,7 +45,7 @@ impl Query {
             arguments.extend((!names.is_empty()).then(|| format!("--{flag}={}", names.join(","))));
         }
         arguments.extend(self.flags.iter().cloned());
-        arguments.push(format!("{}.tla", self.module));
+        arguments.push(self.input.clone());
         arguments
     }
 }

@@ -33,11 +33,18 @@ struct Declaration {
     formal_params: Vec<Declaration>,
 }
 
-/// Every operator that the module defines or imports, `LOCAL` ones included, sorted by name.
-pub fn of_operators(json: &str) -> Result<Vec<Signature>> {
+fn declarations(json: &str, kind: &'static str) -> Result<impl Iterator<Item = Declaration>> {
     let root: Root = serde_json::from_str(json).context("cannot understand the module that Apalache wrote")?;
     ensure!(root.version.starts_with("1."), "Apalache wrote version {} of its JSON, and we read 1", root.version);
-    let declarations = root.modules.into_iter().flat_map(|module| module.declarations);
+    Ok(root.modules.into_iter().flat_map(|module| module.declarations).filter(move |each| each.kind == kind))
+}
+
+pub fn variables(json: &str) -> Result<Vec<String>> {
+    Ok(declarations(json, "TlaVarDecl")?.map(|variable| variable.name).collect())
+}
+
+/// Every operator that the module defines or imports, `LOCAL` ones included, sorted by name.
+pub fn of_operators(json: &str) -> Result<Vec<Signature>> {
     let signature = |operator: Declaration| Signature {
         name: operator.name,
         parameter_names: operator.formal_params.into_iter().map(|parameter| parameter.name).collect(),
@@ -46,7 +53,7 @@ pub fn of_operators(json: &str) -> Result<Vec<Signature>> {
             result => (Vec::new(), result),
         }),
     };
-    let mut signatures: Vec<_> = declarations.filter(|each| each.kind == "TlaOperDecl").map(signature).collect();
+    let mut signatures: Vec<_> = declarations(json, "TlaOperDecl")?.map(signature).collect();
     signatures.sort_by(|one, other| one.name.cmp(&other.name));
     Ok(signatures)
 }

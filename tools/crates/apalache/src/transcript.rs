@@ -123,7 +123,7 @@ impl Transcript {
             self.solver_gave_up = true;
         } else if text.starts_with("State ") && text.ends_with(" violated.") {
             let words: Vec<_> = text.split(' ').collect();
-            if let [_, _, kind @ ("state" | "action"), "invariant", number, ..] = words[..] {
+            if let [_, _, kind @ ("state" | "action" | "trace"), "invariant", number, ..] = words[..] {
                 let conjunct = number.parse().ok().map(|number| Conjunct { is_about_steps: kind == "action", number });
                 self.violated = self.violated.or(conjunct);
             }
@@ -149,9 +149,10 @@ impl Transcript {
     }
 
     /// The invariant that has the violated conjunct.
-    pub fn violated_invariant(&self, is_about_steps: impl Fn(&str) -> bool) -> Option<&str> {
+    pub fn violated_invariant(&self, action_invariants: &[String]) -> Option<&str> {
         let violated = self.violated?;
-        let of_its_kind = self.invariants.iter().filter(|(name, _)| is_about_steps(name) == violated.is_about_steps);
+        let of_its_kind =
+            self.invariants.iter().filter(|(name, _)| action_invariants.contains(name) == violated.is_about_steps);
         let mut conjuncts: Vec<_> =
             of_its_kind.flat_map(|(name, count)| (0..*count).map(move |index| (index.to_string(), &**name))).collect();
         // Each invariant counts its own from 0, and Apalache then sorts them all by that number, as text.

@@ -1,3 +1,34 @@
-//! The actions and tests behind apalache_check.
+//! The test behind `apalache_check`. Starlark writes a request, and this carries it out.
 
-fn main() {}
+mod check;
+mod counterexample;
+mod judge;
+mod log;
+mod stages;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result};
+use formal_core::runfiles::Runfiles;
+use formal_core::{diagnostic, files};
+use serde::Deserialize;
+use std::process::ExitCode;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Check(check::Request),
+}
+
+fn run() -> Result<u8> {
+    let runfile = std::env::var("FORMAL_REQUEST").context("this program is run by apalache_check, of rules_formal")?;
+    let Request::Check(request) = files::read_json(&Runfiles::locate()?.path(&runfile)?)?;
+    check::run(&request)
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(run().unwrap_or_else(|error| {
+        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        2
+    }))
+}

@@ -1,7 +1,9 @@
 //! The action of `tla_traces`.
 
+use crate::generate::with_apalache::Generator;
 use crate::generate::{self, Bounds, Options, Spec, Strategy};
 use anyhow::Result;
+use apalache::checker::Checker;
 use formal_core::diagnostic::{Diagnostic, Diagnostics};
 use formal_core::files;
 use serde::Deserialize;
@@ -15,6 +17,8 @@ use tlc::runtime::Runtime;
 #[derive(Deserialize)]
 pub struct Request {
     runtime: Runtime,
+    /// If it is the engine.
+    apalache: Option<apalache::Runtime>,
     model: PathBuf,
     options: Options,
     /// The attribute that gave the model's `reachable` predicates.
@@ -46,19 +50,33 @@ pub fn build(request: &Request) -> Result<()> {
         .for_each(|addition| as_written(&mut addition.name));
     Diagnostics::check(model.diagnostics.iter().filter(|each| each.is_error()).cloned().collect())?;
 
-    // A remote worker may have no other writable directory.
-    let jvm = Jvm::stage(&request.runtime, request.output.parent().unwrap_or(&request.output))?;
-    for file in &request.data {
-        let places = file.paths.iter().map(|path| jvm.working_directory().join(path));
-        places.filter(|place| !place.exists()).try_for_each(|place| files::copy(&file.path, &place))?;
-    }
-    let jars = model.jars.iter().filter_map(|jar| request.jars.get(jar)).map(absolute).collect::<Result<_, _>>()?;
     let mut config = tla_syntax::config::parse(&model.config).map_err(|error| error.in_file("<configuration>"))?;
     if model.symmetry.is_some() {
         eprintln!("{}", Diagnostic::note("SYMMETRY is not used: a program need not treat symmetric values alike."));
     }
     let view = generate::keep_only_behaviours(&mut config);
     let bounds = bounds_of(&model, request.options.strategy);
+    // A remote worker may have no other writable directory.
+    let (scratch, options) = (request.output.parent().unwrap_or(&request.output), &request.options);
+    if let Some(runtime) = &request.apalache {
+        let jvm = apalache::Jvm::stage(runtime, scratch, options.heap_megabytes, &options.jvm_flags)?;
+        let jvm = if options.strategy == Strategy::Random { jvm.with_seed(options.seed) } else { jvm };
+        let checker = Checker::new(jvm, &model)?;
+        let mut generator = Generator { checker, options, remarks: model.diagnostics.clone() };
+        let strategy = format!("{:?}", options.strategy).to_lowercase();
+        let meta =
+            [("source", format!("{}.tla", model.root)), ("strategy", strategy), ("bounds", json!(bounds).to_string())];
+        generator.write(&model.reachable, view.as_deref(), meta.into(), &request.output)?;
+        generator.remarks.iter().for_each(|remark| eprintln!("{remark}"));
+        return Ok(());
+    }
+
+    let jvm = Jvm::stage(&request.runtime, scratch)?;
+    for file in &request.data {
+        let places = file.paths.iter().map(|path| jvm.working_directory().join(path));
+        places.filter(|place| !place.exists()).try_for_each(|place| files::copy(&file.path, &place))?;
+    }
+    let jars = model.jars.iter().filter_map(|jar| request.jars.get(jar)).map(absolute).collect::<Result<_, _>>()?;
     let (root, sources, ignores_layout, predicates) =
         (model.root, model.sources, model.ignores_layout, model.reachable);
     let spec = Spec { root, sources, ignores_layout, config: config.to_string(), view, predicates, jars, bounds };

@@ -1,6 +1,7 @@
 //! Merges a target's attributes into its cfg, and checks the names in both against the model.
 
 use crate::attributes::Expressions;
+use crate::symbolic::{self, Purpose};
 use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::text::did_you_mean;
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword, Literal};
 use tla_syntax::{Name, Position, is_identifier};
 use tlc::USE_NEWER_TLC;
-use tlc::model::{Goal, Model};
+use tlc::model::{Goal, Model, Symbolic};
 use tlc::runtime::Features;
 use tlc::sany::{Symbol, SymbolKind};
 
@@ -36,6 +37,8 @@ pub struct Attributes {
     check_deadlock: Option<bool>,
     reachable: Vec<String>,
     must_fire: Vec<String>,
+    #[serde(default)]
+    pub symbolic: Option<symbolic::Attributes>,
 }
 
 pub struct Merger<'a> {
@@ -45,6 +48,7 @@ pub struct Merger<'a> {
     /// What the user wrote for each definition that was made for an attribute.
     texts: BTreeMap<String, String>,
     reachable: Vec<Goal>,
+    symbolic: Option<Symbolic>,
     pub expressions: Expressions,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -66,15 +70,17 @@ impl<'a> Merger<'a> {
         symbols: &'a BTreeMap<String, Symbol>,
         features: &Features,
     ) -> Self {
-        let (config, path) = file.unzip();
-        let (texts, reachable, expressions, diagnostics) = Default::default();
-        let mut merger =
-            Self { symbols, root, config: config.unwrap_or_default(), texts, reachable, expressions, diagnostics };
+        let (config, path) = file.clone().unzip();
+        let (texts, reachable, symbolic, expressions, diagnostics) = Default::default();
+        let config = config.unwrap_or_default();
+        let mut merger = Self { symbols, root, config, texts, reachable, symbolic, expressions, diagnostics };
         merger.drop_replaced(attributes);
         path.iter().for_each(|path| merger.check_file(path, features));
         merger.add_sections(attributes);
         merger.add_constants(attributes);
-        merger.settle_behaviour(path.is_none() || !attributes.sections.is_empty(), attributes);
+        if attributes.symbolic.as_ref().is_none_or(|symbolic| symbolic.purpose != Purpose::Typecheck) {
+            merger.settle_behaviour(path.is_none() || !attributes.sections.is_empty(), attributes);
+        }
         merger.config.check_deadlock = attributes.check_deadlock.or(merger.config.check_deadlock);
         for text in &attributes.reachable {
             merger.require_if_name(text, "reachable");
@@ -83,6 +89,14 @@ impl<'a> Merger<'a> {
         }
         for action in &attributes.must_fire {
             merger.require(action, "`must_fire`", None);
+        }
+        if let Some(symbolic::Attributes { purpose, cinit, inductive_invariant }) = &attributes.symbolic {
+            merger.diagnostics.extend(symbolic::refusals(&merger.config, *purpose, file.as_ref()));
+            let mut goal =
+                |attribute, text: &String| Goal { name: text.clone(), definition: merger.formula(attribute, text) };
+            let cinit = cinit.as_ref().map(|text| goal("cinit", text));
+            let inductive_invariant = inductive_invariant.as_ref().map(|text| goal("inductive_invariant", text));
+            merger.symbolic = Some(Symbolic { cinit, inductive_invariant, ..Symbolic::default() });
         }
         merger
     }
@@ -182,11 +196,15 @@ impl<'a> Merger<'a> {
         definition
     }
 
+    /// The definition that `text` names, or a new one.
+    fn formula(&mut self, attribute: &'static str, text: &str) -> String {
+        if self.require_if_name(text, attribute) { text.to_owned() } else { self.define(attribute, text) }
+    }
+
     fn add_sections(&mut self, attributes: &Attributes) {
         for (attribute, keyword) in SECTIONS {
             for text in attributes.sections.get(attribute).into_iter().flatten() {
-                let name =
-                    if self.require_if_name(text, attribute) { text.clone() } else { self.define(attribute, text) };
+                let name = self.formula(attribute, text);
                 self.config.sections.entry(keyword).or_default().push(made_up(&name));
             }
         }
@@ -240,8 +258,12 @@ impl<'a> Merger<'a> {
     /// With `may_assume`, a target that names no behaviours gets the conventional ones.
     fn settle_behaviour(&mut self, may_assume: bool, attributes: &Attributes) {
         let has_variables = self.symbols.values().any(|symbol| symbol.kind == SymbolKind::Variable);
-        let conventions: [&[_]; 2] =
+        let mut conventions: [&[_]; 2] =
             [&[(Keyword::Specification, "Spec")], &[(Keyword::Init, "Init"), (Keyword::Next, "Next")]];
+        if attributes.symbolic.is_some() {
+            // Apalache reads a specification only in its plainest form.
+            conventions.reverse();
+        }
         if !self.has_behaviour() && may_assume && has_variables {
             let defined =
                 conventions.iter().find(|names| names.iter().all(|(_, name)| self.symbols.contains_key(*name)));
@@ -296,6 +318,7 @@ impl<'a> Merger<'a> {
             constraints: names(Keyword::Constraint).chain(names(Keyword::ActionConstraint)).collect(),
             symmetry: names(Keyword::Symmetry).next(),
             view: names(Keyword::View).next(),
+            symbolic: self.symbolic.clone(),
             ..Model::default()
         };
         for name in &self.expressions.model_values {

@@ -1,4 +1,4 @@
-//! Decides which module each import means: a source, then TLC's own, then a jar's, then a proof library's stand-in.
+//! Decides which module each import means: a source, then TLC's own, then a jar's, then a stand-in.
 
 use crate::library::{Jar, Library, Module};
 use anyhow::Result;
@@ -11,7 +11,7 @@ use tla_syntax::Name;
 use tla_syntax::known_modules::{self, COMMUNITY_MODULES_LABEL};
 use tlc::model::Source;
 use tlc::runtime::Features;
-use tlc::{USE_NEWER_TLC, proof_library};
+use tlc::{USE_NEWER_TLC, apalache_library, proof_library};
 
 /// All that a target can import.
 pub struct Scope {
@@ -31,6 +31,7 @@ enum Origin {
     Source,
     Jar,
     StandIn,
+    Apalache,
 }
 
 impl Scope {
@@ -48,7 +49,7 @@ impl Scope {
                 self.replace(module);
                 continue;
             };
-            if earlier.source.code != module.source.code {
+            if (&earlier.source.code, &earlier.annotated) != (&module.source.code, &module.annotated) {
                 let (name, one, other) = (module.name(), &earlier.source.path, &module.source.path);
                 return Err(Diagnostic::error(if one == other {
                     format!("{one} is in both a pluscal_library and a tla_library. Keep it in one.")
@@ -130,6 +131,10 @@ impl Scope {
             }
             return Ok(Some((module.clone(), Origin::Jar)));
         }
+        if let Some(text) = apalache_library::text_of(name) {
+            let module = Module::scan(text, &format!("<Apalache>/{name}.tla")).map_err(|error| error.to_string())?;
+            return Ok(Some((module, Origin::Apalache)));
+        }
         let text = proof_library::text_of(name, importer == Origin::StandIn).ok_or_else(|| self.missing(name))?;
         let module = Module::scan(text, &format!("<proof library>/{name}.tla")).map_err(|error| error.to_string())?;
         Ok(Some((module, Origin::StandIn)))
@@ -164,6 +169,18 @@ impl Closure {
 
     pub fn sources(&self) -> Vec<Source> {
         self.modules().map(|module| module.source.clone()).collect()
+    }
+
+    pub fn annotated_sources(&self) -> Vec<Source> {
+        let annotated = |module: &Module| {
+            let code = module.annotated.as_ref().unwrap_or(&module.source.code).clone();
+            Source { code, ..module.source.clone() }
+        };
+        self.modules().map(annotated).collect()
+    }
+
+    pub fn stands_in_for_apalache(&self, module: &str) -> bool {
+        self.modules.get(module).is_some_and(|(_, origin)| *origin == Origin::Apalache)
     }
 
     pub fn has_proofs(&self) -> bool {

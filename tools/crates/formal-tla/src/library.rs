@@ -52,6 +52,9 @@ pub struct Library {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Module {
     pub source: Source,
+    /// The code with its type annotations, if it has any. Only a model for Apalache gets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub annotated: Option<String>,
     pub imports: Vec<Name>,
     pub has_proofs: bool,
     /// For each check that imports this module to report.
@@ -76,8 +79,10 @@ impl Module {
             let message = format!("module {name} must be in a file named {name}.tla. Rename one of the two.");
             return Err(Diagnostic::error(message).at(module.name.position.in_file(path)));
         }
+        let annotated = text.contains("@type").then(|| tla_syntax::module::scan_annotated(text).ok()).flatten();
+        let annotated = annotated.map(|annotated| annotated.code).filter(|code| *code != module.code);
         let source = Source { module: name, path: path.to_owned(), code: module.code, ..Source::default() };
-        Ok(Self { source, imports: module.imports, has_proofs: module.has_proofs, diagnostics: Vec::new() })
+        Ok(Self { source, annotated, imports: module.imports, has_proofs: module.has_proofs, diagnostics: Vec::new() })
     }
 
     pub fn name(&self) -> &str {

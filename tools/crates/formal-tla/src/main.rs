@@ -8,6 +8,7 @@ mod library;
 mod parts;
 mod pluscal;
 mod prepare;
+mod symbolic;
 mod update;
 
 use anyhow::{Context, Result};

@@ -16,7 +16,10 @@ impl<'a> Explained<'a> {
     pub fn new(model: &'a Model) -> Self {
         let names = |goals: &[Goal]| goals.iter().map(|goal| &*goal.name).collect::<Vec<_>>().join(", ");
         let is_behaviour = |line: &&str| ["SPECIFICATION ", "INIT ", "NEXT "].iter().any(|word| line.starts_with(word));
+        let symbolic = model.symbolic.clone().unwrap_or_default();
         let options = [
+            ("cinit", names(symbolic.cinit.as_slice())),
+            ("inductive_invariant", names(symbolic.inductive_invariant.as_slice())),
             ("spec", model.config.lines().filter(is_behaviour).collect::<Vec<_>>().join(" ")),
             ("invariants", names(&model.invariants)),
             ("properties", names(&model.properties)),

@@ -7,6 +7,7 @@ use crate::config::{Attributes, Merger};
 use crate::imports::{Closure, Scope};
 use crate::library::{self, InputFile, Module};
 use crate::pluscal::Options;
+use crate::symbolic;
 use anyhow::Result;
 use formal_core::diagnostic::{self, Diagnostic, Location};
 use formal_core::files;
@@ -44,7 +45,8 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
         }
     };
     let closure = scope.closure(&[&root])?;
-    let mut sources = closure.sources();
+    let is_symbolic = request.attributes.symbolic.is_some();
+    let mut sources = if is_symbolic { closure.annotated_sources() } else { closure.sources() };
     jvm.write_sources(&sources)?;
     let parsed = sany::parse(&jvm, &[&root])?;
     closure.check_parsed(parsed.error_diagnostics(SourceMap::exact(&sources)))?;
@@ -54,6 +56,7 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
         Ok(file) => configure(&jvm, request, &scope, file, &root, &parsed, &mut sources)?,
         Err(error) => Model { diagnostics: diagnostic::from_error(error), ..Model::default() },
     };
+    sources.retain(|source| !(is_symbolic && closure.stands_in_for_apalache(&source.module)));
     for source in &mut sources {
         source.definitions = parsed.definitions.get(&source.module).cloned().unwrap_or_default();
         if request.ignore_layout {
@@ -62,8 +65,10 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     }
     model.sources = sources;
     model.ignores_layout = request.ignore_layout;
-    model.diagnostics.splice(0..0, remarks_on(&closure));
-    add_jars(&scope, &closure, &mut model);
+    model.diagnostics.splice(0..0, remarks_on(&closure, is_symbolic));
+    if !is_symbolic {
+        add_jars(&scope, &closure, &mut model);
+    }
     files::write_json(&request.output, &crate::parts::Explained::new(&model))
 }
 
@@ -86,15 +91,17 @@ fn configure(
     sources: &mut [Source],
 ) -> Result<Model> {
     let mut merger = Merger::merge(file, &request.attributes, root, &parsed.symbols, &scope.features);
-    if merger.expressions.is_empty() || merger.diagnostics.iter().any(Diagnostic::is_error) {
+    if merger.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(merger.into_model(&request.attributes));
     }
     let (index, known_values) = (sources.iter().take_while(|each| each.module != root).count(), merger.model_values());
-    let outcome = merger.expressions.add_to(jvm, sources, index, &known_values)?;
+    let has_expressions = !merger.expressions.is_empty();
+    let outcome = has_expressions.then(|| merger.expressions.add_to(jvm, sources, index, &known_values)).transpose()?;
     let mut model = merger.into_model(&request.attributes);
-    match outcome {
+    match outcome.transpose() {
         Err(errors) => model.diagnostics.extend(errors),
-        Ok(parsed) => {
+        Ok(with_expressions) => {
+            let parsed = with_expressions.as_ref().unwrap_or(parsed);
             let is_about_steps = |definition| parsed.symbols.get(definition).is_some_and(|symbol| symbol.level > 1);
             for goal in model.reachable.iter().filter(|goal| is_about_steps(&goal.definition)) {
                 let message = format!(
@@ -102,6 +109,9 @@ fn configure(
                     goal.name
                 );
                 model.diagnostics.push(Diagnostic::error(message));
+            }
+            if let Some(attributes) = &request.attributes.symbolic {
+                symbolic::complete(&mut model, sources, parsed, attributes.purpose);
             }
         }
     }
@@ -117,13 +127,16 @@ fn forget_layout(source: &mut Source) {
     (source.code, source.translation) = (code, None);
 }
 
-fn remarks_on(closure: &Closure) -> Vec<Diagnostic> {
+fn remarks_on(closure: &Closure, is_symbolic: bool) -> Vec<Diagnostic> {
     let mut remarks: Vec<_> = closure.modules().flat_map(|module| module.diagnostics.clone()).collect();
     if closure.has_proofs() {
-        remarks.push(Diagnostic::note("Proofs were not checked: TLC only parses them."));
+        let checker = if is_symbolic { "Apalache" } else { "TLC" };
+        remarks.push(Diagnostic::note(format!("Proofs were not checked: {checker} only parses them.")));
     }
     for module in closure.own_modules() {
-        if let Some(operator) = words(&module.source.code).find(|word| RANDOM_OPERATORS.contains(word)) {
+        if is_symbolic {
+            remarks.extend(symbolic::remark_on(&module.source));
+        } else if let Some(operator) = words(&module.source.code).find(|word| RANDOM_OPERATORS.contains(word)) {
             let path = &module.source.path;
             remarks.push(Diagnostic::note(format!("{path} uses {operator}. The search covers only the values drawn.")));
         }

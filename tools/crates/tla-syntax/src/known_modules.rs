@@ -14,6 +14,7 @@ pub enum Origin {
 const STANDARD: &str = "Bags FiniteSets Integers Naturals Randomization RealTime Reals Sequences TLC Toolbox";
 const PROOF_LIBRARIES: &str = "BagsTheorems FiniteSetTheorems FiniteSetsExtTheorems FoldsTheorems FunctionTheorems \
     NaturalsInduction SequenceOpTheorems SequenceOps SequenceTheorems SequencesExtTheorems TLAPS WellFoundedInduction";
+const APALACHE: &str = "Apalache Option Variants";
 const NEWER_TLC: &str = "Json TLCExt";
 const COMMUNITY: &str = "BagsExt Bitwise CSV Combinatorics DifferentialEquations DyadicRationals FiniteSetsExt Folds \
     Functions GraphViz Graphs HTML IOUtils Relation SVG SequencesExt ShiViz Statistics UndirectedGraphs VectorClocks";
@@ -22,6 +23,7 @@ pub fn origin(module: &str) -> Option<Origin> {
     let lists = [
         (STANDARD, Origin::BuiltIn),
         (PROOF_LIBRARIES, Origin::BuiltIn),
+        (APALACHE, Origin::BuiltIn),
         (NEWER_TLC, Origin::NewerTlc),
         (COMMUNITY, Origin::Community),
     ];

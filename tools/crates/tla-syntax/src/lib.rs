@@ -2,6 +2,7 @@
 //!
 //! They take text as [`formal_core::files::read_source`] returns it.
 
+pub mod annotations;
 pub mod config;
 pub mod known_modules;
 mod lexer;

@@ -18,11 +18,19 @@ pub struct Module {
 const PROOF_KEYWORDS: [&str; 5] = ["PROOF", "BY", "OBVIOUS", "OMITTED", "QED"];
 
 pub fn scan(text: &str) -> Result<Module, SyntaxError> {
+    scan_into(Scanned::default(), text)
+}
+
+/// Like [`scan`], but the code keeps Apalache's type annotations.
+pub fn scan_annotated(text: &str) -> Result<Module, SyntaxError> {
+    scan_into(Scanned { keeps_annotations: true, ..Scanned::default() }, text)
+}
+
+fn scan_into(mut file: Scanned, text: &str) -> Result<Module, SyntaxError> {
     let mut lexer = Lexer::new(text);
     let start = Position { line: 1, column: 1 };
     let prose = lexer.take_until_module();
     let prose = prose.ok_or_else(|| SyntaxError::new(start, "there is no line like `---- MODULE Name ----` here"))?;
-    let mut file = Scanned::default();
     file.blank(prose);
     file.module(&mut lexer)?;
 
@@ -84,6 +92,21 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || lexer.next_code().ok()?).filter(|token| token.kind == Kind::Word).map(|token| token.text)
 }
 
+/// Where `name` first stands in `code`, which is where it is declared or defined.
+pub fn first_mention(code: &str, name: &str) -> Option<Position> {
+    let mut lexer = Lexer::new(code);
+    std::iter::from_fn(move || lexer.next_code().ok()?).find(|token| token.text == name).map(|token| token.position)
+}
+
+/// `code` with each name replaced for which `replacement` has a text.
+pub fn replace_words(code: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+    let (mut lexer, mut replaced) = (Lexer::new(code), String::new());
+    while let Ok(Some(token)) = lexer.next_token() {
+        replaced += replacement(token.text).filter(|_| token.kind == Kind::Word).as_deref().unwrap_or(token.text);
+    }
+    replaced + lexer.rest()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Expecting {
     Anything,
@@ -99,6 +122,7 @@ struct Scanned {
     defined: Vec<Name>,
     imports: Vec<Name>,
     has_proofs: bool,
+    keeps_annotations: bool,
 }
 
 impl Scanned {
@@ -114,12 +138,19 @@ impl Scanned {
 
     /// Reads one module, with any that are nested in it.
     fn module(&mut self, lexer: &mut Lexer<'_>) -> Result<(), SyntaxError> {
-        let mut open = Vec::new();
+        let (mut open, mut gap) = (Vec::new(), Vec::new());
         let mut expecting = Expecting::Anything;
         while let Some(token) = lexer.next_token()? {
             if !token.is_code() {
-                self.blank(token.text);
+                if self.keeps_annotations {
+                    gap.push(token)
+                } else {
+                    self.blank(token.text)
+                }
                 continue;
+            }
+            for (piece, is_needed) in crate::annotations::sift(&std::mem::take(&mut gap)) {
+                if is_needed { self.code.push_str(piece) } else { self.blank(piece) }
             }
             self.code.push_str(token.text);
             expecting = self.note(&token, expecting)?;

@@ -3,6 +3,7 @@
 //! Each has two halves. One makes a command, and the other is a pure function of what that command printed.
 
 pub mod advice;
+pub mod apalache_library;
 mod counterexample;
 mod event;
 pub mod flags;

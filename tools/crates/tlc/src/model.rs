@@ -29,6 +29,22 @@ pub struct Model {
     pub jars: Vec<String>,
     /// An error among these makes the check incomplete, with no search.
     pub diagnostics: Vec<Diagnostic>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symbolic: Option<Symbolic>,
+}
+
+/// What only a model for Apalache has. Its sources keep their type annotations, and define the values of constants.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Symbolic {
+    pub variables: Vec<String>,
+    pub cinit: Option<Goal>,
+    pub inductive_invariant: Option<Goal>,
+    /// The definitions of those invariants that are about a step.
+    pub action_invariants: Vec<String>,
+    /// The constants and definitions that Apalache must replace.
+    pub overridden: Vec<String>,
+    /// Each model value, by the string that stands for it.
+    pub model_values: BTreeMap<String, String>,
 }
 
 /// A formula to check. For one that the target gives as an expression, the two fields differ.
@@ -48,6 +64,22 @@ pub struct Source {
     pub definitions: Vec<Extent>,
     /// The lines that were added for the target's attributes, each named by its attribute and text.
     pub additions: Vec<Extent>,
+}
+
+impl Source {
+    /// Adds to the end of the module. Each addition is what messages call it, and its text.
+    pub fn append(&mut self, additions: impl IntoIterator<Item = (String, String)>) {
+        let end = self.code.split_off(tla_syntax::module::end_of_first_module(&self.code));
+        if !self.code.ends_with('\n') {
+            self.code.push('\n');
+        }
+        for (name, text) in additions {
+            let first = self.code.lines().count() as u32 + 1;
+            self.additions.push(Extent { name, lines: (first, first + text.lines().count() as u32 - 1) });
+            self.code.extend([&text, "\n"]);
+        }
+        self.code += &end;
+    }
 }
 
 /// Lines that the PlusCal translator wrote in the build, which the user's file lacks.

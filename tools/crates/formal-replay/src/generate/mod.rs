@@ -1,6 +1,8 @@
 //! Generates traces. An engine takes a [`Spec`] and [`Options`], and fills a directory with numbered ITF files.
 
+pub mod itf_file;
 mod refusal;
+pub mod with_apalache;
 
 use anyhow::{Context, Result};
 use formal_core::diagnostic::Diagnostic;
@@ -40,7 +42,7 @@ pub struct Spec {
     pub bounds: Bounds,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Strategy {
     #[default]

@@ -1,7 +1,10 @@
 //! A server for the ModelMirrors protocol, over stdio. docs/mirror.md says where it differs.
 
+mod engine;
+mod explore;
 mod registration;
 mod replay;
+mod runtime;
 mod spec;
 mod with_tlc;
 
@@ -112,14 +115,14 @@ fn serve(client: &mut Client, registration: Registration, line: &[u8]) -> Result
         }
         Registration::Generate(generation) => {
             let directory = scratch()?;
-            with_tlc::generate(&generation, directory.path())?;
+            engine::generate(&generation, directory.path())?;
             let traces = files_at(directory.path())?.into_iter().map(TraceSource::File).collect();
             let reading = reading(Some(Vec::from_iter(generation.options.param_vars)));
             Replay { traces, reading, goes_on_after_mismatch: generation.is_older_shape }.run(client)
         }
         Registration::OnlyGenerate { generation, destination } => {
             let directory = scratch()?;
-            with_tlc::generate(&generation, directory.path())?;
+            engine::generate(&generation, directory.path())?;
             let generated = files_at(directory.path())?;
             let paths = match destination {
                 Some(destination) => copy_into(&generated, &clients_path(&destination))?,
@@ -133,7 +136,7 @@ fn serve(client: &mut Client, registration: Registration, line: &[u8]) -> Result
             client.say(&json!({"proto_step": "spec_validated", "result": result}));
             Ok(0)
         }
-        Registration::Explore(name) => bail!("{name} needs Apalache's explorer, and this mirror has only TLC"),
+        Registration::Explore(exploration) => explore::serve(client, &exploration),
     }
 }
 
@@ -162,5 +165,5 @@ fn validate(generation: &Generation, directory: &Path) -> Result<serde_json::Val
     if !(1..=MAX_VALIDATION_BOUND).contains(&generation.length) {
         bail!("`bound` is {}, but must be from 1 to {MAX_VALIDATION_BOUND}", generation.length);
     }
-    Ok(with_tlc::find_defect(generation, directory)?.map_or(json!("valid"), |defect| json!({"invalid": defect})))
+    Ok(engine::find_defect(generation, directory)?.map_or(json!("valid"), |defect| json!({"invalid": defect})))
 }

@@ -23,7 +23,15 @@ pub enum Registration {
         destination: Option<PathBuf>,
     },
     Validate(Generation),
-    Explore(String),
+    Explore(Exploration),
+}
+
+pub struct Exploration {
+    pub sources: Vec<String>,
+    pub invariants: Vec<String>,
+    pub exports: Vec<String>,
+    /// None for a session, in which the client leads.
+    pub max_steps: Option<u64>,
 }
 
 /// An empty string counts as absent, like null.
@@ -51,6 +59,17 @@ pub struct Generation {
     pub is_older_shape: bool,
 }
 
+impl Generation {
+    /// The length, and `count`.
+    pub fn limits(&self, count: i64) -> anyhow::Result<(u32, u32)> {
+        let within = |name: &str, value: i64, least: i32| match i32::try_from(value) {
+            Ok(value) if value >= least => Ok(value as u32),
+            _ => Err(anyhow::anyhow!("`{name}` is {value}, but must be from {least} to {}", i32::MAX)),
+        };
+        Ok((within("lengthBound", self.length, 0)?, within("numTraces", count, 1)?))
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct TraceOptions {
@@ -64,7 +83,7 @@ struct InlineSpec {
 }
 
 /// Each member's name, and where its value lies. Inline traces may hold what `serde_json` would round or refuse.
-struct Message<'a> {
+pub struct Message<'a> {
     line: &'a [u8],
     members: Vec<(String, Range<usize>)>,
 }
@@ -76,7 +95,7 @@ fn extent(json: &mut Scanner<'_>) -> Result<Range<usize>, Box<formal_core::itf::
 }
 
 impl<'a> Message<'a> {
-    fn read(line: &'a [u8]) -> Result<Self, String> {
+    pub fn read(line: &'a [u8]) -> Result<Self, String> {
         let (mut json, mut members) = (Scanner::over(line), Vec::new());
         json.skip_byte_order_mark()
             .and_then(|()| json.object(|json, key| extent(json).map(|range| members.push((key, range)))))
@@ -90,12 +109,16 @@ impl<'a> Message<'a> {
         self.members.iter().find(|(key, _)| key == name).map(|(_, range)| range.clone())
     }
 
+    pub fn text(&self, name: &str) -> Option<&'a [u8]> {
+        self.range(name).map(|range| &self.line[range])
+    }
+
     fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, String> {
         let read = |range| serde_json::from_slice::<Value>(&self.line[range]).and_then(serde_json::from_value);
         self.range(name).map(read).transpose().map_err(|error| format!("in `{name}`: {error}"))
     }
 
-    fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, String> {
+    pub fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, String> {
         self.optional(name)?.ok_or_else(|| format!("the message has no `{name}`"))
     }
 
@@ -149,7 +172,13 @@ pub fn read(line: &[u8]) -> Result<Registration, String> {
             length: message.required("bound")?,
             ..message.generation(TraceOptions::default())?
         }),
-        "register_explore" | "register_explore_session" => Registration::Explore(name),
+        "register_explore" | "register_explore_session" => Registration::Explore(Exploration {
+            sources: message.required::<InlineSpec>("spec")?.sources,
+            invariants: message.optional("invariants")?.unwrap_or_default(),
+            exports: message.optional("exports")?.unwrap_or_default(),
+            max_steps: Some(message.optional("maxSteps")?.unwrap_or(DEFAULT_LENGTH as u64))
+                .filter(|_| name == "register_explore"),
+        }),
         "report_state" => return Err("Expected Register message".to_owned()),
         other if other.starts_with("explore_") => return Err("Expected Register message".to_owned()),
         other => return Err(format!("Unknown ClientMessage tag: {}", formal_core::text::shortened(other, 100))),

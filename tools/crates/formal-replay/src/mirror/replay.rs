@@ -65,7 +65,7 @@ impl<'a> Replay<'a> {
 }
 
 /// Whether the client's state matches. The error is the text of a `protocol_error`.
-fn exchange(client: &mut Client, mut step: Step) -> Result<bool, String> {
+pub fn exchange(client: &mut Client, mut step: Step) -> Result<bool, String> {
     let values = step.values.iter_mut().chain(step.parameters.iter_mut().map(|(_, value)| value));
     values.for_each(|value| change_keys(value, key_as_text));
     wire::write_step(&mut client.outbox, &step);
@@ -84,7 +84,7 @@ fn exchange(client: &mut Client, mut step: Step) -> Result<bool, String> {
 }
 
 /// ModelMirrors sends a map's integer keys as text, and its clients expect that.
-fn key_as_text(key: &mut Value) {
+pub fn key_as_text(key: &mut Value) {
     if let Value::Int(_) | Value::BigInt(_) = key {
         *key = Value::Str(key.to_string());
     }
@@ -98,7 +98,7 @@ fn key_as_integer(key: &mut Value) {
     }
 }
 
-fn change_keys(value: &mut Value, change: fn(&mut Value)) {
+pub fn change_keys(value: &mut Value, change: fn(&mut Value)) {
     match value {
         Value::Seq(items) | Value::Tuple(items) | Value::Set(items) => {
             items.iter_mut().for_each(|item| change_keys(item, change));

@@ -7,10 +7,12 @@ use formal_core::diagnostic::Diagnostic;
 use formal_core::files;
 use std::collections::BTreeSet;
 use std::path::Path;
-use tla_syntax::module::{Module, scan};
+use tla_syntax::module::{Module, scan, scan_annotated};
 use tlc::model::Source;
 
-const APALACHE_MODULES: [&str; 3] = ["Apalache", "Variants", "Option"];
+/// What Apalache has itself, or replaces with its own.
+const APALACHES_OWN: &str = "Apalache Bags BagsExt FiniteSets FiniteSetsExt Folds Functions Integers Json Naturals Option \
+    Randomization RealTime Reals Sequences SequencesExt TLC TLCExt Toolbox Variants";
 const TAB_WIDTH: usize = 8;
 
 struct Scanned {
@@ -20,7 +22,7 @@ struct Scanned {
 }
 
 fn scanned(text: &str, path: &str) -> Result<Scanned, Diagnostic> {
-    let module = scan(&without_tabs(text)).map_err(|error| error.in_file(path))?;
+    let module = scan_annotated(&without_tabs(text)).map_err(|error| error.in_file(path))?;
     Ok(Scanned { module, path: path.to_owned(), is_stand_in: false })
 }
 
@@ -60,10 +62,17 @@ fn from_file(path: &Path) -> Result<Scanned> {
     Ok(scanned(&files::read_source(&clients_path(path), &shown)?, &shown)?)
 }
 
-/// The root comes first. TLC has `standard_modules` itself.
-pub fn modules(generation: &Generation, standard_modules: &BTreeSet<String>) -> Result<Vec<Source>> {
-    let root = &generation.options.spec_path;
-    let mut modules = match &generation.sources {
+pub fn for_tlc(generation: &Generation, standard_modules: &BTreeSet<String>) -> Result<Vec<Source>> {
+    modules(generation.sources.as_deref(), &generation.options.spec_path, &|name| standard_modules.contains(name))
+}
+
+pub fn for_apalache(sources: Option<&[String]>, root: &Path) -> Result<Vec<Source>> {
+    modules(sources, root, &|name| APALACHES_OWN.split(' ').any(|own| own == name))
+}
+
+/// The root comes first. The checker has its standard modules itself.
+fn modules(sources: Option<&[String]>, root: &Path, is_standard: &dyn Fn(&str) -> bool) -> Result<Vec<Source>> {
+    let mut modules = match sources {
         Some(sources) => inline(sources)?,
         None if root.as_os_str().is_empty() => bail!("the registration has neither a `specPath` nor a `spec`"),
         None => vec![from_file(root)?],
@@ -77,18 +86,18 @@ pub fn modules(generation: &Generation, standard_modules: &BTreeSet<String>) -> 
             let refuse = |cause: String| Diagnostic::error(cause).at(import.position.in_file(&importer));
             if modules.iter().any(|each| each.module.name.text == name) {
                 continue;
-            } else if generation.sources.is_none() && clients_path(&beside).is_file() {
+            } else if sources.is_none() && clients_path(&beside).is_file() {
                 let found = from_file(&beside)?;
                 if found.module.name.text != name {
                     return Err(refuse(format!("{} holds module {}", beside.display(), found.module.name.text)).into());
                 }
                 modules.push(found);
-            } else if standard_modules.contains(name) {
+            } else if is_standard(name) {
                 continue;
             } else if let Some(text) = tlc::proof_library::text_of(name, is_stand_in) {
                 modules.push(Scanned { is_stand_in: true, ..scanned(text, name)? });
-            } else if APALACHE_MODULES.contains(&name) {
-                return Err(refuse(format!("module {name} comes with Apalache, and this mirror has only TLC")).into());
+            } else if let Some(text) = tlc::apalache_library::text_of(name) {
+                modules.push(scanned(text, name)?);
             } else {
                 return Err(refuse(format!(
                     "cannot find module {name}. Put it beside the spec, or among its `sources`."

@@ -1,28 +1,23 @@
 //! Does with TLC what ModelMirrors asks of Apalache, and refuses what TLC cannot do.
 
 use super::registration::Generation;
+use super::runtime::{self, HEAP_MEGABYTES};
 use super::{files_at, spec};
 use crate::generate::{self, EVENT_MARKER, Generated, Options, Spec, Strategy};
 use crate::step::{Reading, Steps};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use formal_core::diagnostic::Diagnostics;
-use formal_core::files;
 use formal_core::itf::ItfReader;
-use formal_core::runfiles::Runfiles;
 use formal_core::text::counted;
 use serde::Deserialize;
 use std::path::Path;
 use tlc::jvm::Jvm;
-use tlc::model::{Extent, Goal, Source};
-use tlc::runtime::Runtime;
+use tlc::model::{Goal, Source};
 use tlc::sany::{self, Parsed, SymbolKind};
 use tlc::source_map::SourceMap;
 
-/// At the root of the mirror's runfiles.
-const RUNTIME_RUNFILE: &str = "rules_formal.mirror.json";
 const INVARIANT: &str = "FormalMirrorInvariant";
 const MAX_TRANSITIONS: u32 = 1_000_000;
-const HEAP_MEGABYTES: u64 = 2048;
 
 /// A conjunct `name = ...` of the constants' predicate. Positions are lines and columns, and `end` is inclusive.
 #[derive(Deserialize)]
@@ -63,26 +58,10 @@ pub fn find_defect(generation: &Generation, directory: &Path) -> Result<Option<S
     Ok(Some(defect))
 }
 
-fn runtime() -> Result<Runtime> {
-    let find = || {
-        let runfiles = Runfiles::locate()?;
-        files::read_json::<Runtime>(&runfiles.path(RUNTIME_RUNFILE)?)?.found_in(&runfiles)
-    };
-    find()
-        .context("cannot find TLC. Start the mirror where Bazel built it, beside mirror.runfiles, or list it in `data`")
-}
-
 fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path) -> Result<Generated> {
-    let within = |name: &str, value: i64, least: u32| {
-        let value_in_range =
-            i32::try_from(value).ok().and_then(|value| u32::try_from(value).ok()).filter(|value| *value >= least);
-        value_in_range.with_context(|| format!("`{name}` is {value}, but must be from {least} to {}", i32::MAX))
-    };
-    let (length, count) = (Some(within("lengthBound", generation.length, 0)?), Some(within("numTraces", count, 1)?));
-    let runtime = runtime()?;
-    let mut sources = spec::modules(generation, &runtime.read_features()?.standard_modules)?;
-    let unused = if std::env::var_os("APALACHE_MC").is_some() { " APALACHE_MC is not used." } else { "" };
-    eprintln!("mirror: this mirror has no Apalache, so it uses TLC.{unused}");
+    let (length, count) = generation.limits(count)?;
+    let (length, count, runtime) = (Some(length), Some(count), runtime::tlc()?);
+    let mut sources = spec::for_tlc(generation, &runtime.read_features()?.standard_modules)?;
 
     let (jvm, root) = (Jvm::stage(&runtime, &std::env::temp_dir())?, sources[0].module.clone());
     jvm.write_sources(&sources)?;
@@ -118,7 +97,7 @@ fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path
         additions.push((format!("the value of {name}"), format!("FormalMirrorValueOf{name} == (\n{expression}\n)")));
     }
     additions.extend(const_init.map(|name| (format!("`constInit` {name}"), format!("ASSUME {name}"))));
-    append(&mut sources[0], additions);
+    sources[0].append(additions);
 
     let predicates = vec![Goal { name: invariants.join(", "), definition: INVARIANT.to_owned() }];
     let spec = Spec {
@@ -184,16 +163,4 @@ fn text_of(value: &ConstantValue, sources: &[Source]) -> Option<String> {
     };
     let lines = code.lines().zip(1..).filter(|(_, row)| (value.start.0..=value.end.0).contains(row));
     Some(lines.map(kept).collect::<Vec<_>>().join("\n"))
-}
-
-/// Each addition is what messages call it, and its text.
-fn append(root: &mut Source, additions: Vec<(String, String)>) {
-    let end = root.code.split_off(tla_syntax::module::end_of_first_module(&root.code));
-    root.code.push('\n');
-    for (name, text) in additions {
-        let first = root.code.lines().count() as u32 + 1;
-        root.additions.push(Extent { name, lines: (first, first + text.lines().count() as u32 - 1) });
-        root.code.extend([&text, "\n"]);
-    }
-    root.code += &end;
 }

@@ -1,0 +1,221 @@
+//! Turns the answers to a mode's queries into a result. It starts nothing, and reads no file.
+
+use crate::stages::Stage;
+use apalache::behaviour::Behaviour;
+use apalache::checker::Answer;
+use apalache::explanation;
+use apalache::finding::Finding;
+use formal_core::diagnostic::Diagnostic;
+use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use formal_core::text::counted;
+use serde_json::json;
+use tlc::model::{Goal, Model};
+use tlc::source_map::SourceMap;
+
+pub struct Judge<'a> {
+    model: &'a Model,
+    /// The target's `length`.
+    length: u32,
+    stages: &'a [Stage],
+    result: &'a mut CheckResult,
+}
+
+pub enum Next {
+    Continue,
+    /// The result has its verdict. These are the states to show.
+    Stop(Option<Behaviour>),
+}
+
+fn listed(goals: &[&[Goal]]) -> String {
+    match goals.iter().copied().flatten().map(|goal| &*goal.name).collect::<Vec<_>>()[..] {
+        [ref others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        ref one_or_none => one_or_none.concat(),
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(model: &'a Model, length: u32, stages: &'a [Stage], result: &'a mut CheckResult) -> Self {
+        for property in stages.iter().flat_map(|stage| stage.goals(model).iter().map(|goal| stage.property(goal))) {
+            if !result.properties.iter().any(|earlier| earlier.property == property) {
+                result.properties.push(PropertyResult { property, status: Status::Unknown });
+            }
+        }
+        let cinit = model.symbolic.as_ref().and_then(|symbolic| symbolic.cinit.as_ref());
+        result.bounds.extend(cinit.map(|cinit| ("cinit", json!(cinit.name))));
+        result.bounds.extend((!model.constants.is_empty()).then(|| ("constants", json!(model.constants))));
+        Self { model, length, stages, result }
+    }
+
+    /// Takes the answer of each stage in turn.
+    pub fn hear(&mut self, stage: Stage, answer: Answer, map: SourceMap<'_>) -> Next {
+        let news = explanation::diagnostics(&answer, map);
+        let news: Vec<_> = news.into_iter().filter(|each| !self.result.diagnostics.contains(each)).collect();
+        self.result.diagnostics.extend(news);
+        self.result.metrics.insert("queries", json!(self.stages.iter().take_while(|each| **each != stage).count() + 1));
+        if let (Some(count), false) = (answer.transcript.transitions, stage == Stage::Properties) {
+            self.result.metrics.insert("symbolic_transitions", json!(count));
+        }
+        if let Some(fairness) = &answer.transcript.ignored_fairness {
+            if !self.model.properties.is_empty() && !matches!(answer.finding, Finding::Violated(_)) {
+                return self.stop(
+                    Verdict::Incomplete,
+                    format!(
+                        "The properties were not checked: Apalache would ignore the fairness in the specification \
+                     ({fairness}). To check them without it, set `init` and `next`. To leave them to tla_check, set \
+                     `properties = []`."
+                    ),
+                );
+            }
+            self.note("The specification's fairness was not used. Invariants do not depend on it.");
+        }
+        let has_cinit = self.result.bounds.contains_key("cinit");
+        match &answer.finding {
+            Finding::WellTyped | Finding::Holds(_) => self.passed(stage),
+            Finding::Violated(behaviours) => self.violated(stage, &answer, &behaviours[0]),
+            Finding::Mistyped if stage == Stage::Types => {
+                self.reject(Property::unnamed("type_error"), format!("Module {} is not well typed.", self.model.root))
+            }
+            Finding::NoConstants if !has_cinit => {
+                self.reject(Property::unnamed("assumption"), "An assumption is false for these constants.".to_owned())
+            }
+            Finding::TooShort(Some(stuck)) if stage == Stage::Invariants && self.result.expect == "deadlock" => {
+                let summary = format!("Deadlock after {}: no step is possible.", counted(stuck.steps() as u64, "step"));
+                self.reject(Property::unnamed("deadlock"), summary);
+                Next::Stop(Some(stuck.clone()))
+            }
+            _ => self.undecided(stage, answer),
+        }
+    }
+
+    fn note(&mut self, text: &str) {
+        self.result.diagnostics.push(Diagnostic::note(text));
+    }
+
+    fn stop(&mut self, verdict: Verdict, summary: String) -> Next {
+        self.result.conclude(verdict, summary);
+        Next::Stop(None)
+    }
+
+    fn set_status(&mut self, property: &Property, status: Status) {
+        self.result
+            .properties
+            .iter_mut()
+            .filter(|each| each.property == *property)
+            .for_each(|each| each.status = status);
+    }
+
+    fn reject(&mut self, violation: Property, summary: String) -> Next {
+        self.set_status(&violation, Status::Violated);
+        self.result.violations.insert(0, violation);
+        self.stop(Verdict::Rejected, summary)
+    }
+
+    fn inductive_invariant(&self) -> String {
+        listed(&[Stage::Base.goals(self.model)])
+    }
+
+    fn passed(&mut self, stage: Stage) -> Next {
+        let model = self.model;
+        if stage != Stage::Base {
+            stage.goals(model).iter().for_each(|goal| self.set_status(&stage.property(goal), Status::Holds));
+        }
+        if self.stages.last() != Some(&stage) {
+            return Next::Continue;
+        }
+        let cinit = self.result.bounds.get("cinit").and_then(|cinit| cinit.as_str());
+        let constants = cinit.map(|cinit| format!(", for all constants that satisfy {cinit}")).unwrap_or_default();
+        let (scope, summary) = match stage {
+            Stage::Types => ("types_only", format!("Module {} is well typed. No behaviour was checked.", model.root)),
+            Stage::Invariants | Stage::Properties => {
+                let (goals, steps) =
+                    (listed(&[&model.invariants, &model.properties]), counted(self.length.into(), "step"));
+                self.result.bounds.insert("max_depth", json!(self.length));
+                if stage == Stage::Properties {
+                    self.note(&format!(
+                        "A property was checked on the behaviours that repeat, or stop, after at most {steps}."
+                    ));
+                }
+                let checked = match goals.is_empty() {
+                    true => format!("Checked no invariant or property, only that some execution has {steps}"),
+                    false => {
+                        format!("Checked {goals} in every execution of up to {steps}{constants}. One has that length")
+                    }
+                };
+                ("bounded_depth", format!("{checked}. Longer executions and deadlocks were not checked."))
+            }
+            Stage::Base | Stage::Step | Stage::Implication => {
+                let implied = listed(&[&model.invariants]);
+                let implied = if implied.is_empty() { implied } else { format!(" It implies {implied}.") };
+                let invariant = self.inductive_invariant();
+                let summary = format!(
+                    "{invariant} holds initially, and every step preserves it.{implied} That covers every reachable \
+                     state{constants}. Deadlocks were not checked."
+                );
+                ("inductive", summary)
+            }
+        };
+        self.result.bounds.insert("scope", json!(scope));
+        self.stop(Verdict::Passed, summary)
+    }
+
+    fn violated(&mut self, stage: Stage, answer: &Answer, behaviour: &Behaviour) -> Next {
+        let about_steps = self.model.symbolic.as_ref().map_or(&[][..], |symbolic| &symbolic.action_invariants);
+        let definition = answer.transcript.violated_invariant(about_steps);
+        let Some(goal) = stage.goals(self.model).iter().find(|goal| Some(&*goal.definition) == definition) else {
+            self.result.conclude(Verdict::Incomplete, "Apalache found a violation, but of nothing that it was asked.");
+            return Next::Stop(Some(behaviour.clone()));
+        };
+        let (name, invariant, steps) = (&goal.name, self.inductive_invariant(), behaviour.steps() as u64);
+        let summary = match stage {
+            Stage::Types | Stage::Invariants if steps == 0 => {
+                format!("Invariant {name} is violated in an initial state.")
+            }
+            Stage::Types | Stage::Invariants => {
+                format!("Invariant {name} is violated after {}.", counted(steps, "step"))
+            }
+            Stage::Properties => {
+                self.note("No fairness is assumed, so a behaviour may stop at any state.");
+                format!("Property {name} is violated.")
+            }
+            Stage::Base => format!("The base case fails: {invariant} does not hold in this initial state."),
+            Stage::Step => format!(
+                "The inductive step fails: this step does not preserve {invariant}. Its first state may be unreachable. \
+                 If it is, strengthen {invariant} to rule it out."
+            ),
+            Stage::Implication => format!(
+                "The implication fails: {invariant} is inductive, but does not imply {name}. This state may be \
+                 unreachable. If it is, strengthen {invariant} to rule it out."
+            ),
+        };
+        self.result.violations.extend(stage.part_of_induction().map(|part| Property::named("induction", part)));
+        self.reject(stage.property(goal), summary);
+        Next::Stop(Some(behaviour.clone()))
+    }
+
+    fn undecided(&mut self, stage: Stage, answer: Answer) -> Next {
+        let invariant = self.inductive_invariant();
+        let init = match stage {
+            Stage::Step | Stage::Implication => &invariant,
+            _ => answer
+                .transcript
+                .init
+                .as_deref()
+                .filter(|name| !name.starts_with("FormalAttribute"))
+                .unwrap_or("`init`"),
+        };
+        let cause = match answer.finding {
+            Finding::TooShort(_) if stage != Stage::Invariants => {
+                format!("No state that satisfies {init} has a successor, so anything would be preserved.")
+            }
+            _ => explanation::cause(&answer, init, stage.length(self.model, self.length)),
+        };
+        let context = match stage {
+            Stage::Step => "The inductive step is undecided. ",
+            Stage::Implication => "The implication is undecided. ",
+            _ => "",
+        };
+        let cause = if context.is_empty() { cause } else { cause.replace(", or lower `length`", "") };
+        self.result.conclude(Verdict::Incomplete, format!("{context}{cause}"));
+        Next::Stop(if let Finding::TooShort(stuck) = answer.finding { stuck } else { None })
+    }
+}
