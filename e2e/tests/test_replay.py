@@ -115,7 +115,7 @@ REFUSALS = {
     "assumes": ({"constants": {"N": 0}}, "faulty/M.tla:4:8: This assumption is false"),
     "no_value": ({"constants": {}}, "constant parameter N is not assigned"),
     "no_start": ({"init": "x \\in {}"}, "No state satisfies the initial predicate"),
-    "apalache": ({"engine": "apalache"}, '`engine = "apalache"` is not available'),
+    "cinit": ({"cinit": "Init"}, '`cinit` needs `engine = "apalache"`'),
     "stray": ({"goals": ["x = 1"]}, '`goals` needs `strategy = "goals"`'),
 }
 
@@ -337,7 +337,6 @@ def test_the_mirror_says_why_a_spec_is_invalid(built, tmp_path, options, defect)
     [
         ({"constInit": "Choices"}, None, "cannot honour `constInit`: it needs a conjunct `Start = ...`"),
         ({"invariant": "Stays"}, None, "cannot honour `invariant`"),
-        ({}, [module("EXTENDS Apalache")], "M.tla:2:9: module Apalache comes with Apalache"),
         ({}, [module("A == B")], "M.tla:2:6: "),
         ({}, [module("EXTENDS Sizes")], "cannot find module Sizes"),
         ({}, [module(""), module("")], "duplicate module names in spec sources"),

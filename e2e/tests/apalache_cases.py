@@ -1,0 +1,121 @@
+"""Small models for `apalache_check`. Those in RECORDED also run without Apalache, on its recorded answers."""
+
+from tla_cases import Case
+
+LOAD = 'load("@rules_formal//rules:apalache.bzl", "apalache_check")\n'
+
+# It counts up for ever. A row's own definitions start on line 7.
+COUNTER = r"""EXTENDS Integers
+VARIABLE (* @type: Int; *) x
+Init == x = 0
+Add(n) == x' = x + n
+Next == \E n \in {1} : Add(n)
+"""
+COUNTDOWN = COUNTER.replace("x' = x + n", "x < 2 /\\ x' = x + n")
+LIMITED = COUNTER + "CONSTANT (* @type: Int; *) N\n"
+FAIR = COUNTER + "Spec == Init /\\ [][Next]_x /\\ WF_x(Next)\nEver == <>(x = 2)"
+CUBES = r"""EXTENDS Integers
+VARIABLES (* @type: Int; *) a, (* @type: Int; *) b, (* @type: Int; *) c
+Init == a \in Int /\ b \in Int /\ c \in Int
+Next == UNCHANGED <<a, b, c>>
+Hard == a * a * a + b * b * b + c * c * c /= 33"""
+POOL = r"""EXTENDS Integers, Sequences, Option
+CONSTANTS (* @type: Set(WORKER); *) Workers, (* @type: Set(Int); *) None2, (* @type: <<Int, Str>>; *) Pair
+VARIABLES (* @type: Set(WORKER); *) busy, (* @type: Some(Int) | None(UNIT); *) last
+Init == busy = {} /\ last = None
+Sizes == 1..100
+Note(n) == last' = Some(n)
+Take(w) == w \notin busy /\ busy' = busy \cup {w} /\ \E size \in Sizes \ None2 : Note(size + Pair[1])
+Drop(w) == w \in busy /\ busy' = busy \ {w} /\ UNCHANGED last
+Next == \E w \in Workers : Take(w) \/ Drop(w)
+OneSize == {7}"""
+MANY = " /\\ ".join(f"x > -{n}" if n != 11 else "x < 1" for n in range(1, 13))
+
+
+def case(body: str, verdict: str, *says: str, cfg: str | None = None, **attributes: object) -> Case:
+    return Case(body, verdict, attributes, says, cfg, rule="apalache_check")
+
+
+def induction(invariant: str, verdict: str, *says: str, body: str = COUNTER, **attributes: object) -> Case:
+    return case(f"{body}Ind == {invariant}", verdict, *says, mode="inductive", inductive_invariant="Ind", **attributes)
+
+
+RECORDED = {
+    "mistyped": case(COUNTER + 'A == x + "one"', "rejected", "mistyped/M.tla:7:6: An operator", mode="typecheck"),
+    "bounded": case(
+        FAIR,
+        "passed",
+        "up to 3 steps",
+        "fairness was not used",
+        cfg="SPECIFICATION Spec",
+        invariants=["x < 4"],
+        length=3,
+    ),
+    "violated": case(
+        POOL,
+        "rejected",
+        "Take(w1, 7)",
+        "busy = {w1}",
+        constants={"Workers": "{w1}", "None2": "{}", "Pair": '<<1, "a">>'},
+        overrides={"Sizes": "OneSize"},
+        invariants=["busy \\subseteq Workers", "busy = {}"],
+        expect="invariant:busy = {}",
+    ),
+    "too_short": case(COUNTDOWN, "incomplete", "every one stops within 2 steps", "Add(1)", expect="rejected"),
+    "temporal": case(COUNTER, "rejected", "Add(1)", properties=["[](x < 3)"], length=3, expect="property"),
+    "inductive": induction("x \\in Nat", "passed", "It implies x > -1. That covers", invariants=["x > -1"]),
+    "weak": induction(
+        "x \\in Int /\\ x /= -7", "rejected", "step fails", "may be unreachable", "x = -8", expect="induction:step"
+    ),
+    "ignored": case(
+        COUNTER + "Small == x < 3",
+        "incomplete",
+        "ignored/M.cfg:2:12: Apalache would ignore CONSTRAINT",
+        "cannot honour CHECK_DEADLOCK TRUE",
+        cfg="INIT Init NEXT Next\nCONSTRAINT Small\nCHECK_DEADLOCK TRUE",
+    ),
+}
+
+LIVE = RECORDED | {
+    "well_typed": case(POOL, "passed", "is well typed", mode="typecheck"),
+    "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
+    "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
+    "no_value": case(LIMITED, "incomplete", "the constant N has no value"),
+    "conjuncts": case(
+        COUNTER + f"Two == x > -20 /\\ x > -21\nGrows == x' > x\nMany == {MANY}",
+        "rejected",
+        invariants=["Two", "Grows", "Many"],
+        expect="invariant:Many",
+    ),
+    "action": case(COUNTER, "rejected", invariants=["x >= 0", "x' > x", "x' < 2"], expect="invariant:x' < 2"),
+    "cinit": case(LIMITED, "rejected", "N = 2", cinit="N \\in 2..9", invariants=["x < N"], expect="rejected"),
+    "cinit_and_value": case(LIMITED, "passed", cinit="N > 1", constants={"N": 3}, invariants=["x < N"], length=2),
+    "no_constants": case(LIMITED + "ASSUME N > 5", "incomplete", "No values of the constants", cinit="N \\in 1..2"),
+    "assumption": case(LIMITED + "ASSUME N > 5", "rejected", constants={"N": 1}, expect="assumption"),
+    "no_start": case(COUNTER, "incomplete", "No state satisfies `init`", init="x = 1 /\\ x < 0", next="Next"),
+    "deadlock": case(COUNTDOWN, "rejected", "Deadlock after 2 steps", expect="deadlock"),
+    "unsupported": case(
+        "EXTENDS Sequences\nVARIABLE (* @type: Seq(Bool); *) s\nInit == s \\in Seq(BOOLEAN)\nNext == s' = s",
+        "incomplete",
+        "unsupported/M.tla:4:15: unsupported",
+    ),
+    "solver": case(CUBES, "incomplete", "solver gave up", invariants=["Hard"], length=0, smt_timeout=1),
+    "fairness": case(FAIR, "incomplete", "would ignore the fairness", cfg="SPECIFICATION Spec PROPERTY Ever"),
+    "always": case(COUNTER, "passed", properties=["[](x < 4)", "[][x' > x]_x"], length=3),
+    "lasso": case(
+        COUNTER.replace("x + n", "(x + n) % 2") + "Moves == []<>(x = 0) /\\ []<>(x = 1)",
+        "rejected",
+        "Add(1)",
+        properties=["[](x < 2)", "Moves => <>(x = 5)"],
+        length=4,
+        expect="property:Moves => <>(x = 5)",
+    ),
+    "built_in": case(COUNTER + "Few == 0..3", "incomplete", "would not replace Nat", overrides={"Nat": "Few"}),
+    "flags": case(COUNTER, "incomplete", "`--length=0` is refused", apalache_flags=["--length=0"]),
+    "base": induction("x \\in Nat /\\ x > 0", "rejected", "base case fails", expect="induction:base"),
+    "implication": induction(
+        "x \\in Nat", "rejected", "does not imply x' < 9", invariants=["x' < 9"], expect="induction:implication"
+    ),
+    "stuck": induction("x = 0", "incomplete", "has a successor", init="Init", next="x > 0 /\\ x' = x"),
+    "unassigned": induction("x >= 0", "incomplete", "unassigned/M.tla:7:8: ", "needs `x = e` or `x \\in S`"),
+}
