@@ -15,8 +15,9 @@ machine Twins {
   start state Init {
     entry {
       if ($) { a = 1; b = 23; } else { a = 12; b = 3; }
-      send this, eGo;
+      send this, eStart;
     }
+    on eStart do { send this, eGo; }
     on eGo do { assert a != bad, "the bad twin"; }
   }
 }

@@ -5,6 +5,7 @@ const LINE_WIDTH = 56;
 /** Long lists are shown this many entries at a time. */
 const PAGE_SIZE = 100;
 const ROW_HEIGHT = 46;
+const MIN_STEP_WIDTH = 200;
 const NODE_RADIUS = 14;
 /** Beyond this many edges, only those that leave the selected state are named. */
 const MAX_NAMED_EDGES = 30;
@@ -285,6 +286,8 @@ function assignLanes(stops, { of_steps: lanes, misfits }) {
   return firstMisfit;
 }
 
+const laneName = (name) => Object.assign(element("span", "", name), { title: name });
+
 /** The list of steps. Only the rows in sight exist, so the trace's length costs nothing. */
 class StepList {
   constructor(stops, names, lanes, onSelect) {
@@ -299,7 +302,7 @@ class StepList {
     if (lanes.length) {
       this.list.classList.add("with-lanes");
       this.list.style.setProperty("--lanes", lanes.length);
-      this.list.prepend(element("div", "lane-names", ...lanes.map((name) => element("span", "", name))));
+      this.list.prepend(element("div", "lane-names", ...lanes.map(laneName)));
     }
     this.rows.addEventListener("click", (event) => {
       onSelect(Math.floor((event.clientY - this.rows.getBoundingClientRect().top) / ROW_HEIGHT));
@@ -317,6 +320,11 @@ class StepList {
       // Keep the neighbours in sight too.
       const lowest = (index + (this.lanes.length ? 3 : 2)) * ROW_HEIGHT - this.list.clientHeight;
       this.list.scrollTop = clamp(this.list.scrollTop, lowest, (index - 1) * ROW_HEIGHT);
+      const lane = this.list.querySelector(".lane-names")?.children[this.stops[index].lane];
+      if (lane) {
+        const leftmost = lane.offsetLeft + MIN_STEP_WIDTH - this.list.clientWidth;
+        this.list.scrollLeft = clamp(this.list.scrollLeft, leftmost, lane.offsetLeft);
+      }
       this.list.setAttribute("aria-activedescendant", `step-${index + 1}`);
     }
     this.draw();
