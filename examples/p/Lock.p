@@ -33,6 +33,8 @@ machine Server {
     on eRelease do Release;
   }
 
+  /* @link {"bind":[{"id":"lock::enqueue",
+                     "source":{"symbol":"Lock::acquire","tokens":"self.waiting.push_back(client)"}}]} */
   fun Enqueue(claim: tClaim) {
     if (flaw == GRANTS_A_HELD_LOCK) {
       Grant(claim);
@@ -41,6 +43,7 @@ machine Server {
     }
   }
 
+  // @link {"bind":[{"id":"lock::release","source":{"symbol":"Lock::release"}}]}
   fun Release(claim: tClaim) {
     if (sizeof(waiting) == 0) {
       goto Free;
@@ -49,6 +52,7 @@ machine Server {
     waiting -= 0;
   }
 
+  // @link {"bind":[{"id":"lock::grant","source":{"symbol":"Lock::grant"}}]}
   fun Grant(claim: tClaim) {
     send claim.client, eGrant, claim;
   }
