@@ -14,6 +14,7 @@ from checkouts import (
     PACKAGES,
     assert_smoke_passes,
     borrowed,
+    error,
     kept,
     replaced,
     serve,
@@ -76,6 +77,9 @@ def test_a_release_needs_no_rust_by_archive_or_from_a_registry(module_workspace,
             pinned = json.loads((workspace.output_base / "external/rules_formal+/toolchains/prebuilt.json").read_text())
             [binary] = site.directory.glob(f"formal-tla-*-{HOST}")
             assert {pin["tool"]: pin["sha256"] for pin in pinned["artifacts"]}["formal-tla"] == sha256(binary)
+
+            from_source = "@@rules_formal++formal+rules_formal_toolchains//bin:rust_sdk"
+            assert "rules_formal_rust_linux_x86_64" in error(workspace, *flags, from_source), "Rust is within reach"
 
             bazel_dep = made.stdout.splitlines()[0]
             assert_smoke_passes(workspace, bazel_dep, f"--registry={(site.directory / 'registry').as_uri()}", *flags)
