@@ -1,10 +1,29 @@
 """Every rule of rules_formal. Each family also has a file of its own, such as `tla.bzl`."""
 
 load(
+    ":apalache.bzl",
+    _apalache_check = "apalache_check",
+    _apalache_check_test = "apalache_check_test",
+)
+load(
     ":binding.bzl",
+    _dafny_binding = "dafny_binding",
+    _dafny_binding_test = "dafny_binding_test",
+    _p_binding = "p_binding",
+    _p_binding_test = "p_binding_test",
     _source_set = "source_set",
     _tla_binding = "tla_binding",
     _tla_binding_test = "tla_binding_test",
+)
+load(
+    ":dafny.bzl",
+    _DafnyInfo = "DafnyInfo",
+    _dafny_check = "dafny_check",
+    _dafny_check_test = "dafny_check_test",
+    _dafny_library = "dafny_library",
+    _dafny_oracle = "dafny_oracle",
+    _dafny_oracle_check = "dafny_oracle_check",
+    _dafny_oracle_check_test = "dafny_oracle_check_test",
 )
 load(
     ":evidence.bzl",
@@ -33,6 +52,8 @@ load(
     _p_library = "p_library",
     _p_log_check = "p_log_check",
     _p_log_check_test = "p_log_check_test",
+    _p_pex_check_test = "p_pex_check_test",
+    _p_verifier_check_test = "p_verifier_check_test",
 )
 load(
     ":premises.bzl",
@@ -61,8 +82,19 @@ load(
     _tla_trace_check_test = "tla_trace_check_test",
 )
 
+DafnyInfo = _DafnyInfo
 PInfo = _PInfo
 TlaInfo = _TlaInfo
+apalache_check = _apalache_check
+apalache_check_test = _apalache_check_test
+dafny_binding = _dafny_binding
+dafny_binding_test = _dafny_binding_test
+dafny_check = _dafny_check
+dafny_check_test = _dafny_check_test
+dafny_library = _dafny_library
+dafny_oracle = _dafny_oracle
+dafny_oracle_check = _dafny_oracle_check
+dafny_oracle_check_test = _dafny_oracle_check_test
 formal_evidence = _formal_evidence
 formal_evidence_test = _formal_evidence_test
 formal_review = _formal_review
@@ -70,11 +102,15 @@ instrumented_sources = _instrumented_sources
 instrumented_sources_rule = _instrumented_sources_rule
 mutated_sources = _mutated_sources
 mutated_sources_rule = _mutated_sources_rule
+p_binding = _p_binding
+p_binding_test = _p_binding_test
 p_check = _p_check
 p_check_test = _p_check_test
 p_library = _p_library
 p_log_check = _p_log_check
 p_log_check_test = _p_log_check_test
+p_pex_check_test = _p_pex_check_test
+p_verifier_check_test = _p_verifier_check_test
 pluscal_library = _pluscal_library
 source_premise_check = _source_premise_check
 source_premise_check_test = _source_premise_check_test

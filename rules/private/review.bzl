@@ -97,11 +97,11 @@ review = rule(implementation = _review_impl, attrs = _ATTRS, provides = [FormalR
 summary = rule(
     implementation = _summary_impl,
     attrs = _ATTRS | {
-        "abstraction": attr.string(default = "atomic", values = ["atomic", "pure"]),
+        "abstraction": attr.string(doc = "`atomic`: the method takes effect in one step. `pure`: it has no effect but its result.", default = "atomic", values = ["atomic", "pure"]),
         "binding": attr.label(mandatory = True, providers = [TlaBindingInfo]),
         "library": attr.label(mandatory = True, providers = [TlaInfo]),
         "method": attr.string(mandatory = True),
-        "precondition": attr.string(),
+        "precondition": attr.string(doc = "What every caller must ensure, in plain English."),
     },
     provides = [FormalReviewInfo, TlaInfo],
     toolchains = [EVIDENCE_TOOL],

@@ -100,10 +100,10 @@ _ATTRS = {name: value for name, value in MODEL_ATTRS.items() if name not in ["ex
     "strategy": attr.string(doc = "Which traces to write.", default = "transitions", values = _STRATEGIES.keys()),
 }
 
-_tla_traces = rule(implementation = _tla_traces_impl, attrs = _ATTRS, toolchains = TOOLCHAINS + [REPLAY_TOOL])
+tlc_traces = rule(implementation = _tla_traces_impl, attrs = _ATTRS, toolchains = TOOLCHAINS + [REPLAY_TOOL])
 
 # A rule of its own, since asking for Apalache fetches it.
-_apalache_traces = rule(
+apalache_traces = rule(
     implementation = _tla_traces_impl,
     attrs = _ATTRS | APALACHE_RUNTIME_ATTRS,
     toolchains = TOOLCHAINS + [REPLAY_TOOL, OPTIONAL_APALACHE],
@@ -128,4 +128,4 @@ def tla_traces(name, module, goals = None, invariant = None, engine = "tlc", **k
     if engine == "apalache":
         kwargs.setdefault("strategy", "counterexamples" if invariant else "goals" if goals else "random")
     predicates = {"goals": goals, "invariant": invariant, "reachable": [invariant] if invariant else goals}
-    model_target(_apalache_traces if engine == "apalache" else _tla_traces, name, module, kwargs | predicates | {"engine": engine})
+    model_target(apalache_traces if engine == "apalache" else tlc_traces, name, module, kwargs | predicates | {"engine": engine})
