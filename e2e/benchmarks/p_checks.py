@@ -14,7 +14,11 @@ from tla_cases import target
 
 MODEL = ["Lock.p", "Specs.p", "Tests.p"]
 # A name, a test case, the number of schedules, and how often to measure.
-SEARCHES = [("short", "tcSound___clients_2", 1, 7), ("long", "tcSound___clients_3", 1000, 3), ("bug", "tcEager", 1000, 7)]
+SEARCHES = [
+    ("short", "tcSound___clients_2", 1, 7),
+    ("long", "tcSound___clients_3", 1000, 3),
+    ("bug", "tcEager", 1000, 7),
+]
 
 Command = tuple[list[str | Path], dict[str, str]]
 
@@ -60,7 +64,10 @@ def against_bare_p(workspace: Workspace, scratch: Path) -> Iterator[str]:
         # The bridge's copy of P's runtime is a link into the toolchain.
         p = (runfiles / runtime["library"]).resolve().with_name("p.dll")
         options = ["-tc", test, "-s", str(schedules), "--seed", "1"]
-        bare: Command = ([runfiles / runtime["dotnet"], p, "check", runfiles / runtime["assembly"], *options], runtime["env"])
+        bare: Command = (
+            [runfiles / runtime["dotnet"], p, "check", runfiles / runtime["assembly"], *options],
+            runtime["env"],
+        )
         # The two take turns, so that a drift in the machine's speed falls on both.
         pairs = [(measure(ours, scratch / name), measure(bare, scratch / name)) for _ in range(rounds)]
         assert {run[2] for pair in pairs for run in pair} == {1 if name == "bug" else 0}
@@ -72,10 +79,12 @@ def against_bare_p(workspace: Workspace, scratch: Path) -> Iterator[str]:
 
 
 def logs(workspace: Workspace, scratch: Path) -> Iterator[str]:
-    sizes = [30_000, 300_000]
+    sizes = [9_000, 90_000]
     for size in sizes:
         claims = ({"client": f"c{turn % 7}", "lock": f"l{turn % 1000}"} for turn in range(size // 3))
-        events = ({"event": event, "payload": claim} for claim in claims for event in ("eAcquire", "eGrant", "eRelease"))
+        events = (
+            {"event": event, "payload": claim} for claim in claims for event in ("eAcquire", "eGrant", "eRelease")
+        )
         workspace.write({f"p/{size}.ndjson": "".join(json.dumps(event) + "\n" for event in events)})
     common = {"deps": [":model"], "fields": {"key": "payload.lock"}}
     build(workspace, "".join(target("p_log_check", f"t{size}", traces=[f"{size}.ndjson"], **common) for size in sizes))

@@ -34,7 +34,7 @@ machine Server {
   }
 
   /* @link {"bind":[{"id":"lock::enqueue",
-                     "source":{"symbol":"Lock::acquire","tokens":"self.waiting.push_back(client)"}}]} */
+                     "source":{"symbol":"Lock::acquire","tokens":"self.waiting.push_back(client);"}}]} */
   fun Enqueue(claim: tClaim) {
     if (flaw == GRANTS_A_HELD_LOCK) {
       Grant(claim);

@@ -15,9 +15,10 @@ fn log(event: &str, client: u64) {
 impl Lock {
     fn acquire(&mut self, client: u64) {
         log("eAcquire", client);
-        match self.holder {
-            Some(_) => self.waiting.push_back(client),
-            None => self.grant(client),
+        if self.holder.is_some() {
+            self.waiting.push_back(client);
+        } else {
+            self.grant(client);
         }
     }
 
