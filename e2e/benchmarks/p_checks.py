@@ -75,7 +75,8 @@ def against_bare_p(workspace: Workspace, scratch: Path) -> Iterator[str]:
             ratios = [one[index] / other[index] for one, other in pairs]
             own, theirs = (statistics.median(pair[side][index] for pair in pairs) for side in (0, 1))
             spread = f"median of {rounds} pairs, from {min(ratios):.2f} to {max(ratios):.2f}"
-            yield f"{name}, {clock}: {statistics.median(ratios):.2f} times `p check` ({own:.2f} s against {theirs:.2f} s; {spread})"
+            times = f"{own:.2f} s against {theirs:.2f} s"
+            yield f"{name}, {clock}: {statistics.median(ratios):.2f} times `p check` ({times}; {spread})"
 
 
 def logs(workspace: Workspace, scratch: Path) -> Iterator[str]:
@@ -90,4 +91,5 @@ def logs(workspace: Workspace, scratch: Path) -> Iterator[str]:
     build(workspace, "".join(target("p_log_check", f"t{size}", traces=[f"{size}.ndjson"], **common) for size in sizes))
     few, many = (measure(built(workspace, f"t{size}", "observe", scratch)[0], scratch / "logs") for size in sizes)
     assert (few[2], many[2]) == (0, 0)
-    yield f"{sizes[1]:,} events: {many[1] / few[1]:.1f} times the CPU time of a tenth as many ({many[1]:.1f} s against {few[1]:.1f} s)"
+    times = f"{many[1]:.1f} s against {few[1]:.1f} s"
+    yield f"{sizes[1]:,} events: {many[1] / few[1]:.1f} times the CPU time of a tenth as many ({times})"
