@@ -42,7 +42,6 @@ public final class Evaluate {
     private Evaluate() {}
 
     public static void main(String[] args) throws Exception {
-        new Heartbeat().start();
         NoSockets.install();
         NoManagement.install();
         TLCGlobals.chkptDuration = 0;
@@ -52,6 +51,8 @@ public final class Evaluate {
         ToolIO.out = new PrintStream(server.printed, true, "UTF-8");
         ToolIO.err = ToolIO.out;
         System.setOut(ToolIO.out);
+        // TLC answers some errors by exiting.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.err.print(server.said())));
         server.reply("ready", System.getProperty("java.runtime.version") + " " + version());
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = requests.readLine(); line != null; line = requests.readLine()) {

@@ -20,6 +20,7 @@ import tlc2.tool.TLCState;
 import tlc2.tool.fp.FPSetConfiguration;
 import tlc2.tool.impl.Tool;
 import tlc2.tool.liveness.LiveWorker;
+import tlc2.util.BufferedRandomAccessFile;
 import tlc2.util.NoopStateWriter;
 import tlc2.value.IValue;
 import util.FileUtil;
@@ -75,11 +76,17 @@ final class MachineValue {
         return tuple.toString();
     }
 
+    private static void reset(Class<?> owner, String name, int value) throws ReflectiveOperationException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        field.setInt(null, value);
+    }
+
     private static boolean holds(Tool tool, Supplier<String> said) throws Exception {
         // Once this is set, TLC reports no further liveness violation.
-        Field reporter = LiveWorker.class.getDeclaredField("errFoundByThread");
-        reporter.setAccessible(true);
-        reporter.setInt(null, -1);
+        reset(LiveWorker.class, "errFoundByThread", -1);
+        // TLC 1.7 frees a file's buffer twice as it closes it, and two files of the next search would share that.
+        reset(BufferedRandomAccessFile.class, "numAvailBuffs", 0);
         File directory = new File("../../states");
         directory.mkdirs();
         TLCGlobals.metaDir = directory.getPath();

@@ -7,7 +7,7 @@ pub use invocation::{BuiltTarget, Invocation};
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitCode, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
@@ -90,6 +90,10 @@ fn errors(output: &Output) -> Option<String> {
     (!output.status.success()).then(|| log.find("ERROR:").map_or(&*log, |start| &log[start..]).trim().to_owned())
 }
 
+fn cannot_run(bazel: &Command) -> String {
+    format!("cannot run {} (FORMAL_BAZEL can name another Bazel)", bazel.get_program().display())
+}
+
 impl Bazel {
     /// The `--bazel-flag`s.
     pub fn flags(&self) -> &[OsString] {
@@ -97,17 +101,32 @@ impl Bazel {
     }
 
     fn run(&self, directory: &Path, command: &[&str], operands: &[&str]) -> Result<Output> {
-        let program = std::env::var_os("FORMAL_BAZEL").unwrap_or_else(|| "bazel".into());
-        Command::new(&program)
-            .arg(command[0])
-            .args(&self.flags)
-            .args(&command[1..])
-            .arg("--")
-            .args(operands)
-            .current_dir(directory)
-            .stdin(Stdio::null())
-            .output()
-            .with_context(|| format!("cannot run {} (FORMAL_BAZEL can name another Bazel)", program.display()))
+        let mut bazel = self.command(directory, command, operands);
+        bazel.output().with_context(|| cannot_run(&bazel))
+    }
+
+    fn command(&self, directory: &Path, command: &[&str], operands: &[&str]) -> Command {
+        let mut bazel = Command::new(std::env::var_os("FORMAL_BAZEL").unwrap_or_else(|| "bazel".into()));
+        bazel.arg(command[0]).args(&self.flags).args(&command[1..]).arg("--").args(operands);
+        bazel.current_dir(directory).stdin(Stdio::null());
+        bazel
+    }
+
+    /// Builds a program and runs it on our terminal. On Unix it becomes this process, so that a kill reaches it.
+    pub fn hand_over(&self, workspace: &Path, target: &str, argument: &str) -> Result<ExitCode> {
+        // Bazel's exit code for a failed build would pass for one of the program's own.
+        self.outputs(workspace, &[target], "default")?;
+        let command = ["run", "--noshow_progress", "--show_result=0", "--ui_event_filters=-info,-warning,-debug"];
+        let mut bazel = self.command(workspace, &command, &[target, argument]);
+        // `bazel run` sets these for its target, and they would lead ours to the caller's files.
+        for name in ["RUNFILES_DIR", "RUNFILES_MANIFEST_FILE", "TEST_SRCDIR"] {
+            bazel.env_remove(name);
+        }
+        #[cfg(unix)]
+        let status: std::io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut bazel));
+        #[cfg(not(unix))]
+        let status = bazel.status();
+        Ok(ExitCode::from(status.with_context(|| cannot_run(&bazel))?.code().map_or(2, |code| code as u8)))
     }
 
     /// The targets that a label or a pattern names.

@@ -6,6 +6,7 @@ use formal_core::text::{counted, shortened};
 use formal_core::value::Value;
 use fuzz_terms::form::Form;
 use fuzz_terms::generate::Case;
+use fuzz_terms::literal::literal;
 use fuzz_terms::reference::Stop;
 use fuzz_terms::term::Term;
 use serde::{Deserialize, Serialize};
@@ -45,14 +46,15 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(number: u64, checker: Checker, original: &Term, case: &Case, trial: &Trial) -> Self {
+        let shown = |value| literal(value, &case.term.ty).map_or_else(|| value.to_string(), |term| term.to_string());
         let expected = match (&trial.expected, &case.evaluation.outcome) {
-            (Some(value), Ok(_)) if case.evaluation.has_choices => format!("{value}, or that of another choice"),
-            (Some(value), _) => value.to_string(),
+            (Some(value), Ok(_)) if case.evaluation.has_choices => format!("{}, or another choice's", shown(value)),
+            (Some(value), _) => shown(value),
             (None, Err(Stop::Undefined(why))) => format!("any value, or an error: {why}"),
             (None, _) => "a value or an error".to_owned(),
         };
         let actual = match &trial.answer {
-            Some(Answer::Value(value)) => value.to_string(),
+            Some(Answer::Value(value)) => shown(value),
             Some(Answer::Error(said) | Answer::Crash(said)) => said.clone(),
             _ => String::new(),
         };

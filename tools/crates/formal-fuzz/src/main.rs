@@ -10,6 +10,8 @@ mod library;
 mod reproduction;
 mod session;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod toml_file;
 mod verdict;
 

@@ -149,13 +149,15 @@ impl Reproduction {
 
     pub fn shows_on_tlc(&self, finding: &Finding, tlc: &Tlc<'_>) -> Result<bool> {
         let (ending, output) = tlc.run_bare(&self.name, &self.files(&finding.account(), &[]))?;
-        let is_violated = matches!(ending, Ending::Exited(code) if TLC_VIOLATIONS.contains(&code));
+        let is_violated = matches!(ending, Ending::Exited(code) if TLC_VIOLATIONS.contains(&code))
+            && !output.contains("Evaluating assumption");
+        let says_unparsed = |text: &str| text.contains("Parsing or semantic analysis failed");
         let miscounts = |count| !output.contains(&format!(" {count} distinct states found, 0 states left"));
         Ok(match ending {
             Ending::Exited(0) => !self.should_pass || self.distinct_states.is_some_and(miscounts),
             Ending::TimedOut => false,
             _ if finding.kind == Judgement::WrongValue => is_violated && self.should_pass,
-            _ => !is_violated,
+            _ => !is_violated && says_unparsed(&output) == says_unparsed(&finding.actual),
         })
     }
 

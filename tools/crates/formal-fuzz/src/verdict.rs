@@ -93,6 +93,12 @@ impl Circumstances<'_> {
         } else if tally.share(Checker::Apalache).1 == 0 {
             notes.push(Diagnostic::note("`apalache_percent` gave Apalache no case, so only TLC was tested."));
         }
+        let operators = self.setup.library.operators.iter();
+        let withheld: Vec<_> = operators.filter(|(_, it)| it.is_for_tlc_only).map(|(name, _)| &**name).collect();
+        if self.has_apalache() && !withheld.is_empty() {
+            let names = withheld.join(", ");
+            notes.push(Diagnostic::note(format!("Apalache lacks or cannot evaluate these, and got none: {names}.")));
+        }
         if let plain @ [_, ..] = &*self.without_override() {
             notes.push(Diagnostic::note(format!("TLC has no Java override of {}.", plain.join(", "))));
         }

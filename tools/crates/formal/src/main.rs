@@ -1,5 +1,6 @@
 //! `formal`, the command line for what is not a build step.
 
+mod fuzz;
 mod init;
 
 use std::fmt::Display;
@@ -35,6 +36,9 @@ enum Command {
     Source(formal_links::Command),
     #[command(flatten)]
     Evidence(formal_report::Command),
+    /// Run long campaigns that compare the checkers on generated cases.
+    #[command(subcommand)]
+    Fuzz(fuzz::Command),
     /// Print a script that makes your shell complete `formal`'s commands and flags.
     Completions { shell: clap_complete::Shell },
 }
@@ -63,6 +67,7 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
             clap_complete::generate(shell, &mut Cli::command(), "formal", &mut script);
             print(&String::from_utf8(script)?, is_json(format)?).map(|()| ExitCode::SUCCESS)
         }
+        Command::Fuzz(command) => fuzz::run(command, is_json(format)?),
         Command::Toolchain(command) => formal_toolchain::run(command, is_json(format)?),
         Command::Source(command) => formal_links::run(command, format),
         Command::Evidence(command) => formal_report::run(command, format),

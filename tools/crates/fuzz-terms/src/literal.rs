@@ -7,8 +7,8 @@ use crate::types::{MODEL, Type};
 use formal_core::value::Value;
 
 pub const UNIT: &str = "U_OF_UNIT";
-/// Each uninterpreted type has a value for each of these, as in `a_OF_USER`.
-pub const MODEL_NAMES: [&str; 3] = ["a", "b", "c"];
+/// Each uninterpreted type has a value for each of these, as in `m1_OF_USER`. TLC takes one letter before `_` for a type.
+pub const MODEL_NAMES: [&str; 3] = ["m1", "m2", "m3"];
 /// TLC refuses a whole module for one larger numeral.
 pub const MAX_NUMERAL: i64 = i32::MAX as i64;
 

@@ -113,7 +113,7 @@ impl Printer {
     /// Apalache takes annotations only on definitions, so what needs one gets a definition.
     fn term(&mut self, term: &Term) -> &mut Self {
         use Form::*;
-        let lambda = term.operands.iter().position(|operand| operand.form == Lambda);
+        let lambda = term.operands.iter().position(|operand| operand.form == Lambda && term.form != LetOperator);
         let is_ambiguous = matches!(term.form, EmptySet | EmptySequence | Sequence | Tuple | Variant);
         if self.dialect == Dialect::Tlc || !(is_ambiguous || lambda.is_some()) {
             return self.plain(term);

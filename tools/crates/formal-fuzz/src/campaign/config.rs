@@ -127,3 +127,46 @@ machine_percent = {machine_percent}
 {types}"
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::toml;
+
+    const FUZZTLA: &str = r#"[seeds]
+generator = 1
+[generator]
+kind = "module"
+classpath = ["tla", "a \"b\".jar"]
+custom_operators = [
+  { module = "Ranges", operators = ["Clamp", "Overlaps"] },
+  { module = "SumFold", link = "diff", tlc_module = "SumRec", operators = ["Total"] },
+]
+weights = { "Ranges!Clamp" = 4 }
+"#;
+
+    #[test]
+    fn a_fuzztla_file_becomes_a_configuration_that_reads_back_the_same() {
+        let generator = Generator::read(&toml(FUZZTLA), "d".as_ref()).unwrap();
+        assert_eq!((&*generator.ignored, generator.settings.weights["Ranges!Clamp"]), (&["kind".to_owned()][..], 4));
+        assert_eq!(generator.library.classpath[1].path, Path::new("d/a \"b\".jar"));
+        let written = text(&generator, -5);
+        let (again, options) = read(&toml(&written), "d".as_ref()).unwrap();
+        assert_eq!(again.library.custom_operators[1].tlc_module.as_deref(), Some("SumRec"));
+        assert_eq!(text(&again, options.seed), written);
+    }
+
+    #[test]
+    fn mistakes_are_refused_at_their_places() {
+        let table = [
+            ("weights =", "weight =", "f.toml:10:1: [generator] has no key `weight`. Did you mean weights?"),
+            ("\"diff\"", "\"dif\"", "f.toml:8:32: unknown variant `dif`"),
+            ("= 4", "= -4", "f.toml:10:30: invalid value"),
+            ("[generator]", "[other]", "f.toml:1:1: missing field `generator`"),
+        ];
+        for (right, wrong, start) in table {
+            let error = Generator::read(&toml(&FUZZTLA.replace(right, wrong)), "d".as_ref()).err().unwrap().to_string();
+            assert!(error.starts_with(start), "{error}");
+        }
+    }
+}

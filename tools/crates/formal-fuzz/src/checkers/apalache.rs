@@ -120,7 +120,7 @@ impl<'a> Apalache<'a> {
         parts.into_iter().flat_map(Term::subterms).all(|each| match each.form {
             Form::Sequences | Form::Strings => false,
             Form::Interval => each.operands.iter().all(|bound| bound.form == Form::Integer),
-            Form::Call => !self.library.operators[each.name()].is_recursive,
+            Form::Call => !self.library.operators[each.name()].is_for_tlc_only,
             _ => true,
         })
     }

@@ -39,7 +39,7 @@ pub struct Tlc<'a> {
 fn flags() -> Vec<String> {
     // SANY makes much garbage that dies with its batch. Its code is spread too thin to repay the optimising compiler.
     let fixed = ["-XX:+UseSerialGC", "-Xmn96m", "-XX:TieredStopAtLevel=1", "-Xss16m"].map(str::to_owned);
-    [format!("-Xmx{HEAP_MEGABYTES}m"), format!("-Dformal.parent={}", std::process::id())].into_iter().chain(fixed).collect()
+    [format!("-Xmx{HEAP_MEGABYTES}m")].into_iter().chain(fixed).collect()
 }
 
 impl<'a> Tlc<'a> {

@@ -93,7 +93,6 @@ pub fn build(wanted: &Wanted, runtimes: &Runtimes, scratch: &Path) -> Result<Lib
             library.java = java;
         }
         let builder = Builder { wanted, sources, description };
-        builder.refuse_any(&library, |selection, name| builder.description.check(selection, name))?;
         builder.add_modules(&mut library);
         builder.add_operators(&mut library, runtimes, scratch)?;
     }
@@ -142,20 +141,23 @@ impl Builder<'_> {
 
     fn add_operators(&self, library: &mut Library, runtimes: &Runtimes, scratch: &Path) -> Result<()> {
         let mut client = runtimes.apalache.as_ref().map(|it| checkers::apalache_client(it, scratch)).transpose()?;
-        let mut inferred = BTreeMap::<&str, Inferred>::new();
-        for Selection { module, operators, .. } in &library.selections {
+        let (mut inferred, mut recursive) = (BTreeMap::<&str, Inferred>::new(), Vec::new());
+        for selection @ Selection { module, operators, .. } in &library.selections {
             let recurses = |name: &String| {
                 self.description.operator(module, name).is_ok_and(|each| self.description.recursion_in(each).is_some())
             };
-            let open = operators.iter().filter(|name| !self.wanted.types.contains_key(&format!("{module}!{name}")));
-            let open: Vec<_> = open.collect();
-            if let Some(client) = client.as_mut().filter(|_| !open.is_empty() && !operators.iter().any(recurses)) {
-                inferred.insert(module, typing::infer(client, library, module, &open)?);
+            let is_refused = |name: &String| self.description.check(selection, name).is_err();
+            // Apalache reads the whole module, so one recursive operator keeps it from all.
+            if operators.iter().any(recurses) {
+                recursive.push(&**module);
+            } else if let Some(client) = client.as_mut().filter(|_| !operators.iter().any(is_refused)) {
+                inferred.insert(module, typing::infer(client, library, module, operators)?);
             }
         }
         let aliases: Aliases = self.sources.values().flat_map(|source| source.text.aliases()).collect();
         let (mut operators, mut terms) = (BTreeMap::new(), Vec::new());
-        self.refuse_any(library, |Selection { module, operators: all, .. }, name| {
+        self.refuse_any(library, |selection @ Selection { module, .. }, name| {
+            self.description.check(selection, name)?;
             let (operator, key) = (self.description.operator(module, name)?, format!("{module}!{name}"));
             let definition = &self.description.definitions[&operator.definition];
             let source = self.sources.get(module_of(&operator.definition));
@@ -165,6 +167,8 @@ impl Builder<'_> {
                     let advice = |cause| format!("{cause}. A `@type` annotation, or an entry in `types`, may help.");
                     (inferred[name].clone().map_err(advice)?, "apalache")
                 }
+                // Another operator is refused, and Apalache is asked once that is settled.
+                (None, None) if client.is_some() && !recursive.contains(&&**module) => return Ok(()),
                 (None, None) => {
                     let annotation = source.and_then(|source| source.text.annotation(definition.start));
                     (annotation.ok_or(NO_ANNOTATION)?, "annotation")
@@ -175,12 +179,11 @@ impl Builder<'_> {
             if typed != written {
                 return Err(format!("its number of parameters is {written}, but that of its type `{text}` is {typed}."));
             }
-            // Apalache reads the whole module, so one recursive operator keeps it from all.
-            let siblings = all.iter().filter_map(|each| self.description.operator(module, each).ok());
-            let is_recursive = { siblings }.any(|each| self.description.recursion_in(each).is_some());
+            let is_for_tlc_only =
+                recursive.contains(&&**module) || inferred.get(&**module).is_some_and(|types| types[name].is_err());
             let signature = signature.as_type().to_string();
             terms.push((key.clone(), definition.term.clone()));
-            operators.insert(key, Export { signature, typed_by: typed_by.to_owned(), is_recursive });
+            operators.insert(key, Export { signature, typed_by: typed_by.to_owned(), is_for_tlc_only });
             Ok(())
         })?;
         library.operators = operators;

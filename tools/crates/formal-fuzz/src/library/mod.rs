@@ -56,8 +56,8 @@ pub struct Export {
     pub signature: String,
     /// `types`, `apalache` or `annotation`.
     pub typed_by: String,
-    /// Apalache cannot evaluate it then.
-    pub is_recursive: bool,
+    /// Its module recurses, or Apalache lacks it or cannot type it.
+    pub is_for_tlc_only: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

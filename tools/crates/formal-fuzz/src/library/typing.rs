@@ -13,7 +13,7 @@ const NO_TIMEOUT: Duration = Duration::from_secs(24 * 3600);
 /// By the operator's name. An error is a clause that says why it has none.
 pub type Inferred = BTreeMap<String, Result<String, String>>;
 
-pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[&String]) -> Result<Inferred> {
+pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[String]) -> Result<Inferred> {
     // Apalache replaces some modules with its own, but only where they are imported.
     let root = format!("---- MODULE FuzzTypes ----\nEXTENDS {module}\n====\n");
     let others: Vec<_> = library.closure([module]).values().map(|each| each.text.clone()).collect();
@@ -23,7 +23,7 @@ pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[
         failure => {
             let said = crate::checkers::apalache_message(&failure);
             let cause = format!("Apalache cannot type the chosen operators of {module}: {said}");
-            return Ok(operators.iter().map(|name| ((*name).clone(), Err(cause.clone()))).collect());
+            return Ok(operators.iter().map(|name| (name.clone(), Err(cause.clone()))).collect());
         }
     };
     let signature = |name: &String| {
@@ -31,5 +31,5 @@ pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[
         let (parameters, result) = signatures.iter().find(|each| each.name == *name).ok_or_else(missing)?.types.clone()?;
         Ok(Type::Operator(parameters, result.into()).to_string())
     };
-    Ok(operators.iter().map(|name| ((*name).clone(), signature(name))).collect())
+    Ok(operators.iter().map(|name| (name.clone(), signature(name))).collect())
 }

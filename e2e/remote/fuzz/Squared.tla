@@ -1,0 +1,4 @@
+---- MODULE Squared ----
+EXTENDS Integers
+Double(n) == n * n
+====

@@ -1,0 +1,5 @@
+---- MODULE Twice ----
+EXTENDS Integers
+\* @type: Int => Int;
+Double(n) == n + n
+====
