@@ -71,7 +71,7 @@ KNOWN = """version = 1
 id = "rare-sum"
 description = "The twin is known to be wrong."
 kind = "wrong_value"
-match = ["Sums!Op7"]
+match = ["(Sums!Op7 7 -3)"]
 """
 
 REFUSALS = {

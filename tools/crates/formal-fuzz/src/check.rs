@@ -3,7 +3,8 @@
 use crate::checkers::Runtimes;
 use crate::known::Known;
 use crate::library::Library;
-use crate::session::{Options, Session, Setup};
+use crate::session::Session;
+use crate::setup::{Options, Setup};
 use crate::tally::Tally;
 use crate::toml_file::TomlFile;
 use crate::verdict::{self, Circumstances};

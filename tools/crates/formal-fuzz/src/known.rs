@@ -100,15 +100,15 @@ impl Known {
         Ok(())
     }
 
-    /// The first entry that describes a disagreement.
-    pub fn explaining(&self, checker: Checker, kind: Judgement, term: &Term, answer: &Answer) -> Option<&str> {
+    /// The first entry that describes a disagreement. `terms` are its case, and the operations in that.
+    pub fn explaining(&self, checker: Checker, kind: Judgement, terms: &[Term], answer: &Answer) -> Option<&str> {
         let subject = if checker == Checker::Apalache { Subject::Apalache } else { Subject::Tlc };
         let said = if let Answer::Error(said) | Answer::Crash(said) = answer { said } else { "" };
         let describes = |each: &&Difference| {
             each.subject.is_none_or(|each| each == subject)
                 && each.kind.is_none_or(|each| each == kind)
                 && each.message.as_ref().is_none_or(|part| said.contains(part))
-                && each.patterns.iter().any(|pattern| pattern.occurs_in(term))
+                && each.patterns.iter().any(|pattern| terms.iter().any(|term| pattern.occurs_in(term)))
         };
         self.0.iter().find(describes).map(|each| &*each.id)
     }

@@ -9,6 +9,7 @@ mod known;
 mod library;
 mod reproduction;
 mod session;
+mod setup;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -1,56 +1,24 @@
 //! Puts cases to the checkers, judges the answers, and shrinks what nothing explains.
 
-use crate::checkers::{Answer, Apalache, Checker, OutOfTime, Patience, Runtimes, Tlc};
+use crate::checkers::{Answer, Apalache, Checker, OutOfTime, Patience, Tlc};
 use crate::finding::{self, Finding, Trial};
 use crate::judge::{self, Judgement};
-use crate::known::Known;
-use crate::library::{Library, Link};
+use crate::library::Link;
 use crate::reproduction::Reproduction;
+use crate::setup::{Options, Setup};
 use crate::tally::Tally;
 use anyhow::{Context, Result, ensure};
 use formal_core::files;
 use fuzz_terms::form::Form;
-use fuzz_terms::generate::{Case, Generator};
+use fuzz_terms::generate::Case;
 use fuzz_terms::random::Random;
 use fuzz_terms::reference::Stop;
 use fuzz_terms::shrink;
-use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// For each finding, the most candidates to put to a checker: to TLC as expressions, and in any slower way.
 const SHRINK_BUDGETS: [usize; 2] = [20_000, 200];
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Options {
-    pub seed: i64,
-    /// Apalache is far slower, and gets this share of the cases.
-    pub apalache_percent: u32,
-    /// The run stops at this many.
-    pub max_findings: usize,
-    pub case_timeout: u64,
-    pub shipped_differences: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { seed: 0, apalache_percent: 1, max_findings: 10, case_timeout: 60, shipped_differences: true }
-    }
-}
-
-/// All that a session is made of.
-pub struct Setup {
-    pub runtimes: Runtimes,
-    pub library: Library,
-    /// The library's Java that this TLC can load.
-    pub java: Vec<PathBuf>,
-    pub generator: Generator,
-    pub known: Known,
-    pub options: Options,
-    /// Findings go in a directory here.
-    pub outputs: PathBuf,
-}
 
 pub struct Session<'a> {
     pub setup: &'a Setup,
@@ -58,33 +26,6 @@ pub struct Session<'a> {
     apalache: Option<Apalache<'a>>,
     /// The operators with the link `instance` that have Java overrides.
     pub overridden: Vec<String>,
-}
-
-impl Setup {
-    /// The paths of the library's Java, without what this TLC cannot load.
-    pub fn java_of(
-        library: &Library,
-        runtimes: &Runtimes,
-        find: impl Fn(&Path) -> Result<PathBuf>,
-    ) -> Result<Vec<PathBuf>> {
-        let is_old = runtimes.runtime.read_features()?.is_1_7_line();
-        library.java.iter().filter(|java| !(is_old && java.needs_newer_tlc)).map(|java| find(&java.path)).collect()
-    }
-
-    /// How a command on a finding names them.
-    pub fn java_names(&self) -> Vec<String> {
-        self.java.iter().filter_map(|path| path.file_name()).map(|name| name.display().to_string()).collect()
-    }
-
-    pub fn case(&self, number: u64) -> Case {
-        self.generator.case(self.options.seed as u64, number)
-    }
-
-    /// The cases between two reports of progress. Apalache gets about fifty of them at most.
-    pub fn batch_size(&self) -> usize {
-        let share = if self.runtimes.apalache.is_some() { self.options.apalache_percent as usize } else { 0 };
-        (4800 / share.max(1)).min(1000)
-    }
 }
 
 impl<'a> Session<'a> {
@@ -188,22 +129,17 @@ impl<'a> Session<'a> {
 
     /// Counts a disagreement as known or as a repeat, and otherwise makes a finding of it.
     fn explain(&mut self, checker: Checker, number: u64, case: &Case, trial: Trial, tally: &mut Tally) -> Result<Judgement> {
-        let known = &self.setup.known;
-        let settle = |case: &Case, trial: &Trial, tally: &mut Tally| {
-            if let Some(id) = known.explaining(checker, trial.judgement, &case.term, trial.answer.as_ref()?) {
-                *tally.known.entry(id.to_owned()).or_default() += 1;
-                return Some(Judgement::Known);
-            }
-            let is_repeated = |each: &&mut Finding| each.is_repeated_by(checker, trial.judgement, &case.term);
-            tally.findings.iter_mut().find(is_repeated)?.occurrences += 1;
-            Some(trial.judgement)
-        };
-        if let Some(judgement) = settle(case, &trial, tally).or(self.is_done(tally).then_some(trial.judgement)) {
-            return Ok(judgement);
+        if let Some(id) = self.setup.known_as(checker, case, &trial) {
+            *tally.known.entry(id.to_owned()).or_default() += 1;
+            return Ok(Judgement::Known);
+        }
+        let kind = trial.judgement;
+        if tally.count_as_repeat(checker, kind, &case.term) || self.is_done(tally) {
+            return Ok(kind);
         }
         let (shrunk, trial) = self.shrink(checker, case, trial)?;
-        if let Some(judgement) = settle(&shrunk, &trial, tally) {
-            return Ok(judgement);
+        if tally.count_as_repeat(checker, kind, &shrunk.term) {
+            return Ok(kind);
         }
         let mut finding = Finding::new(number, checker, &case.term, &shrunk, &trial);
         let Setup { library, generator, outputs, .. } = self.setup;
@@ -217,12 +153,12 @@ impl<'a> Session<'a> {
         };
         finding.is_reproduced = shows.as_ref().is_ok_and(|shows| *shows);
         tally.findings.push(finding);
-        shows.map(|_| trial.judgement)
+        shows.map(|_| kind)
     }
 
     /// The simplest case found on which the checker goes wrong in the same way.
     fn shrink(&mut self, checker: Checker, case: &Case, trial: Trial) -> Result<(Case, Trial)> {
-        let generator = &self.setup.generator;
+        let (setup, generator) = (self.setup, &self.setup.generator);
         let mut best = (generator.evaluated(case.term.clone()), trial);
         let (mut failed, mut spent) = (std::collections::HashSet::new(), 0);
         'simpler: loop {
@@ -237,7 +173,10 @@ impl<'a> Session<'a> {
                     trials => trials?,
                 };
                 spent += chunk.len();
-                let is_same = |(_, trial): &(Case, Trial)| trial.judgement == best.1.judgement;
+                // A new fault must not slip into a known one.
+                let is_same = |(case, trial): &(Case, Trial)| {
+                    trial.judgement == best.1.judgement && setup.known_as(checker, case, trial).is_none()
+                };
                 if let Some(simpler) = cases.into_iter().zip(trials).find(is_same) {
                     best = simpler;
                     continue 'simpler;

@@ -3,6 +3,7 @@
 use crate::checkers::Checker;
 use crate::finding::Finding;
 use crate::judge::Judgement;
+use fuzz_terms::term::Term;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -25,6 +26,12 @@ pub struct Tally {
 impl Tally {
     pub fn count(&mut self, checker: Checker, judgement: Judgement) {
         *self.judgements.entry(checker).or_default().entry(judgement).or_default() += 1;
+    }
+
+    /// Whether a disagreement repeats a finding, which then counts it.
+    pub fn count_as_repeat(&mut self, checker: Checker, kind: Judgement, term: &Term) -> bool {
+        let earlier = self.findings.iter_mut().find(|each| each.is_repeated_by(checker, kind, term));
+        earlier.map(|finding| finding.occurrences += 1).is_some()
     }
 
     /// How many of a checker's cases were compared, and how many it had.

@@ -65,7 +65,7 @@ fn a_known_difference_explains_only_what_it_describes() {
     let text = format!("{ENTRY}checker = 'apalache'\nkind = 'error'\nmessage = 'odd'\nmatch = ['(divide _ -2)']");
     let known = Known::new(false, &[toml(&text)]).unwrap();
     let explains = |checker, kind, divisor, said: &str| {
-        known.explaining(checker, kind, &on(Form::Divide, &[1, divisor]), &Answer::Error(said.to_owned()))
+        known.explaining(checker, kind, &[on(Form::Divide, &[1, divisor])], &Answer::Error(said.to_owned()))
     };
     assert_eq!(explains(Checker::Apalache, Judgement::Error, -2, "very odd"), Some("d"));
     assert_eq!(explains(Checker::Tlc, Judgement::Error, -2, "odd"), None);

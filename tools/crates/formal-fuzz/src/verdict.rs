@@ -3,7 +3,8 @@
 use crate::checkers::Checker;
 use crate::judge::Judgement;
 use crate::library::Link;
-use crate::session::{Session, Setup};
+use crate::session::Session;
+use crate::setup::Setup;
 use crate::tally::Tally;
 use anyhow::Result;
 use formal_core::diagnostic::Diagnostic;

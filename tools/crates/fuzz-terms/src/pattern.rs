@@ -11,6 +11,7 @@ const MAX_DEPTH: usize = 64;
 #[derive(Debug)]
 pub enum Pattern {
     Anything,
+    Negative,
     /// `?x`, which must be the same term each time.
     Variable(String),
     /// A numeral, `TRUE`, `FALSE` or a string, as it is printed.
@@ -37,6 +38,7 @@ impl Pattern {
             "(" => Self::list(rest, depth)?,
             ")" | "..." => return Err(format!("`{first}` is out of place")),
             "_" => Self::Anything,
+            "negative" => Self::Negative,
             _ if first.starts_with('?') => Self::Variable(first.to_owned()),
             _ if first.starts_with('"') || first.parse::<i64>().is_ok() || ["TRUE", "FALSE"].contains(&first) => {
                 Self::Literal(first.to_owned())
@@ -76,6 +78,7 @@ impl Pattern {
         let before = bound.len();
         let is_match = match self {
             Self::Anything => true,
+            Self::Negative => term.form == Form::Integer && term.number < 0,
             Self::Variable(name) => {
                 bound.push((name, term));
                 bound.iter().all(|(each, earlier)| each != name || *earlier == term)

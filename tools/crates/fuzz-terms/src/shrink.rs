@@ -11,6 +11,7 @@ use std::collections::HashSet;
 
 /// Of a bound name, so many values are tried.
 const INSTANCES: usize = 6;
+const MAX_OPERATIONS: usize = 300;
 const SMALL_CALLS: u64 = 150;
 
 /// Falls with each step of shrinking, which therefore ends.
@@ -40,6 +41,20 @@ pub fn candidates(term: &Term, generator: &Generator) -> Vec<Term> {
     let (limit, mut seen) = (complexity(term), HashSet::new());
     found.retain(|each| complexity(each) < limit && seen.insert(each.clone()));
     found.sort_by_cached_key(complexity);
+    found
+}
+
+/// The operations that evaluating `term` performs, each with its operands' values in their place.
+pub fn operations(term: &Term, generator: &Generator) -> Vec<Term> {
+    let (shrinker, mut found, mut pending) = (Shrinker { generator }, Vec::new(), vec![term.clone()]);
+    while let Some(outer) = pending.pop().filter(|_| found.len() < MAX_OPERATIONS) {
+        for inner in outer.subterms().filter(|inner| !inner.form.is_literal() && is_closed(inner)) {
+            let as_value = |operand: &Term| shrinker.value(operand).and_then(|value| literal(&value, &operand.ty));
+            let operands = inner.operands.iter().map(|each| as_value(each).unwrap_or_else(|| each.clone())).collect();
+            found.push(Term { operands, ..inner.clone() });
+            pending.extend(shrinker.instances(inner));
+        }
+    }
     found
 }
 

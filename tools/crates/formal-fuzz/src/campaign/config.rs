@@ -1,7 +1,7 @@
 //! A corpus's `config.toml`, and library files. Both have FuzzTLA's `[generator]` table.
 
 use crate::library::{Entry, Selection, Wanted};
-use crate::session::Options;
+use crate::setup::Options;
 use crate::toml_file::TomlFile;
 use anyhow::Result;
 use formal_core::text::did_you_mean;

@@ -5,7 +5,7 @@ use super::record::Record;
 use crate::checkers::Runtimes;
 use crate::known::{self, Known};
 use crate::library::{self, Library};
-use crate::session::Setup;
+use crate::setup::Setup;
 use crate::tally::Tally;
 use crate::toml_file::TomlFile;
 use anyhow::{Context, Result, bail, ensure};

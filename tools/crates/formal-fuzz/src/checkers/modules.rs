@@ -1,7 +1,7 @@
 //! What a module must import for some terms. A term reads the same for every checker, and only the imports differ.
 
 use super::Checker;
-use crate::library::{Library, Link, STAND_INS, Text, module_of};
+use crate::library::{Library, Link, Text, module_of, stand_ins};
 use anyhow::Result;
 use fuzz_terms::form::Form;
 use fuzz_terms::literal::MODEL_NAMES;
@@ -60,8 +60,9 @@ impl Imports {
             }
             definitions += &format!("{} == INSTANCE {module}{suffix}\n", selection.module);
         }
-        let stand_ins = STAND_INS.iter().filter(|(name, _)| checker != Checker::Apalache && needed.contains(name));
-        modules.extend(stand_ins.map(|(name, text)| ((*name).to_owned(), (*text).to_owned())));
+        needed.retain(|name| checker != Checker::Apalache && !library.modules.contains_key(*name));
+        let is_needed = |(name, _): &(&str, &str)| needed.contains(name) || needed.contains("Option");
+        modules.extend(stand_ins().filter(is_needed).map(|(name, text)| (name.to_owned(), text.to_owned())));
         let mut header = format!("EXTENDS {}\n", Vec::from_iter(extended).join(", "));
         if has_model_values {
             let names = MODEL_NAMES.map(|name| format!("{name}_OF_{MODEL}"));

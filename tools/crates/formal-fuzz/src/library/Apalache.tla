@@ -1,5 +1,5 @@
 ---- MODULE Apalache ----
-\* What the operators of Apalache's own module mean, for TLC.
+\* What the operators of Apalache's own module mean, for TLC. Generated folds nest, so these evaluate each step once.
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Sequences
 

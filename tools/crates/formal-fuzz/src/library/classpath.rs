@@ -1,6 +1,6 @@
 //! Finds modules in files, directories and jars. The first entry that has a module provides it.
 
-use super::{Java, STAND_INS, Text};
+use super::{Java, Text, stand_ins};
 use anyhow::{Context, Result, bail};
 use formal_core::diagnostic::{Diagnostic, Diagnostics};
 use formal_core::files;
@@ -106,17 +106,19 @@ impl Classpath {
         let mut errors = Vec::new();
         while let Some((name, import)) = pending.pop() {
             let (file, is_standard) = (self.files.get(&name), features.standard_modules.contains(&name));
+            // Option is a common name, so a module of the user's has it first.
+            let is_stand_in = stand_ins().any(|(each, _)| each == name) && (name != "Option" || file.is_none());
             let refusal = |cause| Diagnostic::error(format!("{operator} is refused: {cause}")).at(import.clone());
             let (text, shown) = match (file, tlc::proof_library::text_of(&name, true)) {
                 (Some((_, shown)), _) if is_standard => {
                     errors.push(refusal(format!("{shown} overrides the standard module {name}. Rename it.")));
                     continue;
                 }
-                _ if name == root && (is_standard || STAND_INS.iter().any(|(each, _)| *each == name)) => {
+                _ if name == root && (is_standard || is_stand_in) => {
                     errors.push(refusal(format!("{name} is a standard module. Call it from a module of your own.")));
                     continue;
                 }
-                _ if is_standard || sources.contains_key(&name) || STAND_INS.iter().any(|(each, _)| *each == name) => {
+                _ if is_standard || sources.contains_key(&name) || is_stand_in => {
                     continue;
                 }
                 (Some((path, shown)), _) => (files::read_source(path, shown)?, shown.clone()),

@@ -2,7 +2,7 @@
 
 use super::classpath::Source;
 use super::text::{Place, Unit};
-use super::{Link, STAND_INS, Selection, module_of};
+use super::{Link, Selection, module_of, stand_ins};
 use anyhow::Result;
 use formal_core::diagnostic::Diagnostics;
 use formal_core::text::did_you_mean;
@@ -76,8 +76,8 @@ impl Description {
             ..Default::default()
         };
         let sources: Vec<_> = sources.iter().map(source).collect();
+        stand_ins().try_for_each(|(name, text)| jvm.write(&format!("{name}.tla"), text))?;
         jvm.write_sources(&sources)?;
-        STAND_INS.iter().try_for_each(|(name, text)| jvm.write(&format!("{name}.tla"), text))?;
         let mut wanted = BTreeMap::<&str, Vec<&str>>::new();
         for Selection { module, operators, tlc_module, .. } in selections {
             for module in [module].into_iter().chain(tlc_module) {

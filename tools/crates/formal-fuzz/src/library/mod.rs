@@ -19,8 +19,10 @@ pub use classpath::{Entry, files_in};
 pub use text::Text;
 
 /// Apalache's own modules, which TLC lacks.
-pub const STAND_INS: [(&str, &str); 2] =
-    [("Apalache", include_str!("Apalache.tla")), ("Variants", include_str!("Variants.tla"))];
+pub fn stand_ins() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let shared = ["Option", "Variants"].into_iter().filter_map(|name| Some((name, tlc::apalache_library::text_of(name)?)));
+    shared.chain([("Apalache", include_str!("Apalache.tla"))])
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -2,6 +2,8 @@ use super::semantics::{of, on};
 use fuzz_terms::form::Form;
 use fuzz_terms::pattern::Pattern;
 use fuzz_terms::signature::{Aliases, Signature, parse_type};
+use fuzz_terms::term::Term;
+use fuzz_terms::types::Type;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -63,10 +65,20 @@ fn patterns_match_what_they_describe_and_no_more() {
     assert_eq!(present.map(occurs), [true; 6]);
     let absent = ["modulo", "(divide _ 2)", "(divide 7)", "(divide ?x ?x)", "(& divide (.. 3))", "(: _ \"Set(a)\")"];
     assert_eq!(absent.map(occurs), [false; 6]);
+    assert!(occurs("(divide _ negative)") && !occurs("(divide negative _)"));
     assert!(occurs("(: divide \"Int\")"));
     assert!(Pattern::parse("(divde _ _)").unwrap_err().ends_with("Did you mean divide?"));
     assert_eq!(Pattern::parse("(divide _").unwrap_err(), "it ends too early");
     assert!(Pattern::parse(&"(not ".repeat(5000)).unwrap_err().contains("nested"));
+}
+
+#[test]
+fn the_operations_of_a_term_have_values_for_operands() {
+    let name = Term::named(Form::Name, &Type::Int, "x", Vec::new());
+    let body = of(Form::Divide, &[on(Form::Plus, &[3, 4]), of(Form::Negate, &[name])]);
+    let term = Term::named(Form::Let, &Type::Int, "x", vec![on(Form::Plus, &[1, 1]), body]);
+    let operations = fuzz_terms::shrink::operations(&term, &super::standard());
+    assert!(operations.contains(&on(Form::Divide, &[7, -2])));
 }
 
 proptest! {
