@@ -31,7 +31,9 @@ def tested(module_workspace, formal):
 def only_finding(outcome):
     assert (outcome.status, outcome.result["verdict"]) == ("FAILED", "rejected"), outcome.log
     [finding] = outcome.result["findings"]
-    assert finding["case"] < 10_000 and finding["nodes"] <= 10 and finding["is_reproduced"], outcome.log
+    assert finding["case"] < 10_000
+    assert finding["nodes"] <= 10, outcome.log
+    assert finding["is_reproduced"], outcome.log
     assert (finding["checker"], finding["kind"]) == ("tlc", "wrong_value")
     return finding
 
@@ -50,7 +52,8 @@ def test_a_wrong_override_is_found_and_one_that_chooses_otherwise_is_not(tested)
     assert only_finding(outcome)["operators"] == ["Lists!Rotate"]
     assert outcome.result["violations"] == [{"kind": "wrong_value", "name": "Lists!Rotate"}]
     judgements = outcome.result["metrics"]["judgements"]
-    assert judgements["tlc"]["choice"] > 50 and "wrong_value" not in judgements["tlc_definitions"]
+    assert judgements["tlc"]["choice"] > 50
+    assert "wrong_value" not in judgements["tlc_definitions"]
 
 
 def test_a_finding_shows_on_bare_tlc_only_with_the_override(tested, module_workspace, tmp_path):

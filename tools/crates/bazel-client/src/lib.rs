@@ -123,7 +123,8 @@ impl Bazel {
             bazel.env_remove(name);
         }
         #[cfg(unix)]
-        let status: std::io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut bazel));
+        let status: std::io::Result<std::process::ExitStatus> =
+            Err(std::os::unix::process::CommandExt::exec(&mut bazel));
         #[cfg(not(unix))]
         let status = bazel.status();
         Ok(ExitCode::from(status.with_context(|| cannot_run(&bazel))?.code().map_or(2, |code| code as u8)))

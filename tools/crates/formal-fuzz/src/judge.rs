@@ -58,9 +58,10 @@ impl Judgement {
 }
 
 const TLC_INTEGER_LIMITS: [&str; 2] = ["Overflow when computing", "TLC can't handle a number this big"];
-/// What TLC says when it would have to enumerate or compare an infinite set, and of properties that it does not check.
+/// What TLC says when it would have to enumerate or compare an infinite set.
 const TLC_LIMITS: [&str; 3] = ["cannot be enumerated", "non-enumerable", "not enumerable"];
-const APALACHE_LIMITS: [&str; 3] = ["not supported", "Unsupported", "TypeCheckerSnowcat"];
+const APALACHE_LIMITS: [&str; 6] =
+    ["not supported", "Unsupported", "not implemented", "Trying to expand", "blow up", "TypeCheckerSnowcat"];
 /// It rewrites both branches of a condition, and so meets operations that no evaluation reaches.
 const APALACHE_UNDEFINED: [&str; 3] = ["Division by zero", "Mod by zero", "0 ^ 0"];
 

@@ -32,7 +32,8 @@ enum Request {
 }
 
 fn run() -> Result<u8> {
-    let argument = |index| env::args().nth(index).context("this program is run by rules_formal's rules and `formal fuzz`");
+    let argument =
+        |index| env::args().nth(index).context("this program is run by rules_formal's rules and `formal fuzz`");
     let path = match env::var("FORMAL_REQUEST") {
         Ok(runfile) => Runfiles::locate()?.path(&runfile)?,
         Err(_) => argument(1)?.into(),

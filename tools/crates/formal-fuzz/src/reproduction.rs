@@ -67,8 +67,16 @@ impl Reproduction {
         let extra: &[_] = if checker == Checker::Apalache { &[] } else { &["TLC"] };
         let imports = Imports::of(&Vec::from_iter(literals.iter().chain([term])), checker, library, extra)?;
         let (name, config) = (name.to_owned(), imports.constants.clone());
-        let mut files =
-            Self { name, checker, imports, body: String::new(), config, length: 0, should_pass: true, distinct_states: None };
+        let mut files = Self {
+            name,
+            checker,
+            imports,
+            body: String::new(),
+            config,
+            length: 0,
+            should_pass: true,
+            distinct_states: None,
+        };
         match term.form {
             Form::Machine => files.machine(term, &literals, expected, trial.and_then(|trial| trial.answer.as_ref())),
             _ => files.expression(term, &literals),
@@ -87,10 +95,15 @@ impl Reproduction {
         self.body = match dialect {
             Dialect::Tlc => format!("actual == {text}\n"),
             Dialect::Apalache => {
-                format!("VARIABLE (* @type: {}; *) actual\nInit == actual = ({text})\nStep == UNCHANGED actual\n", term.ty)
+                format!(
+                    "VARIABLE (* @type: {}; *) actual\nInit == actual = ({text})\nStep == UNCHANGED actual\n",
+                    term.ty
+                )
             }
         };
-        self.invariant(allowed.iter().map(|value| format!("actual = ({})", print::expression(value, dialect))).collect());
+        self.invariant(
+            allowed.iter().map(|value| format!("actual = ({})", print::expression(value, dialect))).collect(),
+        );
         if dialect == Dialect::Tlc {
             self.body += &format!("ASSUME PrintT(actual) /\\ {INVARIANT}\n");
         }
@@ -125,7 +138,9 @@ impl Reproduction {
     pub fn root(&self, remark: &str, java: &[String]) -> String {
         let Self { name, length, .. } = self;
         let command = match self.checker {
-            Checker::Apalache => format!("apalache-mc check --next=Step --inv={INVARIANT} --length={length} {name}.tla"),
+            Checker::Apalache => {
+                format!("apalache-mc check --next=Step --inv={INVARIANT} --length={length} {name}.tla")
+            }
             _ => format!("java -cp {} tlc2.TLC {name}", [&["tla2tools.jar".to_owned()], java].concat().join(":")),
         };
         let outcome = if self.should_pass { "no error" } else { "a violation" };

@@ -76,15 +76,15 @@ impl<'a> Session<'a> {
         let asked: Vec<_> = cases.iter().zip(&settled).filter(|(_, it)| it.is_none()).map(|(case, _)| *case).collect();
         let has_opinion = checker == Checker::Apalache;
         let needs_tlc = |case: &Case| {
-            case.evaluation.outcome == Err(Stop::Unknown) && (has_opinion || (checker == Checker::Tlc && self.is_linked(case)))
+            case.evaluation.outcome == Err(Stop::Unknown)
+                && (has_opinion || (checker == Checker::Tlc && self.is_linked(case)))
         };
         let needing: Vec<_> = asked.iter().map(|case| needs_tlc(case)).collect();
         let unknown: Vec<_> = asked.iter().zip(&needing).filter(|(_, it)| **it).map(|(case, _)| &case.term).collect();
         let mut opinions = self.tlc.evaluate(Checker::TlcDefinitions, &unknown)?.into_iter();
         let answers = match self.apalache.as_mut().filter(|_| checker == Checker::Apalache) {
-            Some(apalache) => {
-                apalache.evaluate(&asked.iter().map(|case| (&case.term, &case.evaluation.outcome)).collect::<Vec<_>>())?
-            }
+            Some(apalache) => apalache
+                .evaluate(&asked.iter().map(|case| (&case.term, &case.evaluation.outcome)).collect::<Vec<_>>())?,
             None => self.tlc.evaluate(checker, &asked.iter().map(|case| &case.term).collect::<Vec<_>>())?,
         };
         let mut trials = asked.iter().zip(needing).zip(answers).map(|((case, needs_tlc), answer)| {
@@ -96,7 +96,10 @@ impl<'a> Session<'a> {
             Trial { judgement, answer: Some(answer), expected }
         });
         let unasked = |judgement| Trial { judgement, answer: None, expected: None };
-        settled.into_iter().map(|it| it.map(unasked).or_else(|| trials.next()).context("an answer is missing")).collect()
+        settled
+            .into_iter()
+            .map(|it| it.map(unasked).or_else(|| trials.next()).context("an answer is missing"))
+            .collect()
     }
 
     /// Adds the cases with these numbers to `tally`. If it fails, `tally` may have a part of them.
@@ -128,7 +131,14 @@ impl<'a> Session<'a> {
     }
 
     /// Counts a disagreement as known or as a repeat, and otherwise makes a finding of it.
-    fn explain(&mut self, checker: Checker, number: u64, case: &Case, trial: Trial, tally: &mut Tally) -> Result<Judgement> {
+    fn explain(
+        &mut self,
+        checker: Checker,
+        number: u64,
+        case: &Case,
+        trial: Trial,
+        tally: &mut Tally,
+    ) -> Result<Judgement> {
         if let Some(id) = self.setup.known_as(checker, case, &trial) {
             *tally.known.entry(id.to_owned()).or_default() += 1;
             return Ok(Judgement::Known);
@@ -143,7 +153,8 @@ impl<'a> Session<'a> {
         }
         let mut finding = Finding::new(number, checker, &case.term, &shrunk, &trial);
         let Setup { library, generator, outputs, .. } = self.setup;
-        let files = Reproduction::new(&finding.name, checker, (&shrunk, Some(&trial)), library, &generator.definitions)?;
+        let files =
+            Reproduction::new(&finding.name, checker, (&shrunk, Some(&trial)), library, &generator.definitions)?;
         for (name, text) in files.files(&finding.account(), &self.setup.java_names()) {
             files::write(&outputs.join(finding::DIRECTORY).join(&finding.name).join(name), text)?;
         }

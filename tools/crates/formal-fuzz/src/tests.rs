@@ -26,11 +26,13 @@ fn int(number: i64) -> Answer {
 fn wrong_answers_are_told_from_allowed_ones() {
     use {Checker::*, Judgement::*};
     let generator = Library::default().generator(Default::default()).unwrap();
-    let (sum, huge, undefined) = (on(Form::Plus, &[1, 2]), on(Form::Multiply, &[65536, 65536]), on(Form::Divide, &[1, 0]));
+    let (sum, huge, undefined) =
+        (on(Form::Plus, &[1, 2]), on(Form::Multiply, &[65536, 65536]), on(Form::Divide, &[1, 0]));
     let any = Term::named(Form::Choose, &Type::Int, "x", vec![on(Form::EnumSet, &[1, 2]), Term::boolean(true)]);
     let unknown = Term::named(Form::Call, &Type::Int, "M!Op", Vec::new());
     let error = |said: &str| Answer::Error(said.to_owned());
-    let (overflow, crash) = (error("Overflow when computing 65536*65536"), Answer::Crash("NullPointerException".into()));
+    let (overflow, crash) =
+        (error("Overflow when computing 65536*65536"), Answer::Crash("NullPointerException".into()));
     let table = [
         (Tlc, &sum, int(3), Agreed),
         (Tlc, &sum, int(4), WrongValue),
@@ -46,6 +48,7 @@ fn wrong_answers_are_told_from_allowed_ones() {
         (Tlc, &undefined, error("The second argument of \\div is 0."), Undefined),
         (Tlc, &undefined, crash, Crash),
         (Tlc, &unknown, int(0), NoSecondOpinion),
+        (Apalache, &sum, Answer::Crash("rewriter error: Trying to expand a set of functions.".into()), CheckerLimit),
         (Apalache, &huge, int(1 << 32), Agreed),
         (Apalache, &sum, error("BoundedChecker: Deadlock"), Error),
     ];
@@ -83,7 +86,10 @@ fn a_faulty_file_of_known_differences_is_refused_at_its_place() {
         (format!("{ENTRY}match = []"), "f.toml:3:6: the difference `d` needs a pattern"),
         (format!("{ENTRY}match = ['_', '(divde)']"), "f.toml:5:15: in this pattern, `divde` is neither"),
         (format!("{ENTRY}matches = ['_']"), "f.toml:5:1: unknown field `matches`"),
-        (format!("{ENTRY}match = ['_']\n{}match = ['_']", &ENTRY[12..]), "f.toml:7:6: the difference `d` is listed twice"),
+        (
+            format!("{ENTRY}match = ['_']\n{}match = ['_']", &ENTRY[12..]),
+            "f.toml:7:6: the difference `d` is listed twice",
+        ),
     ];
     for (text, start) in table {
         let error = Known::new(false, &[toml(&text)]).err().unwrap().to_string();

@@ -53,13 +53,17 @@ impl Circumstances<'_> {
         }
         if let Some((number, term)) = &tally.timed_out {
             let seconds = self.setup.options.case_timeout;
-            return Some(format!("TLC did not answer within the `case_timeout` of {seconds} s on case {number}: {term}"));
+            return Some(format!(
+                "TLC did not answer within the `case_timeout` of {seconds} s on case {number}: {term}"
+            ));
         }
         for checker in [Checker::Tlc, Checker::Apalache] {
             let (compared, all) = tally.share(checker);
             if compared * 2 < all || (all == 0 && checker == Checker::Tlc) {
                 let (compared, all) = (grouped(compared), counted(all, "case"));
-                return Some(format!("Only {compared} of {checker}'s {all} could be compared. The counts below say why."));
+                return Some(format!(
+                    "Only {compared} of {checker}'s {all} could be compared. The counts below say why."
+                ));
             }
         }
         let missed: Vec<_> = self.setup.generator.operators().filter(|it| !tally.operators.contains_key(*it)).collect();
@@ -67,7 +71,8 @@ impl Circumstances<'_> {
             let advice = "Raise `cases` or the weight, or check that the type admits arguments on which it is defined.";
             return Some(format!("No compared case evaluated {}. {advice}", missed.join(", ")));
         }
-        let compares_nothing = self.overridden.is_empty() && !self.without_override().is_empty() && !self.has_apalache();
+        let compares_nothing =
+            self.overridden.is_empty() && !self.without_override().is_empty() && !self.has_apalache();
         compares_nothing.then(|| {
             let needs_newer = self.setup.java.len() < self.setup.library.java.len();
             let hint = if needs_newer { tlc::USE_NEWER_TLC } else { "Add the jar or the classes that hold them." };
@@ -133,7 +138,10 @@ impl Circumstances<'_> {
             result.violations = BTreeSet::from_iter(named).into_iter().map(violation).collect();
             result.diagnostics.extend(self.interruption.iter().map(|cause| Diagnostic::note(format!("Then {cause}"))));
             let found = counted(tally.findings.len() as u64, "finding");
-            return result.conclude(Verdict::Rejected, format!("{found} in {}, with seed {seed}.", counted(tally.cases, "case")));
+            return result.conclude(
+                Verdict::Rejected,
+                format!("{found} in {}, with seed {seed}.", counted(tally.cases, "case")),
+            );
         }
         if let Some(shortfall) = self.shortfall(tally) {
             return result.conclude(Verdict::Incomplete, shortfall);

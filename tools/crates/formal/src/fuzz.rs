@@ -57,16 +57,22 @@ pub fn run(command: Command, as_json: bool) -> Result<ExitCode> {
     let workspace = bazel_client::workspace()
         .context("the checkers come from rules_formal, so this must run in a workspace that has it")?;
     let (Common { corpus, bazel }, command) = match command {
-        Command::Init { library: Some(label), seed, common } if label.starts_with([':', '@']) || label.starts_with("//") => {
+        Command::Init { library: Some(label), seed, common }
+            if label.starts_with([':', '@']) || label.starts_with("//") =>
+        {
             let target = library_of(&common.bazel, &directory, &label)?;
             (common, json!({"init": {"target": target, "seed": seed}}))
         }
         Command::Init { library, seed, common } => (common, json!({"init": {"file": library, "seed": seed}})),
         Command::Run { cases, common } => (common, json!({"run": {"cases": cases}})),
-        Command::Print { entry, apalache, common } => (common, json!({"print": {"entry": entry, "apalache": apalache}})),
+        Command::Print { entry, apalache, common } => {
+            (common, json!({"print": {"entry": entry, "apalache": apalache}}))
+        }
     };
-    let text = |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{} is not UTF-8", path.display()));
-    let invocation = json!({"directory": text(&directory)?, "corpus": text(&corpus)?, "as_json": as_json, "command": command});
+    let text =
+        |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{} is not UTF-8", path.display()));
+    let invocation =
+        json!({"directory": text(&directory)?, "corpus": text(&corpus)?, "as_json": as_json, "command": command});
     bazel.hand_over(&workspace, FUZZER, &invocation.to_string())
 }
 

@@ -95,7 +95,8 @@ impl Type {
                 }
             },
             (Self::Record(row), Self::Record(other)) | (Self::Variant(row), Self::Variant(other)) => {
-                let further: Vec<_> = other.entries.iter().filter(|(name, _)| row.get(name).is_none()).cloned().collect();
+                let further: Vec<_> =
+                    other.entries.iter().filter(|(name, _)| row.get(name).is_none()).cloned().collect();
                 row.entries.iter().all(|(name, ty)| other.get(name).is_some_and(|each| ty.matches(each, bindings)))
                     && match &row.rest {
                         Some(rest) => {

@@ -106,9 +106,17 @@ impl Corpus {
             let file = self.read(RECORD)?;
             let changes = Record::parse(&file.text, &file.shown)?.changes(&record).join("\n  ");
             let advice = "Undo that, or start a new corpus with `formal fuzz init`.";
-            ensure!(changes.is_empty(), "{} has changed since its first run:\n  {changes}\n{advice}", self.shown.display());
+            ensure!(
+                changes.is_empty(),
+                "{} has changed since its first run:\n  {changes}\n{advice}",
+                self.shown.display()
+            );
         } else {
-            ensure!(!self.has(PROGRESS), "{} has {PROGRESS} but no {RECORD}, so its library is unknown", self.shown.display());
+            ensure!(
+                !self.has(PROGRESS),
+                "{} has {PROGRESS} but no {RECORD}, so its library is unknown",
+                self.shown.display()
+            );
         }
         let library: Library = match has_run && self.has(PREPARED) {
             true => files::read_json(&self.directory.join(PREPARED))?,
@@ -117,7 +125,9 @@ impl Corpus {
         let known = self.has(KNOWN).then(|| self.read(KNOWN)).transpose()?;
         let setup = Setup {
             java: Setup::java_of(&library, runtimes, |path| Ok(self.directory.join(path)))?,
-            generator: library.generator(generator.settings).with_context(|| self.shown.join(CONFIG).display().to_string())?,
+            generator: library
+                .generator(generator.settings)
+                .with_context(|| self.shown.join(CONFIG).display().to_string())?,
             known: Known::new(options.shipped_differences, known.as_slice())?,
             runtimes: runtimes.clone(),
             outputs: self.directory.clone(),

@@ -39,9 +39,18 @@ struct Invocation {
 #[serde(rename_all = "snake_case")]
 enum Command {
     /// `target` is what a `tla_operator_library` asks for.
-    Init { file: Option<PathBuf>, target: Option<Wanted>, seed: i64 },
-    Run { cases: u64 },
-    Print { entry: Option<String>, apalache: bool },
+    Init {
+        file: Option<PathBuf>,
+        target: Option<Wanted>,
+        seed: i64,
+    },
+    Run {
+        cases: u64,
+    },
+    Print {
+        entry: Option<String>,
+        apalache: bool,
+    },
 }
 
 /// Returns the exit code.
@@ -56,7 +65,9 @@ pub fn run(invocation: &str, runtimes: &Runtimes) -> Result<u8> {
                     let path = directory.join(&file);
                     Generator::read(&TomlFile::read(&path, &file.to_string_lossy())?, path.parent().unwrap_or(&path))?
                 }
-                None => Generator { library: target.unwrap_or_default(), settings: Default::default(), ignored: vec![] },
+                None => {
+                    Generator { library: target.unwrap_or_default(), settings: Default::default(), ignored: vec![] }
+                }
             };
             init(&corpus, generator, seed, runtimes)?
         }

@@ -26,7 +26,10 @@ impl Record {
         }
         note("setting generator version".into(), fuzz_terms::GENERATOR_VERSION.to_string());
         note("setting seed".into(), seed.to_string());
-        note("setting classpath".into(), json!(library.classpath.iter().map(|it| &it.shown).collect::<Vec<_>>()).to_string());
+        note(
+            "setting classpath".into(),
+            json!(library.classpath.iter().map(|it| &it.shown).collect::<Vec<_>>()).to_string(),
+        );
         for (name, value) in json!(settings).as_object().into_iter().flatten() {
             note(format!("setting {name}"), value.to_string());
         }
@@ -61,7 +64,10 @@ impl Record {
     pub fn parse(text: &str, shown: &str) -> Result<Self> {
         let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
         let first = lines.next().unwrap_or_default().0;
-        ensure!(first == FIRST_LINE, "{shown}:1:1: it starts with `{first}`, but this rules_formal reads `{FIRST_LINE}`");
+        ensure!(
+            first == FIRST_LINE,
+            "{shown}:1:1: it starts with `{first}`, but this rules_formal reads `{FIRST_LINE}`"
+        );
         let mut facts = BTreeMap::new();
         for (line, number) in lines {
             let (subject, value) = line.rsplit_once(SEPARATOR).unwrap_or_default();

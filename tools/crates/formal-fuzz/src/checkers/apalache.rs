@@ -48,7 +48,9 @@ pub fn message(reply: &Reply) -> String {
     }
     let text = match reply {
         Reply::Failure { pass, data, .. } => format!("{pass}: {}", strings(data).join(" ")),
-        Reply::Unexpected { message, stack_trace } => format!("{message} at {}", stack_trace.first().map_or("", |it| it)),
+        Reply::Unexpected { message, stack_trace } => {
+            format!("{message} {}", stack_trace.first().map_or("", |it| it))
+        }
         Reply::Died(cause) => format!("its process ended: {cause}"),
         Reply::Success(_) => "it found no violation of FALSE".to_owned(),
         Reply::TimedOut => "it timed out".to_owned(),
@@ -79,15 +81,16 @@ fn with_variants(value: Value, ty: &Type) -> Value {
         (Value::Tuple(items) | Value::Seq(items), Type::Tuple(types)) if items.len() == types.len() => {
             Value::Seq(items.into_iter().zip(types.iter()).map(|(item, ty)| with_variants(item, ty)).collect())
         }
-        (Value::Map(pairs), Type::Function(from, to)) => {
-            Value::Map(pairs.into_iter().map(|(key, value)| (with_variants(key, from), with_variants(value, to))).collect())
-        }
+        (Value::Map(pairs), Type::Function(from, to)) => Value::Map(
+            pairs.into_iter().map(|(key, value)| (with_variants(key, from), with_variants(value, to))).collect(),
+        ),
         (Value::Record(fields), Type::Record(row) | Type::Variant(row)) => {
             let fields = match (&*fields, ty) {
                 ([(_, Value::Str(tag)), (_, value)], Type::Variant(_)) => vec![(tag.clone(), value.clone())],
                 _ => fields,
             };
-            let typed = |(name, value): (String, _)| (with_variants(value, row.get(&name).unwrap_or(&Type::Unknown)), name);
+            let typed =
+                |(name, value): (String, _)| (with_variants(value, row.get(&name).unwrap_or(&Type::Unknown)), name);
             Value::Record(fields.into_iter().map(typed).map(|(value, name)| (name, value)).collect())
         }
         (value, _) => value,
@@ -179,7 +182,8 @@ impl<'a> Apalache<'a> {
         let first_line = imports.header.lines().count() + 2;
         let said = message(&reply);
         let line = said.split(&format!("{MODULE}.tla:")).nth(1).and_then(|rest| rest.split(':').next()?.parse().ok());
-        let Some(culprit) = line.and_then(|line: usize| line.checked_sub(first_line)).filter(|at| *at < terms.len()) else {
+        let Some(culprit) = line.and_then(|line: usize| line.checked_sub(first_line)).filter(|at| *at < terms.len())
+        else {
             let (first, second) = terms.split_at(terms.len() / 2);
             return Ok([self.expressions(first)?, self.expressions(second)?].concat());
         };
@@ -196,7 +200,8 @@ impl<'a> Apalache<'a> {
         };
         let tests: Vec<_> = literals.iter().map(|state| is_in_state(term, state, Dialect::Apalache)).collect();
         let (last, any) = (tests.last().context("a machine has no state")?, tests.join(" \\/ "));
-        let imports = Imports::of(&Vec::from_iter(literals.iter().chain([term])), Checker::Apalache, self.library, &[])?;
+        let imports =
+            Imports::of(&Vec::from_iter(literals.iter().chain([term])), Checker::Apalache, self.library, &[])?;
         let root = imports.module(MODULE, &format!("{}Expected == {any}\nNotLast == ~{last}\n", machine(term)));
         let reply = self.query(&root, &imports, "Expected", term.number as u32)?;
         if let Some(state) = final_state(&reply) {
@@ -212,5 +217,32 @@ impl<'a> Apalache<'a> {
             }
         }
         Ok(Answer::Value(with_states(expected, states)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fuzz_terms::signature::parse_type;
+    use serde_json::json;
+
+    fn outcome(result: &str, state: Json) -> Reply {
+        let data = json!({"checking_result": result, "counterexamples": [{"states": [state]}]});
+        Reply::Failure { pass: "BoundedChecker".into(), exit_code: VIOLATION, data }
+    }
+
+    #[test]
+    fn a_value_is_read_by_its_type() {
+        let tagged = json!({"tag": "A", "value": {"#bigint": "5"}});
+        let reply = outcome("Error", json!({"r0": {"#map": [[{"#bigint": "1"}, {"#tup": [tagged, tagged]}]]}}));
+        let ty = parse_type("Int -> <<A(Int), { tag: Str, value: Int }>>", &Default::default()).unwrap();
+        let value = value_in(final_state(&reply).unwrap(), "r0", &ty).unwrap();
+        assert_eq!(value.to_string(), r#"<<<<[A |-> 5], [tag |-> "A", value |-> 5]>>>>"#);
+    }
+
+    #[test]
+    fn a_deadlock_is_an_error_and_gives_no_value() {
+        let reply = outcome("Deadlock", json!({}));
+        assert_eq!((final_state(&reply), failure(&reply)), (None, Answer::Error("BoundedChecker: Deadlock".into())));
     }
 }

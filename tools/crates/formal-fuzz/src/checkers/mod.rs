@@ -72,7 +72,9 @@ pub struct OutOfTime;
 
 impl fmt::Display for OutOfTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the test's time ran out. Raise `timeout` or `shard_count`, or lower `cases` or `apalache_percent`.")
+        f.write_str(
+            "the test's time ran out. Raise `timeout` or `shard_count`, or lower `cases` or `apalache_percent`.",
+        )
     }
 }
 

@@ -125,7 +125,9 @@ impl<'a> Tlc<'a> {
         let linked: Vec<_> = linked.cloned().collect();
         let imports = Imports::of(&Vec::from_iter(&calls), Checker::Tlc, self.library, &["TLC"])?;
         if let Err(answer) = self.load(&imports, "", "", format!("overridden {}", linked.join(" ")).trim_end())? {
-            let (Answer::Error(cause) | Answer::Crash(cause)) = answer else { bail!("TLC did not load the library in time") };
+            let (Answer::Error(cause) | Answer::Crash(cause)) = answer else {
+                bail!("TLC did not load the library in time")
+            };
             let is_for_newer = ["NoClassDefFound", "NoSuchMethod"].iter().any(|error| cause.contains(error));
             let hint = if is_for_newer { "\nIts Java seems to be for another version of TLC." } else { "" };
             bail!("TLC cannot load the library: {cause}{hint}");
@@ -170,7 +172,8 @@ impl<'a> Tlc<'a> {
 
     fn machine(&mut self, checker: Checker, term: &Term) -> Result<Answer> {
         let (_, [.., property]) = term.machine_parts();
-        let config = format!("SPECIFICATION Spec\n{}", if property.form == Form::Boolean { "" } else { "PROPERTY Property" });
+        let config =
+            format!("SPECIFICATION Spec\n{}", if property.form == Form::Boolean { "" } else { "PROPERTY Property" });
         let imports = Imports::of(&[term], checker, self.library, &[])?;
         match self.load(&imports, &print::machine(term, Dialect::Tlc), &config, "machine")? {
             Ok(()) => self.answer(),

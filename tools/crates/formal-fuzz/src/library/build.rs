@@ -59,11 +59,16 @@ fn merged(wanted: &[Selection]) -> Result<Vec<Selection>> {
             bail!("`{name}` is not the name of a module or an operator. Give an infix operator a named definition.");
         }
         ensure!(!operators.is_empty(), "no operator of module {module} is chosen");
-        ensure!(tlc_module.is_some() || *link != Link::Diff, "module {module} has the link `diff`, but no `tlc_module`");
+        ensure!(
+            tlc_module.is_some() || *link != Link::Diff,
+            "module {module} has the link `diff`, but no `tlc_module`"
+        );
         ensure!(tlc_module.is_none() || *link == Link::Diff, "module {module} has a `tlc_module`, but no `diff` link");
         ensure!(tlc_module.as_ref() != Some(module), "module {module} is its own `tlc_module`, which compares nothing");
         match selections.iter_mut().find(|earlier| earlier.module == *module) {
-            Some(same) if (same.link, &same.tlc_module) == (*link, tlc_module) => same.operators.extend(operators.clone()),
+            Some(same) if (same.link, &same.tlc_module) == (*link, tlc_module) => {
+                same.operators.extend(operators.clone())
+            }
             Some(_) => bail!("module {module} is chosen twice, with different links"),
             None => selections.push(each.clone()),
         }
@@ -111,7 +116,11 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn refuse_any(&self, library: &Library, mut check: impl FnMut(&Selection, &str) -> Result<(), String>) -> Result<()> {
+    fn refuse_any(
+        &self,
+        library: &Library,
+        mut check: impl FnMut(&Selection, &str) -> Result<(), String>,
+    ) -> Result<()> {
         let mut refusals = Vec::new();
         for selection in &library.selections {
             for name in &selection.operators {
@@ -174,10 +183,13 @@ impl Builder<'_> {
                     (annotation.ok_or(NO_ANNOTATION)?, "annotation")
                 }
             };
-            let signature = Signature::parse(&text, &aliases).map_err(|cause| format!("in its type `{text}`, {cause}."))?;
+            let signature =
+                Signature::parse(&text, &aliases).map_err(|cause| format!("in its type `{text}`, {cause}."))?;
             let (typed, written) = (signature.parameters.len(), operator.arities.len());
             if typed != written {
-                return Err(format!("its number of parameters is {written}, but that of its type `{text}` is {typed}."));
+                return Err(format!(
+                    "its number of parameters is {written}, but that of its type `{text}` is {typed}."
+                ));
             }
             let is_for_tlc_only =
                 recursive.contains(&&**module) || inferred.get(&**module).is_some_and(|types| types[name].is_err());

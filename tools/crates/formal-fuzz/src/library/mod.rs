@@ -20,7 +20,8 @@ pub use text::Text;
 
 /// Apalache's own modules, which TLC lacks.
 pub fn stand_ins() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let shared = ["Option", "Variants"].into_iter().filter_map(|name| Some((name, tlc::apalache_library::text_of(name)?)));
+    let shared =
+        ["Option", "Variants"].into_iter().filter_map(|name| Some((name, tlc::apalache_library::text_of(name)?)));
     shared.chain([("Apalache", include_str!("Apalache.tla"))])
 }
 
@@ -108,7 +109,10 @@ impl Library {
     pub fn generator(&self, mut settings: Settings) -> Result<Generator> {
         settings.weights = self.weights.clone().into_iter().chain(settings.weights).collect();
         let operator = |(name, export): (&String, &Export)| {
-            Ok(Operator { name: name.as_str().into(), signature: Signature::parse(&export.signature, &Aliases::new())? })
+            Ok(Operator {
+                name: name.as_str().into(),
+                signature: Signature::parse(&export.signature, &Aliases::new())?,
+            })
         };
         let operators = self.operators.iter().map(operator).collect::<Result<_, String>>();
         let generator = operators.and_then(|all| Generator::new(settings, all, Definitions::new(&self.definitions)));

@@ -164,7 +164,8 @@ impl Text {
     fn finished(&self, text: &str) -> String {
         let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
         let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
-        let aliases: String = self.aliases().iter().map(|(name, ty)| format!("\\* @typeAlias: {name} = {ty};\n")).collect();
+        let aliases: String =
+            self.aliases().iter().map(|(name, ty)| format!("\\* @typeAlias: {name} = {ty};\n")).collect();
         if !aliases.is_empty() {
             let end = tla_syntax::module::end_of_first_module(&text);
             text.insert_str(end, &format!("\n{aliases}{}_TypeAliases == TRUE\n", self.name.text));

@@ -28,7 +28,8 @@ pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[
     };
     let signature = |name: &String| {
         let missing = || format!("Apalache has its own module {module}, which lacks it");
-        let (parameters, result) = signatures.iter().find(|each| each.name == *name).ok_or_else(missing)?.types.clone()?;
+        let (parameters, result) =
+            signatures.iter().find(|each| each.name == *name).ok_or_else(missing)?.types.clone()?;
         Ok(Type::Operator(parameters, result.into()).to_string())
     };
     Ok(operators.iter().map(|name| (name.clone(), signature(name))).collect())

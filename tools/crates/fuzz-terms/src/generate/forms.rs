@@ -19,7 +19,9 @@ impl Draw<'_> {
             VariantGetOrElse | VariantGetUnsafe => true,
             Boolean | Equal | NotEqual | Not | And | Or | Implies | Equivalent | Forall | Exists => *ty == Bool,
             Less | Greater | LessEqual | GreaterEqual | In | NotIn | SubsetEqual | IsFiniteSet => *ty == Bool,
-            Integer | Plus | Minus | Negate | Multiply | Divide | Modulo | Exponent | Cardinality | Length => *ty == Int,
+            Integer | Plus | Minus | Negate | Multiply | Divide | Modulo | Exponent | Cardinality | Length => {
+                *ty == Int
+            }
             Text | VariantTag => *ty == Type::Str,
             EmptySet | EnumSet | Union | Intersection | Difference | UnionAll | Filter | Map => element.is_some(),
             Domain | VariantFilter => element.is_some(),
@@ -216,10 +218,11 @@ impl Draw<'_> {
                 return (key.fixed(), parts[index].clone());
             }
         };
-        let known = function.filter(|_| self.random.percent(75)).and_then(|function| {
-            pairs(reference::evaluate(function, &self.generator.definitions).outcome.ok()?).ok()
-        });
-        let present = known.filter(|pairs| !pairs.is_empty()).and_then(|pairs| literal(&self.random.pick(&pairs).0, key));
+        let known = function
+            .filter(|_| self.random.percent(75))
+            .and_then(|function| pairs(reference::evaluate(function, &self.generator.definitions).outcome.ok()?).ok());
+        let present =
+            known.filter(|pairs| !pairs.is_empty()).and_then(|pairs| literal(&self.random.pick(&pairs).0, key));
         (present.unwrap_or_else(|| self.term(key, size)), value.clone())
     }
 

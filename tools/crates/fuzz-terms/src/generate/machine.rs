@@ -92,7 +92,8 @@ impl Draw<'_> {
     fn about(&mut self, variables: &Variables) -> Term {
         let (name, ty) = self.random.pick(variables);
         let variable = Term::named(if name.ends_with('\'') { Prime } else { Form::Name }, ty, name, Vec::new());
-        let forms: &[_] = if *ty == Type::Int { &[Equal, NotEqual, Less, GreaterEqual] } else { &[Equal, NotEqual, In] };
+        let forms: &[_] =
+            if *ty == Type::Int { &[Equal, NotEqual, Less, GreaterEqual] } else { &[Equal, NotEqual, In] };
         let form = self.among(forms).unwrap_or(Equal);
         Term::new(form, &Type::Bool, vec![variable, self.small(&if form == In { ty.set() } else { ty.clone() })])
     }

@@ -83,7 +83,9 @@ impl Generator {
 
     /// Calls of one operator on small values of simple types, which shrinking an argument does not reach.
     pub fn small_calls(&self, name: &str, count: u64) -> Vec<Term> {
-        let Some((operator, _)) = self.operators.iter().find(|(each, _)| *each.name == *name) else { return Vec::new() };
+        let Some((operator, _)) = self.operators.iter().find(|(each, _)| *each.name == *name) else {
+            return Vec::new();
+        };
         let small = |number| Draw { max_type_depth: 0, ..Draw::new(self, Random::new(0, number)) };
         (0..count).map(|number| small(number).call(operator, Bindings::new(), 1)).collect()
     }

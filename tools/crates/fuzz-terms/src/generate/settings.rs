@@ -23,7 +23,15 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (ignore, weights) = Default::default();
-        Self { max_nodes: 8, max_type_depth: 2, max_collection_size: 4, max_steps: 3, machine_percent: 1, ignore, weights }
+        Self {
+            max_nodes: 8,
+            max_type_depth: 2,
+            max_collection_size: 4,
+            max_steps: 3,
+            machine_percent: 1,
+            ignore,
+            weights,
+        }
     }
 }
 
@@ -59,7 +67,8 @@ impl Settings {
             ("max_steps", self.max_steps, 1, 10),
             ("machine_percent", self.machine_percent, 0, 100),
         ];
-        if let Some((name, value, low, high)) = ranges.iter().find(|(_, value, low, high)| value < low || value > high) {
+        if let Some((name, value, low, high)) = ranges.iter().find(|(_, value, low, high)| value < low || value > high)
+        {
             return Err(format!("`{name}` is {value}, but must be from {low} to {high}."));
         }
         let forms = || Form::ALL.iter().filter(|form| form.category() != "structure");
@@ -72,7 +81,9 @@ impl Settings {
         let names = || forms().map(|form| form.name()).chain(operators.iter().copied());
         if let Some(name) = self.weights.keys().find(|name| !names().any(|known| known == *name)) {
             let hint = did_you_mean(name, names());
-            return Err(format!("`weights` has `{name}`, which is neither a form nor an operator of the library.{hint}"));
+            return Err(format!(
+                "`weights` has `{name}`, which is neither a form nor an operator of the library.{hint}"
+            ));
         }
         let weight = |form: &Form| {
             let is_ignored = self.ignore.iter().any(|name| name == form.category() || needs(*form).contains(&&**name));

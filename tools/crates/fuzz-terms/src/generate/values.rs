@@ -22,7 +22,9 @@ impl Draw<'_> {
         }
         let kinds = [(Integer, 12), (Boolean, 3), (Text, 3), (ModelValue, 1), (ParsedModelValue, 1)];
         let nested = [(EnumSet, 12), (Sequence, 7), (Function, 5), (Tuple, 2), (Record, 3), (Variant, 1)];
-        let kinds = kinds.into_iter().chain(nested.into_iter().filter(|_| depth > 0));
+        // These forms fit only rare types, which a greater weight must therefore make common.
+        let rare = [Functions, PowerSet, Product, Records].map(|form| (form, self.weight(form).saturating_sub(1)));
+        let kinds = kinds.into_iter().chain(nested.into_iter().chain(rare).filter(|_| depth > 0));
         let kinds: Vec<_> = kinds.filter(|(form, _)| self.weight(*form) > 0).collect();
         let count = 1 + self.random.below(3);
         match self.random.weighted(&kinds) {
@@ -36,6 +38,10 @@ impl Draw<'_> {
             Some(Tuple) => Type::Tuple((0..count).map(|_| self.ty(depth - 1)).collect()),
             Some(Record) => Type::Record(self.row(&FIELDS[..count], depth - 1, None)),
             Some(Variant) => Type::Variant(self.row(&TAGS[..count], depth - 1, None)),
+            Some(Functions) => self.ty(0).to(&self.ty(0)).set(),
+            Some(PowerSet) => self.ty(0).set().set(),
+            Some(Product) => Type::Tuple([self.ty(0), self.ty(0)].into()).set(),
+            Some(Records) => Type::Record(self.row(&FIELDS[..count], 0, None)).set(),
             _ => Type::Int,
         }
     }
@@ -117,7 +123,9 @@ impl Draw<'_> {
         let parts = |draw: &mut Self, types: Vec<&Type>| -> Vec<Term> {
             let shares = types.iter().zip(draw.shares(size, types.len()));
             let inner = room.div_ceil(2).max(room.min(2));
-            shares.map(|(ty, size)| if size == 0 { draw.value(ty, 0, inner, true) } else { draw.term(ty, size) }).collect()
+            shares
+                .map(|(ty, size)| if size == 0 { draw.value(ty, 0, inner, true) } else { draw.term(ty, size) })
+                .collect()
         };
         match ty {
             Type::Int => Term::integer(self.integer()),

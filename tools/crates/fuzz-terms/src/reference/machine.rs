@@ -36,7 +36,10 @@ pub fn with_states(machine: &Value, states: Vec<Value>) -> Value {
 }
 
 fn at<'a>(state: &State) -> Scope<'a> {
-    VARIABLES.iter().zip(state).fold(Scope::default(), |scope, ((name, _), value)| scope.with_value(name, value.clone()))
+    VARIABLES
+        .iter()
+        .zip(state)
+        .fold(Scope::default(), |scope, ((name, _), value)| scope.with_value(name, value.clone()))
 }
 
 fn towards<'a>(scope: &Scope<'a>, next: &State) -> Scope<'a> {
@@ -129,7 +132,8 @@ impl<'a> Evaluator<'a> {
             let mut holds = formula.form == Form::Stutter;
             for (index, state) in path.iter().enumerate() {
                 let next = path.get(index + 1);
-                holds &= self.truth(&formula.operands[0], &towards(&at(state), next.unwrap_or(state)))? || next.is_none();
+                holds &=
+                    self.truth(&formula.operands[0], &towards(&at(state), next.unwrap_or(state)))? || next.is_none();
             }
             return Ok(holds);
         }

@@ -117,7 +117,11 @@ impl<'a> Evaluator<'a> {
 }
 
 fn body_of(lambda: &Term, arity: usize) -> Outcome<&Term> {
-    if lambda.form == Form::Lambda && lambda.names.len() == arity { Ok(&lambda.operands[0]) } else { Err(Stop::Unknown) }
+    if lambda.form == Form::Lambda && lambda.names.len() == arity {
+        Ok(&lambda.operands[0])
+    } else {
+        Err(Stop::Unknown)
+    }
 }
 
 fn enter<'a>(

@@ -44,7 +44,8 @@ fn cases_are_well_typed_and_most_have_a_value() {
 #[test]
 fn a_stored_campaign_keeps_its_cases() {
     let generator = standard();
-    let digest = |seed| sha256((0..300).map(|n| generator.case(seed, n).term.to_string()).collect::<String>().as_bytes());
+    let digest =
+        |seed| sha256((0..300).map(|n| generator.case(seed, n).term.to_string()).collect::<String>().as_bytes());
     assert_ne!(digest(0), digest(1));
     assert_eq!((fuzz_terms::GENERATOR_VERSION, &digest(0)[..16]), (1, "DIGEST"), "raise the version");
 }
@@ -77,7 +78,8 @@ fn a_fault_deep_in_a_case_shrinks_to_its_core() {
 fn weights_and_ignore_change_what_is_generated() {
     let count = |weights: &[(&str, u32)], ignore: &[&str], name: &str| {
         let weights = weights.iter().map(|(name, weight)| ((*name).to_owned(), *weight)).collect();
-        let settings = Settings { weights, ignore: ignore.iter().map(|it| (*it).to_owned()).collect(), ..Settings::default() };
+        let settings =
+            Settings { weights, ignore: ignore.iter().map(|it| (*it).to_owned()).collect(), ..Settings::default() };
         let generator = generator(settings, &[("M!A", "Int => Int"), ("M!B", "Int => Int")]).unwrap();
         heads(&generator, 400).iter().filter(|head| *head == name).count()
     };
@@ -98,7 +100,10 @@ fn a_polymorphic_operator_gets_a_new_instance_at_each_call() {
             types.insert(call.operands[1].ty.to_string());
         }
     }
-    assert!(types.len() > 20 && types.contains("{ id: Int }") && types.contains("{ Extra: Int, id: Int }"), "{types:?}");
+    assert!(
+        types.len() > 20 && types.contains("{ id: Int }") && types.contains("{ Extra: Int, id: Int }"),
+        "{types:?}"
+    );
 }
 
 #[test]

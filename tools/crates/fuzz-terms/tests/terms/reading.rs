@@ -61,7 +61,8 @@ fn every_generated_type_is_read_as_it_is_printed() {
 fn patterns_match_what_they_describe_and_no_more() {
     let term = of(Form::Negate, &[of(Form::Plus, &[on(Form::Divide, &[7, -2]), on(Form::Minus, &[3, 3])])]);
     let occurs = |pattern: &str| Pattern::parse(pattern).unwrap().occurs_in(&term);
-    let present = ["divide", "(divide _ -2)", "(divide 7 ...)", "(minus ?x ?x)", "(& unary_minus (.. 3))", "(| head 7)"];
+    let present =
+        ["divide", "(divide _ -2)", "(divide 7 ...)", "(minus ?x ?x)", "(& unary_minus (.. 3))", "(| head 7)"];
     assert_eq!(present.map(occurs), [true; 6]);
     let absent = ["modulo", "(divide _ 2)", "(divide 7)", "(divide ?x ?x)", "(& divide (.. 3))", "(: _ \"Set(a)\")"];
     assert_eq!(absent.map(occurs), [false; 6]);
