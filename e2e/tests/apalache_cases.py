@@ -29,6 +29,30 @@ Take(w) == w \notin busy /\ busy' = busy \cup {w} /\ \E size \in Sizes \ None2 :
 Drop(w) == w \in busy /\ busy' = busy \ {w} /\ UNCHANGED last
 Next == \E w \in Workers : Take(w) \/ Drop(w)
 OneSize == {7}"""
+# It must hold both of Apalache's own modules and of our stand-ins, which TLC evaluates.
+OPERATORS = r"""EXTENDS Integers, Sequences, Option
+VARIABLE (* @type: Int; *) x
+Init == x := 2
+Next == x' := Guess({2})
+Shift(sum, digit) == 10 * sum + digit
+Plus(sum, n) == sum + n
+Double(n) == 2 * n
+Wrap(n) == Some(n)
+Zero(unit) == 0
+\* @type: Seq(Int);
+Digits == <<x, 4>>
+\* @type: Set(<<Int, Int>>);
+Pairs == {<<1, x>>, <<2, 4>>}
+\* @type: Some(Int) | None(UNIT);
+Nothing == None
+Laws ==
+  /\ ApaFoldSeqLeft(Shift, 1, Digits) = 124 /\ ApaFoldSet(Plus, 1, {x, 5}) = 8 /\ Repeat(Shift, 3, 0) = 123
+  /\ MkSeq(2, Double) = Digits /\ FunAsSeq(SetAsFun(Pairs), 2, 3) = Digits
+  /\ VariantFilter("Some", {Some(x), Nothing}) = {2} /\ VariantTag(Nothing) = "None" /\ IsNone(Nothing)
+  /\ OptionGetOrElse(OptionMap(Double, Some(x)), 0) = 4 /\ OptionCase(Nothing, Double, Zero) = 0
+  /\ OptionFlatMap(Wrap, Some(x)) = Some(2) /\ OptionToSet(Some(x)) = {2} /\ Len(OptionToSeq(Nothing)) = 0
+  /\ OptionGuess({x}) = Some(2) /\ OptionFunApp(SetAsFun(Pairs), Some(x)) = Some(4)
+  /\ OptionPartialFun(SetAsFun(Pairs), {2}) = [n \in {1, 2} |-> IF n = 1 THEN Some(2) ELSE Nothing]"""
 MANY = " /\\ ".join(f"x > -{n}" if n != 11 else "x < 1" for n in range(1, 13))
 
 
@@ -67,6 +91,7 @@ RECORDED = {
     "weak": induction(
         "x \\in Int /\\ x /= -7", "rejected", "step fails", "may be unreachable", "x = -8", expect="induction:step"
     ),
+    "stand_ins": Case(OPERATORS, "passed", {"invariants": ["Laws"]}),
     "ignored": case(
         COUNTER + "Small == x < 3",
         "incomplete",
@@ -78,6 +103,15 @@ RECORDED = {
 
 LIVE = RECORDED | {
     "well_typed": case(POOL, "passed", "is well typed", mode="typecheck"),
+    "operators": case(OPERATORS, "passed", invariants=["Laws"], length=1),
+    "remarks": case(
+        COUNTER.replace("Integers", "Integers, TLC") + 'Safe == Assert(FALSE, "no")\nOVERRIDE_Safe == TRUE',
+        "passed",
+        "uses Assert",
+        "puts in the place of Safe",
+        invariants=["Safe"],
+        length=0,
+    ),
     "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
     "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
     "no_value": case(LIMITED, "incomplete", "the constant N has no value"),

@@ -35,6 +35,8 @@ fn declaration(text: &str, map: SourceMap<'_>) -> Option<Span> {
     let name = text.split_once("Expected a type annotation for ")?.1.split_whitespace().nth(1)?;
     map.sources.iter().find_map(|source| {
         let position = first_mention(&source.code, name)?;
+        // A module that imports the name mentions it first inside a definition.
+        source.definitions.iter().all(|each| !each.contains(position.line)).then_some(())?;
         Some(Span { module: source.module.clone(), line: position.line, column: position.column })
     })
 }

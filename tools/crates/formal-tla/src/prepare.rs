@@ -135,7 +135,7 @@ fn remarks_on(closure: &Closure, is_symbolic: bool) -> Vec<Diagnostic> {
     }
     for module in closure.own_modules() {
         if is_symbolic {
-            remarks.extend(symbolic::remark_on(&module.source));
+            remarks.extend(symbolic::remarks_on(&module.source));
         } else if let Some(operator) = words(&module.source.code).find(|word| RANDOM_OPERATORS.contains(word)) {
             let path = &module.source.path;
             remarks.push(Diagnostic::note(format!("{path} uses {operator}. The search covers only the values drawn.")));

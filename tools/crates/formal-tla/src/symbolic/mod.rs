@@ -4,7 +4,7 @@ mod values;
 
 use formal_core::diagnostic::Diagnostic;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use tla_syntax::Name;
 use tla_syntax::config::{self, Assigned, Config, Keyword};
 use tla_syntax::module::words;
@@ -115,16 +115,18 @@ fn check_levels(model: &mut Model, symbolic: &Symbolic, symbols: &BTreeMap<Strin
 }
 
 /// Where Apalache reads one of the user's modules otherwise than TLC does.
-pub fn remark_on(source: &Source) -> Option<Diagnostic> {
+pub fn remarks_on(source: &Source) -> Vec<Diagnostic> {
     let Source { module, path, code, .. } = source;
     if REPLACED_MODULES.contains(&&**module) {
-        return Some(Diagnostic::warning(format!(
-            "Apalache uses its own module {module} in place of {path}. If they differ, rename yours."
-        )));
+        let message =
+            format!("Apalache uses its own module {module} in place of {path}. If they differ, rename yours.");
+        return vec![Diagnostic::warning(message)];
     }
-    words(code).any(|word| word == "Assert").then(|| {
-        Diagnostic::note(format!(
-            "{path} uses Assert. Apalache takes it as a plain condition, so it reports no failed assertion."
-        ))
-    })
+    let remark = |word: &str| match (word, word.strip_prefix("OVERRIDE_")) {
+        ("Assert", _) => Some("uses Assert. Apalache takes it as a plain condition, and reports no failure.".into()),
+        ("Gen", _) => Some("uses Gen, which covers only values up to the size that it is given.".into()),
+        (_, replaced) => replaced.map(|name| format!("defines {word}, which Apalache puts in the place of {name}.")),
+    };
+    let remarks: BTreeSet<String> = words(code).filter_map(remark).collect();
+    remarks.iter().map(|remark| Diagnostic::note(format!("{path} {remark}"))).collect()
 }
