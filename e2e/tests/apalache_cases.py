@@ -114,6 +114,14 @@ LIVE = RECORDED | {
     ),
     "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
     "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
+    "negative": case(
+        "EXTENDS Naturals\nCONSTANT (* @type: Int; *) N\nVARIABLE (* @type: Int; *) x\nInit == x = N\nNext == x' = x",
+        "rejected",
+        "x = -12345678901",
+        cfg="CONSTANT N = -12345678901",
+        invariants=["x >= 0"],
+        expect="rejected",
+    ),
     "no_value": case(LIMITED, "incomplete", "the constant N has no value"),
     "conjuncts": case(
         COUNTER + f"Two == x > -20 /\\ x > -21\nGrows == x' > x\nMany == {MANY}",

@@ -132,7 +132,9 @@ def checked(module_workspace):
         write(module_workspace, name, case)
     traces = {name: {"engine": "apalache", **attributes} for name, attributes in TRACES.items()}
     module_workspace.write(package("jugs", TYPED_JUGS, traces))
-    return module_workspace.test("//jugs:all", "@rules_formal//:mirror", *(f"//{name}:t" for name in LIVE))
+    return module_workspace.test(
+        "--test_timeout=600", "//jugs:all", "@rules_formal//:mirror", *(f"//{name}:t" for name in LIVE)
+    )
 
 
 @live

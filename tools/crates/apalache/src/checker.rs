@@ -37,7 +37,7 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(jvm: Jvm, model: &'a Model) -> Result<Self> {
         let Some(symbolic) = model.symbolic.clone() else { bail!("this model was not prepared for Apalache") };
-        let config = config::parse(&model.config).map_err(|error| error.in_file("<configuration>"))?;
+        let config = config::parse_for_apalache(&model.config).map_err(|error| error.in_file("<configuration>"))?;
         let name = |keyword| config.names(keyword).first().map(|name| name.text.clone());
         let steps = name(Keyword::Init).zip(name(Keyword::Next)).map(|(init, next)| Behaviours::Steps { init, next });
         let behaviours = steps.or(name(Keyword::Specification).map(Behaviours::Specification));

@@ -30,6 +30,9 @@ const NO_DISJUNCTION: &str = "In `cinit`, write a choice as `N \\in {1, 2}`, not
 const PREAMBLES: [&str; 4] =
     ["Error when computing the type of", "This error may show up", "Check the manual:", "Found a deadlock."];
 
+/// The verdict covers the first. The second comes for any `~>` in an instantiated module, used or not.
+const IDLE_WARNINGS: [&str; 2] = ["shorter than the provided bound", "Substitution of LEADS_TO"];
+
 /// Apalache gives no position for a missing annotation.
 fn declaration(text: &str, map: SourceMap<'_>) -> Option<Span> {
     let name = text.split_once("Expected a type annotation for ")?.1.split_whitespace().nth(1)?;
@@ -42,7 +45,7 @@ fn declaration(text: &str, map: SourceMap<'_>) -> Option<Span> {
 }
 
 fn located(message: &Message, map: SourceMap<'_>) -> Diagnostic {
-    let mut text = message.text.clone();
+    let mut text = message.text.replace(" in OVERRIDE_", " for ");
     if let Some((_, advice)) = ADVICE.iter().find(|(phrase, _)| text.contains(phrase)) {
         text = format!("{text}\n{advice}");
     }
@@ -64,7 +67,8 @@ pub fn diagnostics(answer: &Answer, map: SourceMap<'_>) -> Vec<Diagnostic> {
     if matches!(answer.finding, Finding::Unconfirmed(_) | Finding::Failed) && !transcript.unstamped.is_empty() {
         diagnostics.push(Diagnostic::error(format!("It printed:\n{}", transcript.unstamped.trim_end())));
     }
-    let warnings = transcript.warnings.iter().filter(|warning| !warning.text.contains("shorter than"));
+    let warnings =
+        transcript.warnings.iter().filter(|warning| !IDLE_WARNINGS.iter().any(|idle| warning.text.contains(idle)));
     diagnostics.extend(warnings.map(|warning| Diagnostic { severity: Severity::Warning, ..located(warning, map) }));
     diagnostics
 }

@@ -22,7 +22,7 @@ pub fn writer(outputs: &Path) -> Result<impl FnMut(&str) + use<>> {
             let _ = writeln!(file, "{line}");
         }
         let step = without_stamp(line).0.strip_prefix("Step ").and_then(|rest| rest.split_once(": picking"));
-        if let Some((step, _)) = step.filter(|_| last_progress.elapsed() > PROGRESS_INTERVAL) {
+        if let Some((step, _)) = step.filter(|(step, _)| *step != "0" && last_progress.elapsed() > PROGRESS_INTERVAL) {
             say(&format!("No violation up to step {step}."));
             last_progress = Instant::now();
         }

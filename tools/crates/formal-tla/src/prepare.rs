@@ -52,7 +52,7 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     closure.check_parsed(parsed.error_diagnostics(SourceMap::exact(&sources)))?;
     parsed.warning_diagnostics(SourceMap::exact(&sources)).for_each(|warning| eprintln!("{warning}"));
 
-    let mut model = match request.config.as_ref().map(read_config).transpose() {
+    let mut model = match request.config.as_ref().map(|file| read_config(file, is_symbolic)).transpose() {
         Ok(file) => configure(&jvm, request, &scope, file, &root, &parsed, &mut sources)?,
         Err(error) => Model { diagnostics: diagnostic::from_error(error), ..Model::default() },
     };
@@ -72,13 +72,14 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     files::write_json(&request.output, &crate::parts::Explained::new(&model))
 }
 
-fn read_config(file: &InputFile) -> Result<(Config, &str)> {
+fn read_config(file: &InputFile, is_symbolic: bool) -> Result<(Config, &str)> {
     let mut text = files::read_source(&file.path, &file.shown)?;
     if file.shown.ends_with(".tla") {
         let error = Diagnostic::error("as a `config`, this file needs a part that starts with `---- CONFIG Name ----`");
         text = config::embedded_in(&text).ok_or_else(|| error.at(Location::new(&file.shown, 1, 1)))?;
     }
-    Ok((config::parse(&text).map_err(|error| error.in_file(&file.shown))?, &file.shown))
+    let parse = if is_symbolic { config::parse_for_apalache } else { config::parse };
+    Ok((parse(&text).map_err(|error| error.in_file(&file.shown))?, &file.shown))
 }
 
 fn configure(

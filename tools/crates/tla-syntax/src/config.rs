@@ -129,7 +129,15 @@ impl fmt::Display for Config {
 }
 
 pub fn parse(text: &str) -> Result<Config, SyntaxError> {
-    let mut parser = Parser::new(text)?;
+    parse_with(Parser::new(text)?)
+}
+
+/// Like [`parse`], but integers may be negative, and of any size.
+pub fn parse_for_apalache(text: &str) -> Result<Config, SyntaxError> {
+    parse_with(Parser { takes_any_integer: true, ..Parser::new(text)? })
+}
+
+fn parse_with(mut parser: Parser<'_>) -> Result<Config, SyntaxError> {
     let mut config = Config::default();
     while let Some(token) = parser.next {
         parser.section(token, &mut config)?;
@@ -154,12 +162,13 @@ pub fn embedded_in(module_text: &str) -> Option<String> {
 struct Parser<'a> {
     lexer: Lexer<'a>,
     next: Option<Token<'a>>,
+    takes_any_integer: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Result<Self, SyntaxError> {
         let mut lexer = Lexer::new(text);
-        Ok(Self { next: lexer.next_code()?, lexer })
+        Ok(Self { next: lexer.next_code()?, lexer, takes_any_integer: false })
     }
 
     fn advance(&mut self) -> Result<(), SyntaxError> {
@@ -313,12 +322,18 @@ impl<'a> Parser<'a> {
                 return error(format!("sets nest more than {MAX_SET_NESTING} deep"));
             }
             (_, "{") => return self.set(literal, depth),
+            (_, "-") if self.takes_any_integer => {
+                self.advance()?;
+                let digits = self.next.filter(|next| next.text.bytes().all(|byte| byte.is_ascii_digit()));
+                literal.text.extend(["-", digits.ok_or_else(|| self.expected("a number", ""))?.text]);
+                return self.advance();
+            }
             (_, "-") => return Err(not_a_literal(token.position, "a negative number")),
             (_, "<<") => return Err(not_a_literal(token.position, "a tuple")),
             (_, "[") => return Err(not_a_literal(token.position, "a record or a function")),
             (Kind::Str, _) | (_, "TRUE" | "FALSE") => {}
             (Kind::Word, digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                if digits.parse::<i32>().is_err() {
+                if digits.parse::<i32>().is_err() && !self.takes_any_integer {
                     return error(format!("{digits} is too large. TLC's integers end at {}.", i32::MAX));
                 }
             }

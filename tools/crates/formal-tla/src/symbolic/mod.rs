@@ -74,7 +74,7 @@ pub fn refusals(config: &Config, purpose: Purpose, file: Option<&(Config, &str)>
 /// Completes a model whose configuration is sound. `parsed` is of `sources`, with the attributes' definitions.
 pub fn complete(model: &mut Model, sources: &mut [Source], parsed: &Parsed, purpose: Purpose) {
     let mut symbolic = model.symbolic.take().unwrap_or_default();
-    let config = config::parse(&model.config).unwrap_or_default();
+    let config = config::parse_for_apalache(&model.config).unwrap_or_default();
     let names = |kind| parsed.symbols.values().filter(move |each| each.kind == kind).map(|each| each.name.clone());
     symbolic.variables = names(SymbolKind::Variable).collect();
     let is_about_steps = |goal: &&Goal| parsed.symbols.get(&goal.definition).is_some_and(|symbol| symbol.level == 2);

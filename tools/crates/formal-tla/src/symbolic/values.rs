@@ -3,7 +3,7 @@
 use formal_core::diagnostic::Diagnostic;
 use std::collections::BTreeMap;
 use tla_syntax::annotations::Annotations;
-use tla_syntax::config::{Assigned, Config};
+use tla_syntax::config::{self, Assigned, Config, Constant};
 use tla_syntax::module::{replace_words, words};
 use tlc::model::{Model, Source, Symbolic};
 use tlc::sany::{Parsed, SymbolKind};
@@ -52,6 +52,13 @@ pub fn define(config: &Config, model: &mut Model, symbolic: &mut Symbolic, sourc
         if let Some(start) = root.code.rfind(&format!("\n{line}")) {
             root.code.replace_range(start + 1..=start + line.len(), &replacement);
         }
+    }
+    let is_negative = |constant: &Constant| match &constant.assigned {
+        Assigned::Value { value, .. } => value.text.contains('-') && config::parse_literal(&value.text).is_none(),
+        Assigned::Definition(_) => false,
+    };
+    if config.constants.iter().any(is_negative) && !parsed.symbols.contains_key("-.") {
+        additions.insert(0, ("module Integers, which a value needs".to_owned(), "LOCAL INSTANCE Integers".to_owned()));
     }
     root.append(additions);
     symbolic.model_values = strings.into_iter().map(|(name, text)| (text, name)).collect();
