@@ -39,6 +39,16 @@ CHECKS: dict[str, tuple[dict[str, object], list[str]]] = {
 }
 
 
+class Built(BuiltCheck):
+    """A check that was built in `directory`. Its runtime is Apalache's."""
+
+    def __init__(self, directory: Path, name: str):
+        self.executable, self.runfiles = directory / name, directory / f"{name}.runfiles"
+        self._request = f"_main/{directory.name}/{name}.check.json"
+        runtime = json.loads((self.runfiles / self._request).read_text())["check"]["runtime"]
+        self.java, self.jar = self.runfiles / runtime["java"], self.runfiles / runtime["jar"]
+
+
 def cost(commands: Sequence[Sequence[str | Path]], directory: Path, environment: dict[str, str]) -> tuple[float, float]:
     """The seconds of wall time and of CPU time."""
 
@@ -60,14 +70,14 @@ def against_plain(workspace: Workspace, scratch: Path) -> Iterator[str]:
     model = (REPO / "examples/apalache/Ticket.tla").read_text().replace("====", CONSTANTS)
     targets = [target("apalache_check", name, module="Ticket.tla", **each[0]) for name, each in CHECKS.items()]
     workspace.write({"lock/Ticket.tla": model, "lock/BUILD.bazel": LOAD + "".join(targets)})
-    built = {name: BuiltCheck(workspace, "lock", name) for name in CHECKS}
+    workspace.bazel("build", "//lock:all")
     workspace.bazel("shutdown")
     (scratch / ".tlaplus").mkdir()
     (scratch / ".tlaplus/esc.txt").write_text("NO_STATISTICS\n")
     (scratch / "Ticket.tla").write_text(model)
     private = [f"-Duser.home={scratch}", f"-Djava.io.tmpdir={scratch}", "-Djdk.net.hosts.file=/dev/null"]
     for name, (attributes, runs) in CHECKS.items():
-        check = built[name]
+        check = Built((workspace.root / "bazel-bin/lock").resolve(), name)
         start: list[str | Path] = [check.java, "-Xmx4096m", *private, "-jar", check.jar, "check"]
         plain = [[*start, f"--cinit={attributes['cinit']}", *flags.split(), "Ticket.tla"] for flags in runs]
         pairs = [
