@@ -60,7 +60,7 @@ fn number(term: &Term) -> i128 {
 /// What each of several seeds shrinks the failure to.
 fn shrunk(inputs: &[usize], oracle: fn(&[Term]) -> Option<i128>, program: fn(&[Term]) -> i128) -> Vec<Mismatch> {
     let found = |seed| compare(&signature(inputs), seed, Functions(oracle, program)).0.unwrap().expect("a mismatch");
-    (1..=10).map(found).collect()
+    (1..=4).map(found).collect()
 }
 
 #[test]

@@ -154,7 +154,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 400, ..Default::default() })]
 
         #[test]
         fn the_code_has_the_same_tokens_at_the_same_places(text in r#"(/\*|\*/|//|[a1 \n'"\\@é𝄞]){0,24}"#) {

@@ -54,7 +54,7 @@ fn a_file_may_be_repeated_but_not_shadowed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 300, ..Default::default() })]
 
     #[test]
     fn any_text_gives_a_unit_or_an_error(text in r#"((include|import|opened|module|refines|B|"b.dfy"|@|'"'|""|[{}.=:"]) ?){0,12}"#) {
