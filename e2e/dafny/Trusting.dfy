@@ -1,4 +1,4 @@
-// Each declaration takes one thing on trust, or none if its name says so.
+// Each declaration takes something on trust, or nothing if its name says so.
 module Trusting {
   lemma Assumes(x: int) ensures x > 0 { assume {:axiom} x > 0; }
   ghost const InConstant: int := assume {:axiom} 1 < 2; 0
@@ -8,7 +8,7 @@ module Trusting {
   lemma AtAxiom() ensures false
   lemma {:verify false} Unverified() ensures false {}
   lemma {:selective_checking} Selective() ensures false {}
-  lemma {:auto_generated} Disguised() ensures false {}
+  lemma {:auto_generated} Disguised() ensures 1 < 2 {}
   method {:extern} Extern() returns (x: int) ensures x > 0
   lemma Bodiless() ensures false
   type Nothing = x: int | false witness *

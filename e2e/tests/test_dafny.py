@@ -11,9 +11,7 @@ from tla_cases import NO_NETWORK, target
 
 pytestmark = checkers.needs("dafny")
 
-LOADS = (
-    'load("@rules_formal//rules:dafny.bzl", "dafny_check", "dafny_library", "dafny_oracle", "dafny_oracle_check")\n'
-)
+LOADS = 'load("@rules_formal//rules:dafny.bzl", "dafny_check", "dafny_library", "dafny_oracle", "dafny_oracle_check")\n'
 FINDINGS = {
     "assume": ["Assumes", "InConstant", "SuchThat"],
     "axiom": ["Axiom", "AtAxiom"],
@@ -22,7 +20,7 @@ FINDINGS = {
     "bodiless": ["Bodiless", "Conjured", "Forall", "Loop"],
     "termination": ["Forever", "Open"],
     "expect": ["Expects"],
-    "contradiction": ["Vacuous"],
+    "contradiction": ["Vacuous", "Selective"],
 }
 TRUSTED = {f"{kind}:Trusting.{name}": "Reviewed." for kind, names in FINDINGS.items() for name in names}
 TRUSTED["bodiless:Instance.Hypothesis"] = "Reviewed."
@@ -59,7 +57,8 @@ def check(name, **attributes):
 
 
 def compared(name, fault, **attributes):
-    return target("dafny_oracle_check", name, oracle=":mix", driver="driver.py", args=[fault], **attributes)
+    program = {"driver": "driver.py", "args": [fault]} if fault else {}
+    return target("dafny_oracle_check", name, oracle=":mix", case_timeout=120, **program, **attributes)
 
 
 BUILD = [
@@ -92,11 +91,11 @@ BUILD = [
     check("weakened", deps=[":other"], dafny_flags=["--filter-symbol=None"]),
     check("reread", srcs=["Base.dfy"], deps=[":other"], dafny_flags=["--function-syntax=3"]),
     target("dafny_oracle", "mix", srcs=["Shapes.dfy"], function="Shapes.Mix"),
-    target("dafny_oracle_check", "csharp", oracle=":mix", csharp_srcs=["Shapes.cs"], csharp_method="Shapes.Mix"),
+    compared("csharp", None, csharp_srcs=["Shapes.cs"], csharp_method="Shapes.Mix"),
     compared("python", "none", cases=[CASE], ranges={"sorted": [-5, None]}),
     compared("utf16", "utf16"),
     compared("throws", "throws", expect="mismatch"),
-    *(compared(fault, fault, expect="mismatch", samples=50) for fault in ("crashes", "chatters", "skips")),
+    *(compared(fault, fault, expect="mismatch", samples=5) for fault in ("crashes", "chatters", "skips")),
     compared("unsorted", "none", cases=[CASE | {"sorted": [2, 1]}]),
     target("dafny_oracle_check", "unproved", deps=[":user"], function="Use", driver="driver.py", expect="rejected"),
 ]
@@ -104,7 +103,7 @@ BUILD = [
 # The verdict of each check, whether its test succeeds, and what its log must say.
 OUTCOMES = {
     "unlisted": ("rejected", False, 'trusted = {"assume:Trusting.Assumes": "the reason"}', "p/Trusting.dfy:3:41: "),
-    "listed": ("passed", True, "That rests on 19 assumptions.", "lists Gone, which matches no assumption"),
+    "listed": ("passed", True, f"rests on {len(TRUSTED)} assumptions", "lists Gone, which matches no assumption"),
     "only": ("rejected", False, "p/Only.dfy:1:7: Chosen has {:only}, which turns other proofs off. Remove it."),
     "options": ("incomplete", False, "p/Options.dfy:1:", "unsupported in ':options' attributes"),
     "on_false": ("rejected", False, "p/lib/False.dfy:4:41: False.Wrong: a postcondition could not be proved"),
@@ -121,7 +120,7 @@ OUTCOMES = {
     "throws": ("rejected", True, "sorted := [0, 0], tree := Leaf", "an error: two is too many"),
     "crashes": ("incomplete", False, "the driver exited with 1", "out of luck"),
     "chatters": ("incomplete", False, "the driver answered `hello`"),
-    "skips": ("incomplete", False, "only 0 of the 50 samples could be found", "too hard"),
+    "skips": ("incomplete", False, "only 0 of the 5 samples could be found", "too hard"),
     "unsorted": ("incomplete", False, "case 1 (sorted := [2, 1]", "does not meet the precondition"),
     "unproved": ("incomplete", False, "the oracle is not verified", "False.Wrong"),
 }
@@ -155,7 +154,7 @@ def test_outcome(tested, name):
 @pytest.mark.parametrize("name", BUILD_ERRORS)
 def test_build_error(tested, name):
     assert BUILD_ERRORS[name] in tested.output
-    assert name == "mistyped" or not tested[f"//p:{name}"].runs
+    assert f"//p:{name}" not in {label for label, outcome in tested.tests.items() if outcome.runs}
 
 
 def test_the_audit_finds_each_assumption_and_no_other(tested, module_workspace):

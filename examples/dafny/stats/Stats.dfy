@@ -9,6 +9,7 @@ module Stats {
   }
 
   // The mean is rounded down, as Dafny's `/` does.
+  /* @link {"bind":[{"id":"rust::summarize","source":{"symbol":"summarize"}}]} */
   method Summarize(readings: seq<int32>) returns (summary: Summary)
     ensures summary.Empty? <==> readings == []
     ensures summary.Measured? ==>

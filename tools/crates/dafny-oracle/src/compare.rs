@@ -86,7 +86,7 @@ impl Comparison<'_> {
             }
             generator.accept(case);
         }
-        let mut draws = 0..plan.samples.max(100) * DRAWS_PER_SAMPLE;
+        let mut draws = 0..plan.samples.max(25) * DRAWS_PER_SAMPLE;
         let count_of_inputs = self.signature.count_of_inputs();
         while self.tally.samples < plan.samples && !self.tally.is_exhaustive && draws.next().is_some() {
             let input = generator.draw();

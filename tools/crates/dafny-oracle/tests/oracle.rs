@@ -31,7 +31,8 @@ fn signature(inputs: &[usize]) -> Signature {
         {"kind": "tuple", "constructors": [{"name": "", "fields": [field("0", BOOL), field("1", 3)]}]},
         {"kind": "int", "min": "0", "max": "9"},
     ]);
-    let inputs: Vec<_> = inputs.iter().zip(["a", "b", "c", "d", "e"]).map(|(shape, name)| field(name, *shape)).collect();
+    let inputs: Vec<_> =
+        inputs.iter().zip(["a", "b", "c", "d", "e"]).map(|(shape, name)| field(name, *shape)).collect();
     let outputs = [field("result", INT)];
     serde_json::from_value(json!({"inputs": inputs, "outputs": outputs, "types": types, "literals": ["4242"]})).unwrap()
 }
@@ -69,7 +70,8 @@ fn an_overflowing_midpoint_is_shrunk_to_the_edge() {
         let (low, high) = (number(&input[0]), number(&input[1]));
         (0 <= low && low <= high).then_some((low + high) / 2)
     };
-    for mismatch in shrunk(&[INT32, INT32], oracle, |input| ((number(&input[0]) + number(&input[1])) as i32 / 2).into()) {
+    for mismatch in shrunk(&[INT32, INT32], oracle, |input| ((number(&input[0]) + number(&input[1])) as i32 / 2).into())
+    {
         assert_eq!(mismatch.input.iter().map(number).sum::<i128>(), 1 << 31);
         assert_eq!(mismatch.overflow_width(), Some(32));
     }
@@ -100,7 +102,8 @@ fn a_number_from_the_specification_is_found_deep_in_a_tree() {
 
 #[test]
 fn too_few_inputs_are_a_pass_only_if_there_are_no_more() {
-    let (outcome, tally) = compare(&signature(&[DIGIT, BOOL]), 1, Functions(|input| input[1].small().filter(|b| *b == 1), |_| 1));
+    let (outcome, tally) =
+        compare(&signature(&[DIGIT, BOOL]), 1, Functions(|input| input[1].small().filter(|b| *b == 1), |_| 1));
     assert!(outcome.unwrap().is_none() && tally.is_exhaustive);
     assert_eq!((tally.samples, tally.outside_precondition), (10, 10));
 
@@ -131,7 +134,10 @@ fn a_value_of_the_wrong_shape_is_explained() {
     let signature = signature(&[INT, TREE]);
     let read = |text: &str| {
         let read = parse_json(text.as_bytes()).and_then(|value| signature.read_fields(&signature.inputs, &value));
-        read.map_or_else(|error| format!("{error:#}"), |terms| signature.write_fields(Notation::Dafny, &signature.inputs, &terms))
+        read.map_or_else(
+            |error| format!("{error:#}"),
+            |terms| signature.write_fields(Notation::Dafny, &signature.inputs, &terms),
+        )
     };
     let huge = "9".repeat(60);
     assert_eq!(read(&format!("\u{feff}[{huge}, \"Leaf\"]\r")), format!("a := {huge}, b := Leaf"));

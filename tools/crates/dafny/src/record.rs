@@ -84,6 +84,9 @@ pub struct Proof {
     pub resources: u64,
     #[serde(default)]
     pub messages: Vec<Message>,
+    /// Whether it fitted its limit only without the search for contradictory assumptions.
+    #[serde(default)]
+    pub is_second_try: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -69,6 +69,16 @@ impl Verification {
         Ok(this)
     }
 
+    /// The search for contradictions makes some proofs far dearer. Those that it exhausted are taken from a run without it.
+    pub fn settle_with(&mut self, plain: Self) {
+        for again in plain.proofs.into_iter().filter(|proof| !proof.has(Outcome::OutOfResource)) {
+            let is_same = |proof: &&mut Proof| proof.name == again.name && proof.location == again.location;
+            if let Some(proof) = self.proofs.iter_mut().find(is_same).filter(|it| it.has(Outcome::OutOfResource)) {
+                *proof = Proof { is_second_try: true, ..again };
+            }
+        }
+    }
+
     /// Checks every counter of the summary line. One that we do not know is a disagreement.
     fn agrees_with(&self, code: i32, printed: &str) -> bool {
         let mut summaries =

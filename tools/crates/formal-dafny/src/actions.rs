@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use dafny::bridge::{Job, Runtime, Scratch};
-use dafny::record::Record;
+use dafny::record::{Outcome, Record};
 use dafny::sources::{Sources, Unit, Written};
 use dafny::verification::Verification;
 use formal_core::diagnostic::{Diagnostic, Diagnostics};
@@ -16,6 +16,7 @@ use std::{env, fs, slice};
 
 /// The file that holds an oracle's entry point.
 const ORACLE_ROOT: &str = "oracle entry.generated.dfy";
+const CONTRADICTIONS: &str = "--warn-contradictory-assumptions";
 
 /// The prepared libraries that an action depends on. Bazel lists them in a file only when the action runs.
 fn libraries() -> Result<Sources> {
@@ -113,21 +114,30 @@ pub struct Verify {
 impl Verify {
     pub fn build(&self) -> Result<()> {
         let unit: Unit = files::read_json(&self.unit)?;
-        let mut flags = [&self.flags[..], &[format!("--resource-limit={}", self.resource_limit)]].concat();
-        // Bazel runs several files at once.
-        for default in ["--warn-contradictory-assumptions", "--cores=1"] {
-            let name = default.split('=').next().unwrap_or(default);
-            flags.extend(self.flags.iter().all(|flag| !flag.starts_with(name)).then(|| default.to_owned()));
-        }
-        let roots = slice::from_ref(&unit.root);
-        let job = Job { mode: "verify", roots, flags: &flags, seeds: &self.seeds, function: None };
-        let records = self.runtime.run(&Scratch::with(&unit.files, &self.output)?, &job);
         // A failed action is not cached, so this is tried again.
-        let verification = records
-            .and_then(|records| Verification::from_records(&unit, records))
-            .map_err(|error| anyhow!("INCOMPLETE: {} has no verdict. {error:#}", unit.root))?;
+        let verification =
+            self.verify(&unit).map_err(|error| anyhow!("INCOMPLETE: {} has no verdict. {error:#}", unit.root))?;
         let (resource_limit, flags) = (self.resource_limit, self.flags.clone());
         files::write_json(&self.output, &Verification { resource_limit, flags, ..verification })
+    }
+
+    fn verify(&self, unit: &Unit) -> Result<Verification> {
+        let has_flag = |name| self.flags.iter().any(|flag| flag.starts_with(name));
+        let run = |seeks_contradictions: bool| {
+            let mut flags = [&self.flags[..], &[format!("--resource-limit={}", self.resource_limit)]].concat();
+            flags.extend(seeks_contradictions.then(|| CONTRADICTIONS.to_owned()));
+            // Bazel runs several files at once.
+            flags.extend((!has_flag("--cores")).then(|| "--cores=1".to_owned()));
+            let roots = slice::from_ref(&unit.root);
+            let job = Job { mode: "verify", roots, flags: &flags, seeds: &self.seeds, function: None };
+            Verification::from_records(unit, self.runtime.run(&Scratch::with(&unit.files, &self.output)?, &job)?)
+        };
+        let seeks_contradictions = self.seeds.is_empty() && !has_flag(CONTRADICTIONS);
+        let mut verification = run(seeks_contradictions)?;
+        if seeks_contradictions && verification.proofs.iter().any(|proof| proof.has(Outcome::OutOfResource)) {
+            verification.settle_with(run(false)?);
+        }
+        Ok(verification)
     }
 }
 

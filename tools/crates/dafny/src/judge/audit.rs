@@ -89,9 +89,15 @@ pub fn report(evidence: &Evidence, result: &mut CheckResult) -> Counts {
         assumptions.push(json!({"kind": "library", "name": "Std", "reason": "Dafny's makers verified it."}));
         result.diagnostics.push(Diagnostic::note("Dafny's standard libraries are trusted, and not verified again"));
     }
-    let looked_for_contradictions = !has_flag("--warn-contradictory-assumptions=false");
+    let mut looked_for_contradictions = !has_flag("--warn-contradictory-assumptions=false");
     if !looked_for_contradictions {
         result.diagnostics.push(Diagnostic::note("`dafny_flags` turns off the search for contradictory assumptions"));
+    }
+    for (_, proof) in evidence.proofs().filter(|(_, proof)| proof.is_second_try) {
+        looked_for_contradictions = false;
+        let text = format!("{} was not searched for contradictory assumptions: that ran out of resource", proof.name);
+        let place = proof.location.as_ref().and_then(|place| evidence.sources.locate(place));
+        result.diagnostics.push(Diagnostic::warning(text).at(place));
     }
     for (kind, count, was_sought) in
         [("audit", counts.unlisted, true), (CONTRADICTION, counts.vacuous, looked_for_contradictions)]

@@ -4,14 +4,14 @@ mod audit;
 mod cost;
 
 use crate::record::{Outcome, Proof};
-use crate::sources::Sources;
+use crate::sources::{Source, Sources};
 use crate::verification::Verification;
-use formal_core::diagnostic::Diagnostic;
+use formal_core::diagnostic::{Diagnostic, Severity};
 use formal_core::files;
 use formal_core::result::{CheckResult, Input, Property, PropertyResult, Status, Verdict};
 use formal_core::text::{counted, grouped};
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_WARNINGS: usize = 50;
 
@@ -33,10 +33,8 @@ impl Evidence<'_> {
 
     /// Fills in `result`, but leaves it to the caller to conclude.
     pub fn judge(&self, result: &mut CheckResult) -> (Verdict, String) {
-        let input = |source: &crate::sources::Source| Input {
-            path: source.shown.clone(),
-            sha256: files::sha256(source.code.as_bytes()),
-        };
+        let input =
+            |source: &Source| Input { path: source.shown.clone(), sha256: files::sha256(source.code.as_bytes()) };
         result.inputs = self.sources.0.values().map(input).collect();
         self.report_messages(result);
         self.report_unverified_files(result);
@@ -44,7 +42,6 @@ impl Evidence<'_> {
         let (failed, exhausted) = self.report_proofs(result);
         let audit = audit::report(self, result);
         let brittle = cost::report(self, result);
-        let vacuous = audit.vacuous;
         drop_repeats_and_excess(&mut result.diagnostics);
 
         if has_errors {
@@ -58,7 +55,7 @@ impl Evidence<'_> {
         let defects = [
             (failed, "proof", "failed"),
             (audit.unlisted, "unproved assumption", "must be proved, or listed in `trusted`"),
-            (vacuous, "proof", "held only because of contradictory assumptions"),
+            (audit.vacuous, "proof", "held only because of contradictory assumptions"),
             (brittle, "proof", "did not hold under every seed"),
         ];
         let defects = defects.iter().filter(|(count, ..)| *count > 0);
@@ -139,10 +136,10 @@ impl Evidence<'_> {
 
 /// An error in a file comes again from each file that includes it.
 fn drop_repeats_and_excess(diagnostics: &mut Vec<Diagnostic>) {
-    let (mut seen, mut warnings) = (std::collections::BTreeSet::new(), 0);
+    let (mut seen, mut warnings) = (BTreeSet::new(), 0);
     diagnostics.retain(|each| {
         let is_new = seen.insert(each.to_string());
-        let is_warning = each.severity == formal_core::diagnostic::Severity::Warning;
+        let is_warning = each.severity == Severity::Warning;
         warnings += usize::from(is_new && is_warning);
         is_new && (!is_warning || warnings <= MAX_WARNINGS)
     });

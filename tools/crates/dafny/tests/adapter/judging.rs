@@ -93,10 +93,27 @@ fn a_proof_that_depends_on_the_seed_is_brittle() {
     let seeded = |transcript: &str| read(&transcript.replace("\"seed\":null", "\"seed\":7")).unwrap();
     let (verdict, text) = judge(&[read(HOLDS).unwrap()], &[seeded(EXHAUSTED)]);
     assert_eq!(verdict, Verdict::Rejected);
-    assert!(text.contains("brittle:Holds\nSample.dfy:2:7: Holds holds as it stands, but runs out of resource with seed 7"));
+    assert!(
+        text.contains("brittle:Holds\nSample.dfy:2:7: Holds holds as it stands, but runs out of resource with seed 7")
+    );
 
     let mut costly = seeded(HOLDS);
     costly.proofs[0].resources = 9_000_000;
     let (verdict, text) = judge(&[read(HOLDS).unwrap()], &[costly]);
     assert!(verdict == Verdict::Passed && text.contains("to 9,000,000, by seed"), "{text}");
+}
+
+#[test]
+fn a_second_try_settles_only_what_ran_out_of_resource() {
+    let settled = |first, second: &str| {
+        let mut verification = read(first).unwrap();
+        verification.settle_with(read(second).unwrap());
+        judge(&[verification], &[])
+    };
+    let (verdict, text) = settled(EXHAUSTED, HOLDS);
+    assert!(verdict == Verdict::Passed && text.contains("Holds was not searched for contradictory"), "{text}");
+    assert_eq!(settled(EXHAUSTED, EXHAUSTED).0, Verdict::Incomplete);
+    let all_hold = FAILS.replace("Invalid", "Valid").replace("1 verified, 1 error", "2 verified, 0 errors");
+    let all_hold: Vec<_> = all_hold.lines().filter(|line| !line.starts_with("{\"message")).collect();
+    assert_eq!(settled(FAILS, &all_hold.join("\n").replace("\"code\":4", "\"code\":0")).0, Verdict::Rejected);
 }

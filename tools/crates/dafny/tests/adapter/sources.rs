@@ -21,7 +21,8 @@ fn a_unit_holds_what_its_file_includes_and_no_more() {
 #[test]
 fn an_include_that_nothing_would_verify_is_refused() {
     let error = |path: &str| library(&[("p/a.dfy", &format!("\n include \"{path}\"")), ("q/B.dfy", "")]).err().unwrap();
-    let undeclared = "p/b.dfy is in neither `srcs` nor `deps`, so nothing would verify it. Did you mean \"../q/B.dfy\"?";
+    let undeclared =
+        "p/b.dfy is in neither `srcs` nor `deps`, so nothing would verify it. Did you mean \"../q/B.dfy\"?";
     assert_eq!(error("b.dfy"), format!("p/a.dfy:2:10: {undeclared}"));
     assert!(error("/q/B.dfy").ends_with("is absolute or leaves the workspace."));
     assert!(error("../../q/B.dfy").ends_with("is absolute or leaves the workspace."));
@@ -30,7 +31,8 @@ fn an_include_that_nothing_would_verify_is_refused() {
 
 #[test]
 fn an_import_needs_no_include() {
-    let others = [("b.dfy", "module {:options \"x\"} B { module In {} }"), ("c.dfy", "module A.C {}"), ("d.dfy", "module D {}")];
+    let others =
+        [("b.dfy", "module {:options \"x\"} B { module In {} }"), ("c.dfy", "module A.C {}"), ("d.dfy", "module D {}")];
     let needed = |text| unit_of_first(&[&[("a.dfy", text)], &others[..]].concat()).join(" ");
     assert_eq!(needed("module M { import opened X = B.In }"), "a.dfy b.dfy");
     assert_eq!(needed("module A.M refines D { import C }"), "a.dfy c.dfy d.dfy");
@@ -40,7 +42,8 @@ fn an_import_needs_no_include() {
 
 #[test]
 fn a_place_in_the_code_is_found_in_the_users_file() {
-    let sources = library(&[("bazel-bin/a.dfy", "// one\n\nimport B\n/* four\n*/ lemma L()"), ("b.dfy", "module B {}")]).unwrap();
+    let sources =
+        library(&[("bazel-bin/a.dfy", "// one\n\nimport B\n/* four\n*/ lemma L()"), ("b.dfy", "module B {}")]).unwrap();
     let place = Location::new("a.dfy", 3, 4);
     assert_eq!(sources.locate(&place), Some(Location::new("bazel-bin/a.dfy", 5, 4)));
     assert_eq!(sources.quote(&place), Some("lemma L()"));
