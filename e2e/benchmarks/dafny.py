@@ -1,6 +1,7 @@
 """The Dafny rules, beside bare `dafny verify` on the same Dafny, Z3, .NET and flags."""
 
 import json
+import os
 import resource
 import statistics
 import subprocess
@@ -63,7 +64,7 @@ def one_check(workspace: Workspace, scratch: Path) -> Iterator[str]:
         subprocess.run([built / "t"], env=environment, stdout=subprocess.DEVNULL, check=True)
 
     bare = bare_dafny(workspace, "one", "Stats.dfy", ["Stats.dfy"])
-    pairs = [(timed(check), timed(bare)) for _ in range(9)]
+    pairs = [(timed(check), timed(bare)) for _ in range(7)]
     for index, clock in enumerate(["wall", "CPU"]):
         ours, theirs = ([pair[side][index] for pair in pairs] for side in (0, 1))
         ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
@@ -83,21 +84,29 @@ def one_edit(workspace: Workspace, _scratch: Path) -> Iterator[str]:
         text = PROOF.replace("module Stats {", f"module {name} {{\n  const Edition := {edition}")
         workspace.write({f"many/{name}.dfy": include + text})
 
-    def test() -> None:
-        workspace.test("//many:t", check=True)
+    def bazel_cpu() -> float:
+        """Of the server, and of the actions that it has run."""
+        server = (workspace.output_base / "server" / "server.pid.txt").read_text().strip()
+        ticks = Path(f"/proc/{server}/stat").read_text().rpartition(")")[2].split()[11:15]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+    def test() -> tuple[float, float]:
+        before = bazel_cpu()
+        wall, _ = timed(lambda: workspace.test("//many:t", check=True))
+        return wall, bazel_cpu() - before
 
     for name in names:
         write(name, 0)
     workspace.write({"many/BUILD.bazel": LOADS + target("dafny_check", "t", srcs=files)})
     # Only the tools are built before the clock starts.
     workspace.bazel("build", "//many:t", "--output_groups=formal_plan")
-    everything, _ = timed(test)
-    bare, bare_cpu = timed(bare_dafny(workspace, "many", "Base.dfy", files))
-    edits = []
-    for edition in range(1, 6):
+    everything, bare, edits = test(), timed(bare_dafny(workspace, "many", "Base.dfy", files)), []
+    for edition in range(1, 4):
         write(names[edition], edition)
-        edits.append(timed(test)[0])
-    edit = statistics.median(edits)
-    yield f"one leaf: {edit / everything:.2f} times all {len(files)} ({edit:.1f} s against {everything:.1f} s)"
-    yield f"one leaf: {edit / bare:.2f} times one bare Dafny on all ({bare:.1f} s, and {bare_cpu:.1f} s of CPU)"
-    yield f"all: {everything / bare:.2f} times that"
+        edits.append(test())
+    for index, clock in enumerate(["wall", "CPU"]):
+        leaf, ours, theirs = statistics.median(edit[index] for edit in edits), everything[index], bare[index]
+        yield (
+            f"{clock}: one leaf takes {leaf / ours:.2f} times all {len(files)} ({leaf:.1f} s against {ours:.1f} s), and "
+            f"{leaf / theirs:.2f} times one bare Dafny on all ({theirs:.1f} s). All take {ours / theirs:.2f} times that."
+        )
