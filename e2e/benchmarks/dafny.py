@@ -107,6 +107,7 @@ def one_edit(workspace: Workspace, _scratch: Path) -> Iterator[str]:
     for index, clock in enumerate(["wall", "CPU"]):
         leaf, ours, theirs = statistics.median(edit[index] for edit in edits), everything[index], bare[index]
         yield (
-            f"{clock}: one leaf takes {leaf / ours:.2f} times all {len(files)} ({leaf:.1f} s against {ours:.1f} s), and "
-            f"{leaf / theirs:.2f} times one bare Dafny on all ({theirs:.1f} s). All take {ours / theirs:.2f} times that."
+            f"{clock}: one leaf takes {leaf / ours:.2f} times all {len(files)} ({leaf:.1f} s against {ours:.1f} s), "
+            f"and {leaf / theirs:.2f} times one bare Dafny on all ({theirs:.1f} s). "
+            f"All take {ours / theirs:.2f} times that."
         )

@@ -85,12 +85,10 @@ sealed class Audit(Program program, Uri root, Outline outline)
             Emit(kind, owned.Name, declaration.NameNode.StartToken);
         }
         // A type's members come by themselves.
-        if (declaration is MemberDecl or IteratorDecl || declaration is not TopLevelDeclWithMembers)
+        var nodes = declaration.Visit(node => declaration is MemberDecl || node is not MemberDecl);
+        foreach (var node in nodes.Where(node => node is ForallStmt { Body: null } or OneBodyLoopStmt { Body: null }))
         {
-            foreach (var node in declaration.Visit().Where(node => node is ForallStmt { Body: null } or OneBodyLoopStmt { Body: null }))
-            {
-                Emit(kind, owned.Name, node.StartToken);
-            }
+            Emit(kind, owned.Name, node.StartToken);
         }
     }
 
