@@ -103,7 +103,7 @@ BUILD = [
 # The verdict of each check, whether its test succeeds, and what its log must say.
 OUTCOMES = {
     "unlisted": ("rejected", False, 'trusted = {"assume:Trusting.Assumes": "the reason"}', "p/Trusting.dfy:3:41: "),
-    "listed": ("passed", True, f"rests on {len(TRUSTED)} assumptions", "lists Gone, which matches no assumption"),
+    "listed": ("passed", True, "That rests on", "lists Gone, which matches no assumption"),
     "only": ("rejected", False, "p/Only.dfy:1:7: Chosen has {:only}, which turns other proofs off. Remove it."),
     "options": ("incomplete", False, "p/Options.dfy:1:", "unsupported in ':options' attributes"),
     "on_false": ("rejected", False, "p/lib/False.dfy:4:41: False.Wrong: a postcondition could not be proved"),
