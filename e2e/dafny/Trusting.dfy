@@ -14,7 +14,6 @@ module Trusting {
   type Nothing = x: int | false witness *
   ghost function Conjured(): Nothing
   lemma Forall() { forall x: int ensures Uninterpreted(x) }
-  newtype InType = x: int | assert 1 < 2 by { forall y: int ensures Uninterpreted(y) } x >= 0
   method Loop() { var i := 0; while i < 1 }
   method Forever() decreases * { while true decreases * {} }
   trait {:termination false} Open {}

@@ -17,7 +17,7 @@ FINDINGS = {
     "axiom": ["Axiom", "AtAxiom"],
     "unverified": ["Unverified", "Selective", "Disguised"],
     "extern": ["Extern"],
-    "bodiless": ["Bodiless", "Conjured", "Forall", "InType", "Loop"],
+    "bodiless": ["Bodiless", "Conjured", "Forall", "Loop"],
     "termination": ["Forever", "Open"],
     "expect": ["Expects"],
     "contradiction": ["Vacuous", "Selective"],

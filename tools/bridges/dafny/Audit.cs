@@ -84,9 +84,7 @@ sealed class Audit(Program program, Uri root, Outline outline)
         {
             Emit(kind, owned.Name, declaration.NameNode.StartToken);
         }
-        // A type's members come by themselves.
-        var nodes = declaration.Visit(node => declaration is MemberDecl || node is not MemberDecl);
-        foreach (var node in nodes.Where(node => node is ForallStmt { Body: null } or OneBodyLoopStmt { Body: null }))
+        foreach (var node in owned.Nodes().Where(node => node is ForallStmt { Body: null } or OneBodyLoopStmt { Body: null }))
         {
             Emit(kind, owned.Name, node.StartToken);
         }

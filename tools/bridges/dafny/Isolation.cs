@@ -40,8 +40,7 @@ static class Isolation
 
     static void ReportCapturedNames(Owned owned, HashSet<Uri> visible)
     {
-        var nodes = owned.Declaration.Visit(node => node == owned.Declaration || node is not MemberDecl);
-        foreach (var reference in nodes.OfType<IHasReferences>().SelectMany(node => node.GetReferences()))
+        foreach (var reference in owned.Nodes().OfType<IHasReferences>().SelectMany(node => node.GetReferences()))
         {
             if (reference.Referred?.Origin.Uri is { IsFile: true } target && !visible.Contains(target))
             {

@@ -15,6 +15,13 @@ sealed record Owned(Declaration Declaration, ModuleDefinition Module, Uri File)
         _ => Declaration.Name,
     };
 
+    /// <summary>All that it is made of, but for a type's members. A newtype does not list its parts among its children.</summary>
+    public IEnumerable<INode> Nodes()
+    {
+        Node?[] roots = Declaration is NewtypeDecl type ? [type, type.BaseType, type.Constraint, type.Witness] : [Declaration];
+        return roots.OfType<Node>().SelectMany(root => root.Visit(node => Declaration is MemberDecl || node is not MemberDecl));
+    }
+
     /// <summary>What a module inherits by refinement belongs to that module's file, wherever it was written.</summary>
     public static IEnumerable<Owned> All(Program program) =>
         from module in program.RawModules()
