@@ -60,8 +60,9 @@ def case(body: str, verdict: str, *says: str, cfg: str | None = None, **attribut
     return Case(body, verdict, attributes, says, cfg, rule="apalache_check")
 
 
-def induction(invariant: str, verdict: str, *says: str, body: str = COUNTER, **attributes: object) -> Case:
-    return case(f"{body}Ind == {invariant}", verdict, *says, mode="inductive", inductive_invariant="Ind", **attributes)
+def induction(invariant: str, verdict: str, *says: str, **attributes: object) -> Case:
+    attributes |= {"mode": "inductive", "inductive_invariant": "Ind"}
+    return Case(f"{COUNTER}Ind == {invariant}", verdict, attributes, says, rule="apalache_check")
 
 
 RECORDED = {
