@@ -1,10 +1,13 @@
 """The test that explores a P model's schedules, and the program that replays one."""
 
 load(":claims.bzl", "CLAIM_ATTRS")
-load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "check_expectation", "p_test", "runtime")
+load(":expect.bzl", "check_expect")
+load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test", "runtime")
 load(":paths.bzl", "runfile_path")
 load(":tla_model.bzl", "require_positive")
 load(":tla_tool.bzl", "write_request")
+
+_NAMED_EXPECTATIONS = ["safety", "liveness", "unhandled_event", "runtime_error"]
 
 # The default `strategy_bound` of each. P's other strategies draw on chance that no seed fixes.
 _STRATEGIES = {"fairpct": 10, "pct": 10, "pos": 0, "probabilistic": 3, "random": 0}
@@ -24,7 +27,7 @@ TEST_CASE_ATTRS = {
 
 def check_test_case_attributes(attr):
     """Fails unless the `TEST_CASE_ATTRS` are well-formed."""
-    check_expectation(attr.expect, named = ["safety", "liveness", "unhandled_event", "runtime_error"], bare = ["deadlock"])
+    check_expect(attr.expect, ["pass", "rejected", "deadlock"] + _NAMED_EXPECTATIONS, _NAMED_EXPECTATIONS)
     if attr.seed < 0:
         fail("`seed` is {}, but must not be negative.".format(attr.seed))
 

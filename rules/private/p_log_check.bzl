@@ -1,14 +1,17 @@
 """The test that runs logs through a P model's specs."""
 
 load(":claims.bzl", "CLAIM_ATTRS")
-load(":p_tool.bzl", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "check_expectation", "p_test")
+load(":expect.bzl", "check_expect")
+load(":p_tool.bzl", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test")
 load(":tla_model.bzl", "expand")
 load(":tla_tool.bzl", "TEST_PLATFORM")
 load(":trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS", "trace_sources")
 
+_NAMED_EXPECTATIONS = ["safety", "liveness", "runtime_error"]
+
 def _p_log_check_impl(ctx):
     attr = ctx.attr
-    check_expectation(attr.expect, named = ["safety", "liveness", "runtime_error"])
+    check_expect(attr.expect, ["pass", "rejected"] + _NAMED_EXPECTATIONS, _NAMED_EXPECTATIONS)
     if not attr.traces and not attr.program:
         fail("give the logs, as `traces` or `program`.")
     sources = trace_sources(ctx)

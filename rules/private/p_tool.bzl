@@ -16,19 +16,6 @@ RUNTIME_ATTRS = MODEL_ATTRS | {
     "_checker": attr.label(default = "//tools/bridges/p_checker", providers = [CsharpProgramInfo], cfg = "exec"),
 }
 
-def check_expectation(expect, named, bare = []):
-    """Fails unless `expect` is well-formed.
-
-    Args:
-        expect: The attribute.
-        named: The kinds of violation that may come with a name.
-        bare: Those that have none.
-    """
-    kind, _, name = expect.partition(":")
-    choices = ["pass", "rejected"] + bare + named
-    if expect not in choices and not (kind in named and name):
-        fail("`expect` is {}, but must be one of: {}".format(repr(expect), ", ".join(choices + [each + ":Name" for each in named])))
-
 def runtime(ctx, toolchains):
     """Compiles the model of a rule that has `RUNTIME_ATTRS`, and gathers what it takes to run it.
 

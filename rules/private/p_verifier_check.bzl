@@ -1,15 +1,18 @@
 """The test that proves a P model's invariants with PVerifier, which runs UCLID5."""
 
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load(":expect.bzl", "check_expect")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
-load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS", "check_expectation")
+load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_tool.bzl", "JDK")
+
+_NAMED_EXPECTATIONS = ["invariant"]
 
 _UCLID = Label("//toolchains/p_engines:uclid_type")
 
 def _p_verifier_check_impl(ctx):
-    check_expectation(ctx.attr.expect, named = ["invariant"], bare = ["safety", "unhandled_event"])
+    check_expect(ctx.attr.expect, ["pass", "rejected", "safety", "unhandled_event"] + _NAMED_EXPECTATIONS, _NAMED_EXPECTATIONS)
     toolchains = ctx.exec_groups["test"].toolchains
     if not toolchains[_UCLID]:
         fail("`engine = \"pverifier\"` needs UCLID5, which P's release lacks. Register a `uclid_toolchain`: see docs/p.md in rules_formal.")

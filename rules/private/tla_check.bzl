@@ -1,9 +1,10 @@
 """The tests that run TLC."""
 
 load(":claims.bzl", "tlc_check_test")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "SIMULATE_ATTRS")
-load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "check_expect", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
+load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
 load(":tla_tool.bzl", "TOOLCHAINS")
 
 _BARE_EXPECTATIONS = ["pass", "rejected", "property", "deadlock", "assertion", "assumption", "postcondition"]

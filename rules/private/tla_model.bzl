@@ -70,12 +70,6 @@ def prepare_model(ctx, module, deps, symbolic = None):
     )
     return model
 
-def check_expect(expect, bare, named):
-    """Fails unless `expect` is one of `bare`, or one of `named` with a name."""
-    kind, _, name = expect.partition(":")
-    if expect not in bare and not (kind in named and name):
-        fail("`expect` is {}, but must be one of: {}".format(repr(expect), ", ".join(bare + [each + ":Name" for each in named])))
-
 def require_positive(name, value):
     if value < 1:
         fail("`{}` is {}, but must be at least 1.".format(name, value))

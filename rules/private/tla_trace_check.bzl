@@ -2,6 +2,7 @@
 
 load(":binding_providers.bzl", "TlaBindingInfo")
 load(":claims.bzl", "tlc_check_test")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":providers.bzl", "TlaInfo")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
@@ -22,10 +23,7 @@ def _refuse(attr, names, reason):
             fail("`{}` {}.".format(name, reason))
 
 def _check_attributes(attr):
-    kind, _, name = attr.expect.partition(":")
-    if attr.expect not in _BARE_EXPECTATIONS and not (kind in _NAMED_EXPECTATIONS and name):
-        choices = _BARE_EXPECTATIONS + [each + ":Name" for each in _NAMED_EXPECTATIONS]
-        fail("`expect` is {}, but must be one of: {}".format(repr(attr.expect), ", ".join(choices)))
+    check_expect(attr.expect, _BARE_EXPECTATIONS, _NAMED_EXPECTATIONS)
     if attr.binding:
         _refuse(attr, ["module"], "conflicts with `binding`, which brings the model")
     elif not (attr.module or attr.trace_spec):
