@@ -143,6 +143,12 @@ CASES = {
     "undefined_predicate": Case(
         CYCLE, "incomplete", {"reachable": ["<<1>>[x] = 2"]}, ("could not evaluate `<<1>>[x] = 2`",)
     ),
+    "step_is_named_as_in_replay": Case(
+        "VARIABLE x\nInit == x = 0\nWrite(v) == x' = v\nSet(v) == Write(v)\nNext == \\E v \\in {1} : Set(v)\n",
+        "rejected",
+        {"init": "Init", "next": "Next", "invariants": ["x = 0"]},
+        ("Set(1)",),
+    ),
     "never_fires": Case(CYCLE, "rejected", {"must_fire": ["Never"]}, ("Action Never is never taken",)),
     "nested_actions_fire": Case(MAILBOX, "passed", {"must_fire": ["Receive", "Handle", "Answer"]}),
     "nested_action_idle": Case(MAILBOX, "rejected", {"must_fire": ["Drop"]}, ("Action Drop is never taken",)),

@@ -6,7 +6,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import tla2sany.semantic.OpApplNode;
-import tla2sany.semantic.OpArgNode;
 import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SemanticNode;
 import tla2sany.semantic.SubstInNode;
@@ -38,8 +37,7 @@ final class Contents {
         if (node instanceof SubstInNode) {
             parts.add(((SubstInNode) node).getSubsts());
         }
-        SymbolNode operator = node instanceof OpApplNode ? ((OpApplNode) node).getOperator()
-                : node instanceof OpArgNode ? ((OpArgNode) node).getOp() : null;
+        SymbolNode operator = Mentions.operatorOf(node);
         // Both as written and as replaced, since a Java override hides what the definition reads.
         for (Object meaning : operator == null ? List.of() : List.of(operator, machine.tool.lookup(operator))) {
             if (meaning instanceof OpDefNode || meaning instanceof ThmOrAssumpDefNode) {

@@ -63,11 +63,10 @@ final class NamedAction {
         this.machine = machine;
         this.relation = relation;
         this.name = name;
-        String unqualified = name.substring(name.lastIndexOf('!') + 1);
-        mentions = new Mentions(machine.tool, other -> other.equals(unqualified) || other.endsWith("!" + unqualified));
+        mentions = Mentions.ofAction(machine.tool, name);
         witnesses = new Arguments(machine.tool, mentions, this::isMeantBy);
         OpDefNode inRoot = machine.definition(name);
-        boolean hasKnownInstance = inRoot != null || name.equals(unqualified);
+        boolean hasKnownInstance = inRoot != null || !name.contains("!");
         isInRelation = hasKnownInstance && mentions.isIn(relation.whole(TLCState.Empty).node);
         definition = inRoot != null ? inRoot : isInRelation ? mentions.example : null;
         if (definition == null || (!isInRelation && definition.getLevel() != Machine.ACTION_LEVEL)) {

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import tla2sany.semantic.OpApplNode;
 import tla2sany.semantic.OpArgNode;
@@ -19,7 +20,8 @@ final class Mentions {
 
     private final ITool tool;
     private final Predicate<String> isWanted;
-    private final Map<SemanticNode, Boolean> answers = new IdentityHashMap<>();
+    /** By node number. A search's workers share it. */
+    private final Map<Integer, Boolean> answers = new ConcurrentHashMap<>();
     /** A definition that has a wanted name, once one has been met. */
     OpDefNode example;
 
@@ -28,21 +30,28 @@ final class Mentions {
         this.isWanted = isWanted;
     }
 
+    /** Of an action, in any instance: a name gets its prefix only on the way down. */
+    static Mentions ofAction(ITool tool, String name) {
+        String unqualified = name.substring(name.lastIndexOf('!') + 1);
+        return new Mentions(tool, other -> other.equals(unqualified) || other.endsWith("!" + unqualified));
+    }
+
     boolean isIn(SemanticNode node) {
-        Boolean answer = answers.get(node);
-        if (answer == null) {
-            answer = search(node, Collections.newSetFromMap(new IdentityHashMap<>()));
-            answers.put(node, answer);
-        }
-        return answer;
+        return node != null && answers.computeIfAbsent(
+                node.getUid(), unused -> search(node, Collections.newSetFromMap(new IdentityHashMap<>())));
+    }
+
+    /** What the node applies, or passes as an argument. Null if it does neither. */
+    static SymbolNode operatorOf(SemanticNode node) {
+        return node instanceof OpApplNode ? ((OpApplNode) node).getOperator()
+                : node instanceof OpArgNode ? ((OpArgNode) node).getOp() : null;
     }
 
     private boolean search(SemanticNode node, Set<SemanticNode> visited) {
         if (node == null || !visited.add(node)) {
             return false;
         }
-        SymbolNode operator = node instanceof OpApplNode ? ((OpApplNode) node).getOperator()
-                : node instanceof OpArgNode ? ((OpArgNode) node).getOp() : null;
+        SymbolNode operator = operatorOf(node);
         if (operator != null && OPAQUE.contains(operator.getName().toString())) {
             return false;
         }
