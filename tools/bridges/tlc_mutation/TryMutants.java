@@ -13,6 +13,7 @@ import tlc2.tool.fp.FPSetConfiguration;
 import tlc2.tool.impl.FastTool;
 import tlc2.tool.impl.Tool;
 import tlc2.tool.liveness.LiveWorker;
+import tlc2.util.BufferedRandomAccessFile;
 import tlc2.util.FP64;
 import tlc2.value.RandomEnumerableValues;
 import util.Assert;
@@ -75,9 +76,9 @@ public final class TryMutants {
     private int search(int index, boolean checksDeadlock) throws Exception {
         new Event("mutation_began").with("index", index).print();
         // Once this is set, TLC reports no further liveness violation.
-        Field reporter = LiveWorker.class.getDeclaredField("errFoundByThread");
-        reporter.setAccessible(true);
-        reporter.setInt(null, -1);
+        reset(LiveWorker.class, "errFoundByThread", -1);
+        // TLC 1.7 pools a file's buffer when a search ends, and again in a finalizer. Two files would then share it.
+        reset(BufferedRandomAccessFile.class, "numAvailBuffs", 0);
         PrintStream console = ToolIO.out;
         Counterexample counterexample = new Counterexample();
         counterexample.listen();
@@ -110,6 +111,12 @@ public final class TryMutants {
             // In TLC 1.7, the next recorder takes its place.
         }
         return code;
+    }
+
+    private static void reset(Class<?> owner, String name, int value) throws ReflectiveOperationException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        field.setInt(null, value);
     }
 
     /** Reports errors as TLC's main class does. */

@@ -28,7 +28,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// `judged` is the search's result, as tla_check would give it.
-    pub fn of(judged: &CheckResult, has_same_steps: bool) -> Self {
+    pub fn of(judged: &CheckResult, has_same_steps: bool, blames_the_model: bool) -> Self {
         match judged.verdict {
             Verdict::Passed if has_same_steps => Self::Equivalent,
             Verdict::Passed => Self::Survived,
@@ -36,6 +36,8 @@ impl Outcome {
             Verdict::Rejected => {
                 Self::Caught { by: judged.violations.iter().map(Property::to_string).collect::<Vec<_>>().join(" and ") }
             }
+            // With more disk or stack it might survive.
+            Verdict::Incomplete if !blames_the_model => Self::OverBudget { cause: judged.summary.clone() },
             Verdict::Incomplete => {
                 let error = judged.diagnostics.iter().find(|each| each.is_error());
                 let words: Vec<_> = error.map_or(&judged.summary, |error| &error.message).split_whitespace().collect();
@@ -76,5 +78,17 @@ impl Outcome {
             Self::Unevaluable { cause } => format!("cannot be evaluated: {cause}"),
             Self::OverBudget { cause } => format!("is undecided: {cause}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_that_the_machine_ended_may_hide_a_survivor() {
+        let incomplete = CheckResult::new("", "", "pass");
+        let needs_acceptance = |blames_the_model| Outcome::of(&incomplete, false, blames_the_model).needs_acceptance();
+        assert_eq!([true, false].map(needs_acceptance), [false, true]);
     }
 }

@@ -20,7 +20,7 @@ use tlc::run::Setting;
 use tlc::search::Search;
 use tlc::source_map::SourceMap;
 use tlc::transcript::Transcript;
-use tlc::{judge, working_files};
+use tlc::{advice, judge, working_files};
 
 /// Each search leaves a little behind, such as open files.
 const MUTANTS_PER_JVM: u32 = 200;
@@ -209,6 +209,7 @@ impl Runner<'_> {
     }
 
     fn record(&self, ended: Ended, progress: &mut Progress) -> Result<()> {
+        let blames_the_model = advice::blames_the_model(&progress.transcript, self.search);
         let judged = self.judge(progress, Ending::Exited(ended.status))?;
         let index = progress.current.take().context("the bridge ended a search that it had not begun")?;
         let Ok(index) = usize::try_from(index) else {
@@ -222,7 +223,7 @@ impl Runner<'_> {
         let outcome = if ended.is_over_budget {
             Outcome::OverBudget { cause: format!("it has more than {}", counted(self.max_states, "state")) }
         } else {
-            Outcome::of(&judged, ended.steps.is_some() && progress.own_steps == Some(ended.steps))
+            Outcome::of(&judged, ended.steps.is_some() && progress.own_steps == Some(ended.steps), blames_the_model)
         };
         let trials = &mut progress.trials;
         let has_deadlocked = trials.outcomes.get(&index) == Some(&Outcome::Deadlocked);

@@ -127,10 +127,10 @@ pub fn conclude(trials: &Trials, accepted: &BTreeMap<String, String>, result: &m
     if result.expect == "pass" {
         result.diagnostics.extend(how_to_accept(&rows));
     }
-    // `expect` may spell a name in its own way.
-    let expected = result.expect.strip_prefix("survivor:").map(name::key);
-    if let Some(mutant) = mutants.iter().find(|each| Some(name::key(&each.name)) == expected) {
-        result.expect = format!("survivor:{}", mutant.name);
+    // `expect` may spell a name in its own way, and reports compare it with the violations again.
+    if let Some(expected) = result.expect.strip_prefix("survivor:") {
+        let names = result.violations.iter_mut().filter_map(|violation| violation.name.as_mut());
+        names.filter(|name| name::key(name) == name::key(expected)).for_each(|name| expected.clone_into(name));
     }
 
     let is_noticed = |row: &Row<'_>| matches!(row.outcome, Outcome::Caught { .. } | Outcome::Deadlocked);
@@ -175,6 +175,10 @@ mod tests {
 
     /// Mutant `i` is named `A: drop gi`. Those beyond `outcomes` were not tried.
     fn concluded(count: usize, outcomes: &[Outcome], accepted: &[&str]) -> CheckResult {
+        expecting("pass", count, outcomes, accepted)
+    }
+
+    fn expecting(expect: &str, count: usize, outcomes: &[Outcome], accepted: &[&str]) -> CheckResult {
         let mutant = |index| Mutant {
             name: format!("A: drop g{index}"),
             kind: Kind::Drop,
@@ -188,7 +192,7 @@ mod tests {
             outcomes: outcomes.iter().cloned().enumerate().collect(),
             jvms: 1,
         };
-        let mut result = CheckResult::new("//:t", "tla_mutation_check", "pass");
+        let mut result = CheckResult::new("//:t", "tla_mutation_check", expect);
         conclude(&trials, &accepted.iter().map(|name| (name.to_string(), String::new())).collect(), &mut result);
         result
     }
@@ -212,6 +216,13 @@ mod tests {
             let verdicts = [&[][..], &["A:drop (g1)"]].map(|accepted| concluded(2, &outcomes, accepted).verdict);
             assert_eq!(verdicts, expected, "{outcomes:?}");
         }
+    }
+
+    #[test]
+    fn a_control_keeps_its_own_spelling() {
+        let expect = "survivor:A:drop (g1)";
+        let result = expecting(expect, 2, &[caught(), Outcome::Survived], &[]);
+        assert_eq!((&*result.expect, result.expectation_met), (expect, true));
     }
 
     #[test]

@@ -63,6 +63,12 @@ pub fn for_environment(transcript: &Transcript, search: &Search) -> Option<Strin
     )
 }
 
+/// Whether the search ended on an error of the model's own, and not of the machine, the JVM or the output.
+pub fn blames_the_model(transcript: &Transcript, search: &Search) -> bool {
+    let has_ended_in_order = transcript.finished.is_some_and(|end| end.status != 0) && transcript.fault.is_none();
+    has_ended_in_order && !transcript.errors.is_empty() && for_environment(transcript, search).is_none()
+}
+
 pub fn for_error(error: &Message) -> &'static str {
     let mentions = |phrase| error.text.contains(phrase);
     match error.code {
