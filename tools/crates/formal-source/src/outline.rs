@@ -37,8 +37,7 @@ impl Request {
         let model: Model = files::read_json(&self.model)?;
         let jvm = Jvm::stage(&self.runtime, crate::beside(&self.output))?;
         let mut outline = of_module(&jvm, &model.root, &model.sources)?;
-        // The others are about the configuration, which a binding lacks.
-        outline.diagnostics = model.diagnostics.into_iter().filter(|each| each.message.contains("PlusCal")).collect();
+        outline.diagnostics = model.module_diagnostics;
         files::write_json(&self.output, &outline)
     }
 }

@@ -65,7 +65,8 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     }
     model.sources = sources;
     model.ignores_layout = request.ignore_layout;
-    model.diagnostics.splice(0..0, remarks_on(&closure, is_symbolic));
+    model.module_diagnostics = closure.modules().flat_map(|module| module.diagnostics.clone()).collect();
+    model.diagnostics.splice(0..0, model.module_diagnostics.iter().cloned().chain(remarks_on(&closure, is_symbolic)));
     if !is_symbolic {
         add_jars(&scope, &closure, &mut model);
     }
@@ -129,7 +130,7 @@ fn forget_layout(source: &mut Source) {
 }
 
 fn remarks_on(closure: &Closure, is_symbolic: bool) -> Vec<Diagnostic> {
-    let mut remarks: Vec<_> = closure.modules().flat_map(|module| module.diagnostics.clone()).collect();
+    let mut remarks = Vec::new();
     if closure.has_proofs() {
         let checker = if is_symbolic { "Apalache" } else { "TLC" };
         remarks.push(Diagnostic::note(format!("Proofs were not checked: {checker} only parses them.")));

@@ -29,6 +29,9 @@ pub struct Model {
     pub jars: Vec<String>,
     /// An error among these makes the check incomplete, with no search.
     pub diagnostics: Vec<Diagnostic>,
+    /// Those of them that are about the modules, such as a stale translation, and not about the configuration.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub module_diagnostics: Vec<Diagnostic>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbolic: Option<Symbolic>,
 }
