@@ -236,6 +236,9 @@ CASES = {
         expect="rejected",
     ),
     "unknown_variable": trace_case("incomplete", [{**TAKE, "state": {"fre": 1}}], "Did you mean free?"),
+    "misspelt_path": trace_case(
+        "incomplete", [{**TAKE, "model": {"vars": {"free": 9}}}], "names `model.var`", fields={"state": "model.var"}
+    ),
     "unknown_hidden_action": trace_case(
         "incomplete", [TAKE], "`hidden_actions`: the model has no", hidden_actions=["X"]
     ),

@@ -122,6 +122,7 @@ CASES = {
         seed=11,
     ),
     "crash": program("incomplete", 'cat "$1"; echo boom >&2; exit 3', "exited with code 3", "boom", expect="rejected"),
+    "no_shard_of_its_own": program("passed", 'env | grep -q SHARD || cat "$GOOD"', runs=2, shard_count=2),
     "silent": program("incomplete", "true", "wrote no trace"),
     "unfinished": program("incomplete", """echo '{"header": {"has_end": true}}'; cat "$GOOD" """, "is unfinished"),
     "spare_shard": program("incomplete", 'cat "$GOOD"', "Lower `shard_count`", shard_count=2),

@@ -61,6 +61,19 @@ pub enum Point {
     Cleanup,
 }
 
+impl Point {
+    /// As links and traces spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invoke => "invoke",
+            Self::Commit => "commit",
+            Self::Complete => "complete",
+            Self::Fault => "fault",
+            Self::Cleanup => "cleanup",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Classification {

@@ -1,5 +1,7 @@
 //! Small helpers for wording messages.
 
+const MAX_NAME_BYTES: usize = 500;
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -31,6 +33,8 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
     let distance = |candidate: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &candidate.to_lowercase());
     candidates
         .into_iter()
+        // The distance takes time and memory by the product of the lengths.
+        .filter(|candidate| name.len().max(candidate.len()) <= MAX_NAME_BYTES)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|&(distance, _)| distance <= name.len() / 3)
         .min()
@@ -56,5 +60,6 @@ mod tests {
     fn only_close_names_are_suggested() {
         assert_eq!(did_you_mean("TypeOk", ["Init", "TypeOK"]), " Did you mean TypeOK?");
         assert_eq!(did_you_mean("Safety", ["Init", "TypeOK"]), "");
+        assert_eq!(did_you_mean(&"a".repeat(1 << 20), [&*"a".repeat(1 << 20)]), "");
     }
 }

@@ -17,9 +17,6 @@ use std::fs::File;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// A driver that is built on a test framework must not take these for its own.
-const OUR_VARIABLES: [&str; 5] =
-    [crate::REQUEST_VARIABLE, "XML_OUTPUT_FILE", "TEST_TOTAL_SHARDS", "TEST_SHARD_INDEX", "TEST_SHARD_STATUS_FILE"];
 /// Beyond the time for one answer, the first has this long for its runtime to start.
 const START_UP: Duration = Duration::from_secs(20);
 
@@ -60,9 +57,7 @@ impl Program {
             command.env("PYTHONPATH", words[0].with_file_name(""));
             command.envs(["PYTHONSAFEPATH", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"].map(|name| (name, "1")));
         }
-        for name in OUR_VARIABLES {
-            command.env_remove(name);
-        }
+        formal_core::bazel_test::hide_test_from(&mut command);
         command.args(words).args(&self.arguments).envs(runfiles.environment()).envs(&self.env);
         let (shown, log) = (command.get_program().to_owned(), File::create(test.outputs.join(format!("{name}.log")))?);
         let peer = Peer::start(command, Some(log)).with_context(|| format!("cannot start {}", shown.display()))?;

@@ -16,9 +16,10 @@ use formal_core::diagnostic::{self, Diagnostic};
 use formal_core::process::Ending;
 use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 use formal_core::text::counted;
+use std::collections::BTreeSet;
 use tlc::run::Setting;
-use trace_log::Trace;
 use trace_log::recording::Recording;
+use trace_log::{Format, Trace};
 
 /// Further traces that fail are only counted, and named in `properties`.
 const MAX_FAILURES_SHOWN: u64 = 10;
@@ -46,13 +47,15 @@ pub struct Judge<'a> {
     first_rejected: Option<String>,
     first_incomplete: Option<String>,
     history: Option<History>,
+    /// The paths in `fields` that no log has. None before the first log.
+    absent_paths: Option<BTreeSet<String>>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(request: &'a Check, setting: &'a Setting<'a>, result: &'a mut CheckResult) -> Self {
         let explainer = Explainer { model: setting.model, is_mapped: request.reading.is_mapped };
-        let (totals, first_rejected, first_incomplete, history) = Default::default();
-        Self { request, setting, result, explainer, totals, first_rejected, first_incomplete, history }
+        let (totals, first_rejected, first_incomplete, history, absent_paths) = Default::default();
+        Self { request, setting, result, explainer, totals, first_rejected, first_incomplete, history, absent_paths }
     }
 
     pub fn unreadable(&mut self, recording: &Recording, error: anyhow::Error) -> Result<()> {
@@ -81,6 +84,10 @@ impl<'a> Judge<'a> {
         let mut checked = session.checked.into_iter().filter(|_| is_trusted);
         for (recording, trace) in traces {
             self.totals.add_trace(trace);
+            if recording.format == Format::Log {
+                let absent = self.absent_paths.get_or_insert_with(|| trace.absent_paths.clone());
+                absent.retain(|path| trace.absent_paths.contains(path));
+            }
             let failure = match checked.next() {
                 Some(checked) => self.one_trace(trace, &checked)?,
                 None => Some(breakdown.take().unwrap_or_else(|| Failure::incomplete("A trace was not reached.", []))),
@@ -164,6 +171,13 @@ impl<'a> Judge<'a> {
             (Some(summary), _) => (Verdict::Incomplete, summary + &tally),
             (None, Some(summary)) => (Verdict::Rejected, summary + &tally),
             (None, None) if traces == 0 => (Verdict::Incomplete, "There was no trace to check.".to_owned()),
+            (None, None) if let Some(path) = self.absent_paths.iter().flatten().next() => {
+                let advice = "Correct the path, or remove the entry.";
+                (
+                    Verdict::Incomplete,
+                    format!("`fields` names `{path}`, which no event has, so less was checked than meant. {advice}"),
+                )
+            }
             (None, None) => {
                 (Verdict::Passed, self.totals.shown(self.request.module.as_ref().unwrap_or(&setup.model.root)))
             }

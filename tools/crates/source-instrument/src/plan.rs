@@ -35,20 +35,10 @@ pub struct State<'a> {
     pub value_type: Option<ValueType>,
 }
 
-pub fn point_name(point: Point) -> &'static str {
-    match point {
-        Point::Invoke => "invoke",
-        Point::Commit => "commit",
-        Point::Complete => "complete",
-        Point::Fault => "fault",
-        Point::Cleanup => "cleanup",
-    }
-}
-
 impl Event<'_> {
     /// Points at both the statement and the link.
     pub fn refusal(&self, statement: &SourceNode, cause: &str) -> Diagnostic {
-        let message = format!("cannot capture `{}` of {}: {cause}", point_name(self.point), self.step);
+        let message = format!("cannot capture `{}` of {}: {cause}", self.point.name(), self.step);
         Diagnostic::error(format!("{message}\nThe link is at {}.", self.declared)).at(statement.location.clone())
     }
 }

@@ -4,7 +4,7 @@ use crate::code::Code;
 use crate::dialect::{Checked, Dialect, Events, FieldType, Place, Stability, require};
 use crate::edits::Edits;
 use crate::operand::{Operand, quote};
-use crate::plan::{Event, Site, State, point_name};
+use crate::plan::{Event, Site, State};
 use formal_core::diagnostic::Diagnostic;
 use link_table::SourceNode;
 use link_table::annotation::{Hook, Point};
@@ -77,7 +77,7 @@ impl Instrumenter<'_> {
         }
         let spelling = self.dialect.spelling();
         let borrow = spelling.borrow;
-        let arguments = format!("\"{}\", \"{}\", \"{}\"", self.binding_id, event.step, point_name(event.point));
+        let arguments = format!("\"{}\", \"{}\", \"{}\"", self.binding_id, event.step, event.point.name());
         let mut calls = vec![self.call("event", &arguments)];
         for (key, expression) in &event.identities {
             let value =

@@ -90,6 +90,13 @@ fn only_field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
     json::fields(object).filter(|fields| fields.len() == 1).and_then(|_| json::at(object, &[name]))
 }
 
+/// Whether the object can only be our header or our end. Another program's lines may have such keys too.
+pub(crate) fn is_frame(object: &Value) -> bool {
+    let header = only_field(object, "header").and_then(json::fields);
+    header.is_some_and(|fields| fields.iter().any(|(key, _)| key != "version" && KEYS.contains(&&**key)))
+        || only_field(object, "end").is_some_and(|end| only_field(end, "events").is_some())
+}
+
 /// Whether the object is `{"end": {"events": N}}`, with the right N.
 pub fn is_end(object: &Value, events: usize) -> Result<bool, String> {
     match only_field(object, "end").and_then(|end| json::at(end, &["events"])) {
@@ -114,10 +121,17 @@ pub fn read_items(
     mut take: impl FnMut(Item) -> Result<(), String>,
 ) -> Result<(), Diagnostic> {
     let (mut events, mut is_first, mut needs_end, mut has_ended) = (0, true, false, false);
+    // Otherwise a filter would hide that a log is unfinished, or where it starts.
+    lines.keeps_frame = true;
     while let Some(object) = lines.next_object()? {
         let fault = |cause| lines.error(cause);
         if has_ended {
             return Err(lines.error(AFTER_END));
+        } else if lines.is_exempt && only_field(&object, "end").is_some() {
+            // Its count is of lines that the filter has thinned out.
+            has_ended = true;
+        } else if !is_first && only_field(&object, "header").is_some() && is_frame(&object) {
+            return Err(lines.error("a header must come before all events. Keep each run in a file of its own."));
         } else if std::mem::take(&mut is_first) && (has_header || Header::marked(&object).is_some()) {
             let header = Header::new(&object, lines.location()).map_err(fault)?;
             needs_end = header.has_end;

@@ -7,6 +7,7 @@ use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::itf::ItfReader;
 use formal_core::trace::State;
 use formal_core::value::Value;
+use std::collections::BTreeMap;
 
 /// What Quint and Apalache add to a model's own variables.
 const BOOKKEEPING: [&str; 4] = ["mbt::", "__InLoop", "__saved_", "__temporal_"];
@@ -18,18 +19,26 @@ pub fn read(source: &Source, options: &Options, trace: &mut Unpacked) -> Result<
     }
     let mut reader = ItfReader::open(&source.path, &source.shown)?;
     let vars = reader.header().vars.clone();
-    let is_variable = |name: &String| vars.contains(name) && !BOOKKEEPING.iter().any(|start| name.starts_with(start));
-    let mut first = None;
+    let is_bookkeeping = |name: &String| BOOKKEEPING.iter().any(|start| name.starts_with(start));
+    let is_variable = |name: &String| vars.contains(name) && !is_bookkeeping(name);
+    let (mut first, mut unlisted) = (None, BTreeMap::new());
     while let Some(state) = reader.next().transpose()? {
         let location = reader.location_of(&state);
         let (variables, others): (State, State) = state.values.into_iter().partition(|(name, _)| is_variable(name));
         if variables.is_empty() {
             bail!(Diagnostic::error("this state has no variables, so it shows nothing").at(location));
         }
+        for (name, _) in others.iter().filter(|(name, _)| !is_bookkeeping(name)) {
+            unlisted.entry(name.clone()).or_insert_with(|| location.clone());
+        }
         match first {
             None => first = Some((variables, others, location)),
             Some(_) => add_step(&variables, location, trace)?,
         }
+    }
+    if let Some((name, location)) = unlisted.into_iter().find(|(name, _)| !reader.header().params.contains(name)) {
+        let cause = format!("this state has `{name}`, which would not be compared. List it in `vars` or `params`.");
+        bail!(Diagnostic::error(cause).at(location));
     }
     let Some((init, mut constants, location)) = first else { return Ok(()) };
     constants.retain(|(name, _)| reader.header().params.contains(name));

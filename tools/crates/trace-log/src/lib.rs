@@ -69,9 +69,10 @@ impl Format {
             let first = Lines::open(source, &options.filter).ok()?.next_object().ok()??;
             json::at(&first, &["header", "binding_id"]).map(drop)
         };
-        let whole = source.shown.ends_with(".json").then(|| Self::of_document(&source.path)).flatten();
+        let name = source.shown.to_ascii_lowercase();
+        let whole = name.ends_with(".json").then(|| Self::of_document(&source.path)).flatten();
         whole
-            .or(source.shown.ends_with(".itf.json").then_some(Self::Itf))
+            .or(name.ends_with(".itf.json").then_some(Self::Itf))
             .unwrap_or_else(|| if !options.is_mapped && is_recorders().is_some() { Self::Recorder } else { Self::Log })
     }
 

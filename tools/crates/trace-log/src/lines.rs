@@ -1,6 +1,6 @@
 //! The JSON objects among a log's lines.
 
-use crate::{Source, json};
+use crate::{Source, header, json};
 use anyhow::{Context, Result};
 use formal_core::diagnostic::{Diagnostic, Location};
 use formal_core::itf::{MAX_STATE_BYTES, Scanner};
@@ -27,6 +27,11 @@ impl LineFilter {
     }
 }
 
+/// A prefix or a suffix may have braces too, but hardly one before a quote.
+fn first_object_in(text: &[u8]) -> Option<usize> {
+    (0..text.len()).find(|at| text[*at] == b'{' && text[at + 1..].trim_ascii_start().starts_with(b"\""))
+}
+
 pub struct Lines<'a> {
     source: &'a Source,
     input: BufReader<File>,
@@ -38,6 +43,10 @@ pub struct Lines<'a> {
     pub number: u32,
     /// How many lines the filter has left out, not counting blank ones.
     pub skipped: u64,
+    /// Whether the header and the end are exempt from the filter.
+    pub(crate) keeps_frame: bool,
+    /// Whether the last object came by that exemption.
+    pub(crate) is_exempt: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -54,6 +63,8 @@ impl<'a> Lines<'a> {
             object: 0..0,
             number: 0,
             skipped: 0,
+            keeps_frame: false,
+            is_exempt: false,
         })
     }
 
@@ -76,11 +87,12 @@ impl<'a> Lines<'a> {
     }
 
     pub fn next_object(&mut self) -> Result<Option<Value>, Diagnostic> {
+        self.is_exempt = false;
         while self.read_line()? {
             if self.bytes.trim_ascii().is_empty() {
                 continue;
             }
-            if self.find_object()? {
+            let left_out = if self.find_object()? {
                 let object = self.parse()?;
                 let has = |(path, wanted): &(Vec<&str>, &str)| {
                     json::at(&object, path).is_some_and(|value| json::label(value) == *wanted)
@@ -88,6 +100,14 @@ impl<'a> Lines<'a> {
                 if self.select.iter().all(has) {
                     return Ok(Some(object));
                 }
+                Some(object)
+            } else {
+                let line = str::from_utf8(&self.bytes).ok().filter(|line| self.keeps_frame && line.starts_with('{'));
+                line.filter(|line| line.contains("\"header\"") || line.contains("\"end\"")).and_then(json::parse)
+            };
+            if let Some(frame) = left_out.filter(|object| self.keeps_frame && header::is_frame(object)) {
+                self.is_exempt = true;
+                return Ok(Some(frame));
             }
             self.skipped += 1;
         }
@@ -123,16 +143,18 @@ impl<'a> Lines<'a> {
         if line.len() != self.bytes.len() {
             return Err(self.error("this line is not UTF-8"));
         }
-        // A prefix may have braces too, but hardly one before a quote.
-        let opens_object = |start: &usize| line[start + 1..].trim_start().starts_with('"');
-        let first_object = || line.match_indices('{').map(|(start, _)| start).find(opens_object);
-        let object = groups.get(1).map(|group| group.range()).or_else(|| Some(first_object()?..line.len()));
+
+        let object =
+            groups.get(1).map(|group| group.range()).or_else(|| Some(first_object_in(&self.bytes)?..line.len()));
         self.object = object.ok_or_else(|| self.error("this line matches `line_pattern`, but has no JSON object"))?;
         Ok(true)
     }
 
     fn parse(&mut self) -> Result<Value, Diagnostic> {
         let text = self.text();
+        if self.bytes[self.object.start..].split(|byte| *byte == b'\r').skip(1).any(|rest| rest.contains(&b'{')) {
+            return Err(self.error("lines end in a carriage return alone here. Save the file with LF or CRLF."));
+        }
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err(self.error(
                 "this line is not a JSON object. If events have a prefix, or other lines come between, set `line_pattern`.",
@@ -142,7 +164,7 @@ impl<'a> Lines<'a> {
         let parsed = json::value(&mut scanner, text).and_then(|object| {
             let length = scanner.offset() as usize;
             // A suffix is fine, but a second event must not be lost.
-            let has_suffix = self.pattern.is_some() && !text[length..].windows(2).any(|pair| pair == b"{\"");
+            let has_suffix = self.pattern.is_some() && first_object_in(&text[length..]).is_none();
             if has_suffix { Ok(()) } else { scanner.end() }.map(|()| (object, length))
         });
         drop(scanner);

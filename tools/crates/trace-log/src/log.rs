@@ -11,6 +11,8 @@ use formal_core::value::Value;
 use std::collections::BTreeSet;
 
 const MAX_IGNORED_NAMED: usize = 20;
+/// They look like misspelt fields, and are not.
+const OTHER_WORDS: [&str; 5] = ["status", "stage", "lock", "block", "click"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Field {
@@ -48,6 +50,8 @@ pub struct Layout {
     paths: [Vec<String>; NAMES.len()],
     /// The outermost keys that are read.
     used: Vec<String>,
+    /// The optional fields without which a trace is easier to accept.
+    constraining: Vec<Field>,
 }
 
 impl Layout {
@@ -66,7 +70,14 @@ impl Layout {
         };
         let read = paths[..=Field::Source as usize].iter().chain(of_order.iter().map(|field| &paths[*field as usize]));
         let selecting = options.filter.select.keys().filter_map(|path| path.split('.').next()).map(String::from);
-        Ok(Self { used: read.map(|path| path[0].clone()).chain(selecting).collect(), paths })
+        let constraining = [
+            (!options.is_mapped, &[Field::Action, Field::Args, Field::State, Field::Before][..]),
+            (options.order != Order::File, &[Field::Actor]),
+            (options.order == Order::Causal, &[Field::Predecessors, Field::Clock]),
+        ];
+        let constraining =
+            constraining.iter().filter(|(applies, _)| *applies).flat_map(|(_, fields)| *fields).copied().collect();
+        Ok(Self { used: read.map(|path| path[0].clone()).chain(selecting).collect(), constraining, paths })
     }
 
     pub fn get<'a>(&self, event: &'a Value, field: Field) -> Option<&'a Value> {
@@ -81,7 +92,16 @@ impl Layout {
 pub fn read(source: &Source, options: &Options, trace: &mut Unpacked) -> Result<()> {
     let mut lines = Lines::open(source, &options.filter)?;
     let mut reader = EventReader { options, layout: Layout::new(options)?, ignored: BTreeSet::new() };
+    if trace.origins.is_empty() {
+        let is_set = |field: &&Field| options.fields.contains_key(NAMES[**field as usize]);
+        let set = reader.layout.constraining.iter().filter(is_set);
+        trace.absent_fields = set.map(|field| (*field, reader.layout.path(*field))).collect();
+    }
     header::read_items(&mut lines, options.header, |item| match item {
+        Item::Header(header) if reader.is_event(&header.raw) => {
+            let action = reader.layout.path(Field::Action);
+            Err(format!("this line has `{action}`, so it is an event, but `header = True` would leave it unchecked"))
+        }
         Item::Header(header) => trace.add_header(header),
         Item::Event(event, line) => reader.add(&event, line, trace),
     })?;
@@ -100,7 +120,12 @@ struct EventReader<'a> {
 }
 
 impl EventReader<'_> {
+    fn is_event(&self, first: &Value) -> bool {
+        self.options.header && !self.options.is_mapped && self.layout.get(first, Field::Action).is_some()
+    }
+
     fn add(&mut self, event: &Value, line: u32, trace: &mut Unpacked) -> Result<(), String> {
+        trace.absent_fields.retain(|(field, _)| self.layout.get(event, *field).is_none());
         let label = |field| self.layout.get(event, field).map(json::label);
         let (action, actor, source) =
             (label(Field::Action).unwrap_or_default(), label(Field::Actor), label(Field::Source));
@@ -175,7 +200,7 @@ impl EventReader<'_> {
         json::fields(section).ok_or_else(wrong)
     }
 
-    /// A misspelt `state` or `args` would leave the event less to fit, so it is an error. Other keys are only named.
+    /// A misspelt `state`, `args` or `clock` would leave the event less to fit, so it is an error. Other keys are only named.
     fn check_keys(&mut self, event: &Value) -> Result<(), String> {
         for (key, _) in json::fields(event).unwrap_or_default() {
             if self.layout.used.contains(key) || self.ignored.contains(key) {
@@ -184,12 +209,12 @@ impl EventReader<'_> {
             let is_absent = |field: &Field| {
                 self.layout.get(event, *field).is_none() && !self.options.fields.contains_key(NAMES[*field as usize])
             };
-            let absent = [Field::Args, Field::State, Field::Before]
+            let absent = [Field::Args, Field::State, Field::Before, Field::Predecessors, Field::Clock]
                 .into_iter()
-                .filter(is_absent)
+                .filter(|field| self.layout.constraining.contains(field) && is_absent(field))
                 .map(|field| NAMES[field as usize]);
             let hint = did_you_mean(if key == "arguments" { "args" } else { key }, absent);
-            if !hint.is_empty() && !NAMES.contains(&key.as_str()) && !["status", "stage"].contains(&key.as_str()) {
+            if !hint.is_empty() && !NAMES.contains(&key.as_str()) && !OTHER_WORDS.contains(&key.as_str()) {
                 return Err(format!(
                     "this event has `{key}`, which would not be read.{hint} `fields` says where each field is."
                 ));

@@ -42,7 +42,8 @@ fn scaled_time(value: &Value) -> Option<i128> {
         return if let Value::Int(number) = value { Some(i128::from(*number) * TIME_SCALE) } else { None };
     };
     decimal(text).or_else(|| {
-        let time = chrono::DateTime::parse_from_rfc3339(text).ok()?;
+        // Unlike RFC 3339 itself, this takes `+0100`, which is what `strftime` writes.
+        let time: chrono::DateTime<chrono::FixedOffset> = text.parse().ok()?;
         Some(i128::from(time.timestamp()) * TIME_SCALE + i128::from(time.timestamp_subsec_nanos()))
     })
 }
@@ -102,8 +103,15 @@ mod tests {
 
     #[test]
     fn every_way_to_write_a_time_gives_the_same() {
-        let texts = ["86400.5", "8.64005e4", "8640050E-2", "1970-01-02T00:00:00.5Z", "1970-01-02T01:00:00.500+01:00"];
-        assert_eq!(texts.map(|text| scaled_time(&Value::Str(text.into()))), [Some(86_400_500_000_000); 5]);
+        let texts = [
+            "86400.5",
+            "8.64005e4",
+            "8640050E-2",
+            "1970-01-02T00:00:00.5Z",
+            "1970-01-02T01:00:00.500+01:00",
+            "1970-01-02 01:00:00.5+0100",
+        ];
+        assert_eq!(texts.map(|text| scaled_time(&Value::Str(text.into()))), [Some(86_400_500_000_000); 6]);
         assert_eq!(["noon", "1e99", "1.2.3", ""].map(decimal), [None; 4]);
     }
 }

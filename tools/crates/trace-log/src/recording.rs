@@ -2,7 +2,7 @@
 
 use crate::{Format, Options, Source};
 use anyhow::{Context, Result, bail};
-use formal_core::bazel_test::BazelTest;
+use formal_core::bazel_test::{self, BazelTest};
 use formal_core::diagnostic::Diagnostic;
 use formal_core::process::Ending;
 use formal_core::runfiles::Runfiles;
@@ -127,11 +127,7 @@ fn record(
         (run.join("traces"), run.join("tmp"), run.join("stdout"), run.join("stderr"));
     [&directory, &temp].into_iter().try_for_each(fs::create_dir_all).context("cannot create a scratch directory")?;
     let mut command = Command::new(runfiles.path(&program.runfile)?);
-    // It is no test, so it must not write this test's result or split its own work.
-    for name in ["FORMAL_REQUEST", "XML_OUTPUT_FILE", "TEST_TOTAL_SHARDS", "TEST_SHARD_INDEX", "TEST_SHARD_STATUS_FILE"]
-    {
-        command.env_remove(name);
-    }
+    bazel_test::hide_test_from(&mut command);
     command.args(&program.args).args(std::env::args_os().skip(1)).envs(runfiles.environment()).envs(env);
     command.env("FORMAL_TRACE_DIR", &directory).env("FORMAL_SEED", seed.to_string()).env("TEST_TMPDIR", &temp);
     let ending = program::run(command, test.deadline(), &stdout, &stderr)?;

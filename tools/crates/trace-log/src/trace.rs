@@ -1,5 +1,6 @@
 //! A trace while it is read, and what is kept of it for messages afterwards.
 
+use crate::log::Field;
 use crate::order::{Order, Precedence};
 use crate::packed::{Shape, Writer};
 use crate::{Header, Source};
@@ -53,6 +54,8 @@ pub struct Unpacked {
     pub(crate) actors: Numbering<String>,
     pub(crate) identities: Vec<BTreeSet<Value>>,
     pub(crate) skipped_lines: u64,
+    /// Those of `fields` that no event has had yet, with their paths.
+    pub(crate) absent_fields: Vec<(Field, String)>,
     files: Vec<Source>,
     sources: Numbering<String>,
     shapes: Numbering<Shape>,
@@ -73,6 +76,7 @@ impl Unpacked {
             actors,
             identities,
             skipped_lines,
+            absent_fields: Vec::new(),
             files,
             sources,
             shapes,
@@ -159,6 +163,7 @@ impl Unpacked {
             names: shapes.into_iter().map(|shape| shape.names).collect(),
             skipped_lines: self.skipped_lines,
             altered_fields: altered,
+            absent_paths: self.absent_fields.into_iter().map(|(_, path)| path).collect(),
             notes: self.notes,
         })
     }
@@ -177,6 +182,8 @@ pub struct Trace {
     pub skipped_lines: u64,
     /// The fields of raw events that hold a number as a string.
     pub altered_fields: BTreeSet<String>,
+    /// The paths in `fields` that would constrain a log, and that none of its events has.
+    pub absent_paths: BTreeSet<String>,
     pub notes: BTreeSet<String>,
     actors: Vec<String>,
     sources: Vec<String>,

@@ -115,11 +115,45 @@ fn a_filter_keeps_the_lines_own_numbers_and_columns() {
                 "other",
                 "t:1:1: the trace has no events, so it shows nothing. `line_pattern` and `select` left out all 1",
             ),
+            ("TRACE {\"action\": \"A\"} { \"action\": \"B\"}", "t:1:23: expected nothing more"),
+            ("TRACE {\"action\": \"A\"}\rTRACE {}", "t:1:7: lines end in a carriage return"),
             ("TRACE cut", "t:1:1: this line matches `line_pattern`, but has no JSON object"),
             ("é TRACE {\"a\" 1}", "t:1:14: expected `:`"),
             ("TRACE {\"action\": \"A\"} TRACE {\"action\": \"B\"}", "t:1:23: expected nothing more"),
         ],
     );
+}
+
+#[test]
+fn a_filter_does_not_hide_the_header_or_the_end() {
+    let by_field = LineFilter { select: [("actor".to_owned(), "p".to_owned())].into(), ..LineFilter::default() };
+    for filter in [by_field, LineFilter { line_pattern: "Go".into(), ..LineFilter::default() }] {
+        let options = Options { filter, ..Options::default() };
+        let cut = [r#"{"header": {"has_end": true}}"#, r#"{"header": {"host": "a"}}"#, GO].join("\n");
+        assert_refused(&options, &[(&cut, "t:4:1: the trace is unfinished")]);
+        assert_eq!(lines_in_order(&(cut + "\n{\"end\": {\"events\": 2}}"), &options), (vec![3], true));
+    }
+}
+
+#[test]
+fn nothing_that_constrains_a_trace_is_dropped() {
+    let late = format!("{GO}\n{{\"header\": {{\"has_end\": true}}}}");
+    assert_refused(&Options { is_mapped: true, ..Options::default() }, &[(&late, "t:2:1: a header must come before")]);
+    assert_refused(&Options { header: true, ..Options::default() }, &[(GO, "t:1:1: this line has `action`")]);
+    let misspelt = r#"{"action": "A", "lock": 1, "predecessor": 1}"#;
+    assert_refused(&ordered(Order::Causal), &[(misspelt, "t:1:1: this event has `predecessor`")]);
+
+    let itf = |more: &str| {
+        let text = format!(r#"{{"vars": ["x"], "states": [{{"x": 1, "y": 2}}]{more}}}"#);
+        read_as("t.ITF.JSON", text.as_bytes(), &Options::default()).map(drop)
+    };
+    assert!(itf("").unwrap_err().starts_with("t.ITF.JSON:1:28: this state has `y`"));
+    assert_eq!(itf(r#", "params": ["y"]"#), Ok(()));
+
+    let fields = [("before", "state.x"), ("args", "state.x.b"), ("source", "file")];
+    let options =
+        Options { fields: fields.map(|(field, path)| (field.into(), path.into())).into(), ..Options::default() };
+    assert_eq!(read(GO, &options).unwrap().0.absent_paths, ["state.x.b".to_owned()].into());
 }
 
 fn events(fields: &[&str]) -> String {

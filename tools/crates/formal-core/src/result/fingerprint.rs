@@ -42,8 +42,45 @@ impl Fingerprint {
     pub fn of_this_test() -> Option<Self> {
         let request = env::var("FORMAL_REQUEST").ok()?;
         let (target, _kind) = request.strip_suffix(".json")?.rsplit_once('.')?;
-        files::read_json(&Runfiles::locate().ok()?.path(&format!("{target}.fingerprint.formal.json")).ok()?).ok()
+        let path = Runfiles::locate().ok()?.path(&format!("{target}.fingerprint.formal.json")).ok()?;
+        let arguments: Vec<_> = env::args_os().skip(1).map(|each| each.to_string_lossy().into_owned()).collect();
+        Some(files::read_json::<Self>(&path).ok()?.run_with(&arguments))
     }
+
+    /// Bazel puts `--test_arg` after the target's `args`. It may narrow the work, so its result is never the target's.
+    fn run_with(mut self, arguments: &[String]) -> Self {
+        let declared = self.parts.iter().find(|part| part.kind == "option" && part.name == "args");
+        let declared: Vec<String> =
+            declared.and_then(|part| serde_json::from_str(&part.value).ok()).unwrap_or_default();
+        let own: Option<usize> = declared.iter().map(|text| words_in(text)).sum();
+        if let Some(extra @ [_, ..]) = own.and_then(|own| arguments.get(own..)) {
+            self.parts.push(Part::new("option", "--test_arg", extra.join(" ")));
+        }
+        self
+    }
+}
+
+/// How many arguments Bazel makes of one entry of `args`. None if it names a variable, or several files.
+fn words_in(text: &str) -> Option<usize> {
+    let (mut words, mut is_in_word, mut quote, mut rest) = (0, false, None, text);
+    while let Some(first) = rest.chars().next() {
+        let was_in_word = std::mem::replace(&mut is_in_word, true);
+        rest = &rest[first.len_utf8()..];
+        match first {
+            '$' if rest.starts_with('$') => rest = &rest[1..],
+            '$' => {
+                let of_one_file = ["(location ", "(rootpath ", "(execpath ", "(rlocationpath "];
+                rest = of_one_file.iter().find_map(|start| rest.strip_prefix(start))?.split_once(')')?.1;
+            }
+            _ if quote == Some(first) => quote = None,
+            '\\' if quote != Some('\'') => rest = &rest[rest.chars().next().map_or(0, char::len_utf8)..],
+            '\'' | '"' if quote.is_none() => quote = Some(first),
+            ' ' | '\t' if quote.is_none() => is_in_word = false,
+            _ => {}
+        }
+        words += usize::from(is_in_word && !was_in_word);
+    }
+    Some(words)
 }
 
 #[derive(Deserialize)]
@@ -125,6 +162,26 @@ fn add_options(name: &str, value: &Value, parts: &mut Vec<Part>) {
 mod tests {
     use super::*;
     use serde_json::json;
+
+    #[test]
+    fn only_arguments_beyond_the_targets_own_change_it() {
+        let cases: [(&[&str], &[&str], Option<&str>); 6] = [
+            (&[], &[], None),
+            (&[], &["--steps=0:1"], Some("--steps=0:1")),
+            (&["-a 'b c'", r"d\ e"], &["-a", "b c", "d e"], None),
+            (&["-a 'b c'", r#"--x="$$ y""#], &["-a", "b c", "--x=$ y", "-z"], Some("-z")),
+            (&["--in=$(rootpath :f)"], &["--in=p/f", "-y", "-z"], Some("-y -z")),
+            (&["$(rootpaths :all)"], &["p/f", "p/g"], None),
+        ];
+        for (declared, given, extra) in cases {
+            let mut parts = Vec::new();
+            add_options("args", &json!(declared), &mut parts);
+            let parts = Fingerprint { schema_version: SCHEMA_VERSION, parts }
+                .run_with(&given.iter().map(|each| each.to_string()).collect::<Vec<_>>())
+                .parts;
+            assert_eq!(parts.iter().find(|part| part.name == "--test_arg").map(|part| &*part.value), extra);
+        }
+    }
 
     #[test]
     fn files_are_named_and_other_repositories_are_one_part_each() {

@@ -12,10 +12,6 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, iter};
 
-/// A driver that is built on a test framework must not take these for its own.
-const OUR_VARIABLES: [&str; 5] =
-    [crate::REQUEST_VARIABLE, "XML_OUTPUT_FILE", "TEST_TOTAL_SHARDS", "TEST_SHARD_INDEX", "TEST_SHARD_STATUS_FILE"];
-
 #[derive(Deserialize)]
 pub struct Driver {
     runfile: String,
@@ -73,9 +69,7 @@ impl Launcher {
 
     pub fn start(&self, log: Option<File>) -> Result<Peer> {
         let mut command = Command::new(&self.program);
-        for name in OUR_VARIABLES {
-            command.env_remove(name);
-        }
+        formal_core::bazel_test::hide_test_from(&mut command);
         command.args(&self.arguments).envs(self.env.iter().cloned());
         Peer::start(command, log).with_context(|| format!("cannot start {}", self.shown))
     }

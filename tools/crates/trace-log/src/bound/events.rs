@@ -29,16 +29,6 @@ fn digest(key: impl Hash) -> u128 {
     half(0) << 64 | half(1)
 }
 
-fn spelling(point: Point) -> &'static str {
-    match point {
-        Point::Invoke => "invoke",
-        Point::Commit => "commit",
-        Point::Complete => "complete",
-        Point::Fault => "fault",
-        Point::Cleanup => "cleanup",
-    }
-}
-
 fn is_text(value: Option<&Value>, wanted: &str) -> bool {
     matches!(value, Some(Value::Str(text)) if text == wanted)
 }
@@ -59,8 +49,8 @@ impl<'a> Events<'a> {
         let found = self.table.steps.iter().find(|step| {
             // With several points on one link, TlaLink adds the point to the name.
             let is_named =
-                is_text(name, &step.binding) || is_text(name, &format!("{}.{}", step.binding, spelling(step.point)));
-            is_text(point, spelling(step.point)) && is_named
+                is_text(name, &step.binding) || is_text(name, &format!("{}.{}", step.binding, step.point.name()));
+            is_text(point, step.point.name()) && is_named
         });
         found.ok_or_else(|| {
             let [name, point] = [name, point].map(|value| value.map_or_else(|| "(none)".into(), json::label));
@@ -120,8 +110,8 @@ impl<'a> Events<'a> {
         let is_step = kind == Kind::Action;
         let shape = Shape {
             kind,
-            action: if is_step { step.action.clone() } else { format!("{} ({})", step.binding, spelling(step.point)) },
-            names: vec![step.binding.clone(), format!("{}.{}", step.binding, spelling(step.point))],
+            action: if is_step { step.action.clone() } else { format!("{} ({})", step.binding, step.point.name()) },
+            names: vec![step.binding.clone(), format!("{}.{}", step.binding, step.point.name())],
             argument_count: Some(step.arity).filter(|_| is_step),
             observations: states.iter().map(observation).collect(),
         };
