@@ -103,10 +103,20 @@ pub fn parse(text: &str, path: &str) -> Result<Vec<Decision>, Diagnostic> {
             Diagnostic::error(cause).at(Location::new(path, number, column.max(1) as u32))
         })?;
         if seen.insert(decision.id.clone()) {
-            decisions.push(decision);
+            decisions.push((decision, number));
         }
     }
-    Ok(decisions)
+    // Across a gap, an acceptance that was overruled would be among the latest again.
+    for (decision, number) in &decisions {
+        if let Some(id) = decision.follows.iter().find(|id| !seen.contains(*id)) {
+            let cause = format!(
+                "this decision follows {id}, which is not in the file. Restore that line from version control, or \
+                 delete the whole file and decide again."
+            );
+            return Err(Diagnostic::error(cause).at(Location::new(path, *number, 1)));
+        }
+    }
+    Ok(decisions.into_iter().map(|(decision, _)| decision).collect())
 }
 
 fn parse_line(line: &str) -> Result<Decision, (usize, String)> {

@@ -1,6 +1,7 @@
 //! The actions and tests behind reviews, summaries and `formal_evidence`. Each run carries out one request.
 
 mod judge;
+mod junit;
 mod relation;
 mod review_test;
 mod user_test;

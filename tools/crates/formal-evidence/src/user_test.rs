@@ -1,14 +1,14 @@
 //! The test behind `formal_evidence`: runs a user's test as Bazel would, and gives it a result.
 
+use crate::junit::Cases;
 use anyhow::Result;
 use formal_core::bazel_test::BazelTest;
 use formal_core::diagnostic::{self, Diagnostic};
 use formal_core::process::{self, Ending};
 use formal_core::report;
-use formal_core::result::fingerprint::Part;
 use formal_core::result::{CheckResult, Property, Verdict};
 use formal_core::runfiles::Runfiles;
-use formal_core::text::counted;
+use formal_core::text::{counted, shortened};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -32,16 +32,15 @@ struct Finished {
     xml: Option<String>,
     /// A test framework removes its marker file when it ends in order.
     left_marker: bool,
+    /// What it wrote to its `TEST_INFRASTRUCTURE_FAILURE_FILE`.
+    breakdown: Option<String>,
 }
 
 pub fn run(request: &Request) -> Result<u8> {
     let test = BazelTest::from_environment()?;
     let mut result = CheckResult::new(&request.label, "formal_evidence", &request.expect);
     let extra: Vec<_> = env::args().skip(1).collect();
-    // These may select only some cases, so such a result must not pass for that of the whole test.
-    if let Some(fingerprint) = result.fingerprint.as_mut().filter(|_| !extra.is_empty()) {
-        fingerprint.parts.push(Part::new("option", "--test_arg", extra.join(" ")));
-    }
+
     if env::var_os("TESTBRIDGE_TEST_ONLY").is_some() {
         result
             .diagnostics
@@ -67,27 +66,19 @@ fn execute(request: &Request, extra: &[String], test: &BazelTest) -> Result<Fini
     command.env_remove(crate::REQUEST_VARIABLE).env_remove("TESTBRIDGE_TEST_ONLY").envs(&request.env);
     command.env("TEST_UNDECLARED_OUTPUTS_DIR", &outputs).env("XML_OUTPUT_FILE", &xml).env("TEST_TMPDIR", &temp);
     command.env("TEST_PREMATURE_EXIT_FILE", &marker).env("TEST_TARGET", &request.test);
+    let breakdown = test.scratch.join("infrastructure_failure");
+    command.env("TEST_INFRASTRUCTURE_FAILURE_FILE", &breakdown);
     let ending = process::run(command, test.deadline(), |line| {
         report::say(line);
         ControlFlow::Continue(())
     })?;
-    let xml = fs::read(xml).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Ok(Finished { ending, xml, left_marker: marker.exists() })
-}
-
-/// How many elements of one name a JUnit report has. What tests print is escaped there, or in CDATA sections.
-fn elements(xml: &str, name: &str) -> u64 {
-    let mut pieces = xml.split("<![CDATA[");
-    let markup = pieces.next().into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("]]>")?.1)));
-    let opens =
-        |tag: &&str| tag.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t', '\r', '\n', '/', '>']));
-    markup.flat_map(|text| text.split('<').skip(1)).filter(opens).count() as u64
+    let read = |path| fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Ok(Finished { ending, xml: read(xml), left_marker: marker.exists(), breakdown: read(breakdown) })
 }
 
 fn judge(test: &str, finished: &Finished, result: &mut CheckResult) {
-    let count = |name| finished.xml.as_deref().map(|xml| elements(xml, name));
-    let (skipped, failed) = (count("skipped"), count("failure").zip(count("error")).map(|(one, other)| one + other));
-    let ran = count("testcase").zip(skipped).map(|(all, skipped)| all.saturating_sub(skipped));
+    let cases = finished.xml.as_deref().map(Cases::in_report);
+    let (ran, failed, skipped) = (cases.map(|all| all.ran), cases.map(|all| all.failed), cases.map(|all| all.skipped));
     let counts = [("cases", ran), ("failed_cases", failed), ("skipped_cases", skipped)];
     result.metrics.extend(counts.into_iter().filter_map(|(name, count)| Some((name, json!(count?)))));
     let (verdict, what) = match finished.ending {
@@ -95,6 +86,10 @@ fn judge(test: &str, finished: &Finished, result: &mut CheckResult) {
         Ending::Signalled(signal) => (Verdict::Incomplete, format!("was killed by signal {signal}.")),
         Ending::Exited(code @ 126..) => {
             (Verdict::Incomplete, format!("exited with {code}, as when a command is missing or is killed."))
+        }
+        Ending::Exited(_) if let Some(cause) = &finished.breakdown => {
+            let cause = shortened(&cause.trim().lines().collect::<Vec<_>>().join(": "), 300);
+            (Verdict::Incomplete, format!("reports a failure of its infrastructure: {cause}"))
         }
         Ending::Exited(_) if finished.left_marker => (Verdict::Incomplete, "exited before its end.".to_owned()),
         Ending::Exited(_) if ran == Some(0) => (Verdict::Incomplete, "ran no test case.".to_owned()),
@@ -140,8 +135,25 @@ mod tests {
         ];
         for (ending, xml, left_marker, verdict) in cases {
             let mut result = CheckResult::new("//:evidence", "formal_evidence", "pass");
-            judge("//:test", &Finished { ending, xml: xml.map(str::to_owned), left_marker }, &mut result);
+            judge(
+                "//:test",
+                &Finished { ending, xml: xml.map(str::to_owned), left_marker, breakdown: None },
+                &mut result,
+            );
             assert_eq!(result.verdict, verdict, "{}", result.summary);
         }
+    }
+
+    #[test]
+    fn a_failure_of_the_infrastructure_meets_no_control() {
+        let mut result = CheckResult::new("//:evidence", "formal_evidence", "rejected");
+        let breakdown = Some("emulator\nno device\n".to_owned());
+        judge(
+            "//:test",
+            &Finished { ending: Ending::Exited(1), xml: None, left_marker: false, breakdown },
+            &mut result,
+        );
+        assert_eq!(result.exit_code(), 2);
+        assert!(result.summary.ends_with("emulator: no device"), "{}", result.summary);
     }
 }

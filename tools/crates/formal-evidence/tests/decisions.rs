@@ -128,6 +128,14 @@ fn a_bad_line_is_refused_with_its_place_and_cause() {
     }
 }
 
+#[test]
+fn deleting_a_rejection_does_not_revive_the_acceptance_before_it() {
+    let mut log = extended(Vec::new(), Human, &[(Yes, Human, "today"), (No, Human, "today"), (Yes, Agent, "today")]);
+    let deleted = log.remove(1);
+    let error = decision::parse(&text(&log), "d").unwrap_err().to_string();
+    assert!(error.starts_with(&format!("d:2:1: this decision follows {}", deleted.id)), "{error}");
+}
+
 fn append(path: &Path) -> anyhow::Result<Decision> {
     decision_file::append(path, "d", decision(Yes, Agent, &review(Agent, "today")))
 }

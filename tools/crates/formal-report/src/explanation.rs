@@ -81,31 +81,47 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
     let scope = bounds.and_then(|bounds| bounds.get("scope")?.as_str());
     let is_pass = check.state == State::Passed;
     let main = match (check.state, scope) {
-        (State::Passed, Some("every_reachable_state")) => None,
-        (State::Passed, Some("bounded_depth")) => Some("Behaviours longer than the bound."),
-        (State::Passed, Some("sampled")) => Some("Every behaviour that was not drawn."),
-        (State::Passed, Some("assumptions_only")) => {
-            Some("Every behaviour: only the model's assumptions were evaluated.")
-        }
-        (State::Passed, Some("structural_links")) => Some("That the linked code does what the model says."),
-        (State::Passed, Some("recorded_traces" | "one_test_run")) => Some("Every run but those that took place."),
-        (State::Passed, Some("every_transition" | "given_traces")) => {
-            Some("Other orders of the steps, and whatever the code does that was not compared.")
-        }
-        (State::Passed, _) => Some("Whatever lies outside the bounds above. This is evidence, and no proof."),
+        (State::Passed, _) => beyond(scope.unwrap_or_default(), &check.claim.check),
         (State::Rejected, _) if check.expectation_met => {
             Some("This is a control. It shows that the check can notice this fault, and nothing about other faults.")
         }
         (State::Rejected, _) => Some("The claim itself: the check found a defect."),
         _ => Some("The claim itself: there is no finished result for today's sources."),
     };
-    let is_of_model_alone = matches!(check.claim.check.as_str(), "tla_check" | "tla_simulate");
+    let is_of_model_alone =
+        matches!(check.claim.check.as_str(), "tla_check" | "tla_simulate" | "apalache_check" | "p_check");
     let further = [
         (has("constants"), "Other values of the constants."),
         (has("constraints"), "States outside the constraints."),
         (is_of_model_alone, "That the code behaves like the model: this check does not run it."),
     ];
     main.into_iter().chain(further.into_iter().filter(move |(applies, _)| is_pass && *applies).map(|(_, text)| text))
+}
+
+/// What a pass of this scope, by this rule, does not show.
+fn beyond(scope: &str, rule: &str) -> Option<&'static str> {
+    Some(match (scope, rule) {
+        ("every_reachable_state", _) => return None,
+        ("bounded_depth", _) => "Behaviours longer than the bound.",
+        ("sampled", "p_check") => "Every schedule that was not drawn.",
+        ("sampled", "dafny_oracle_check") => "Every input that was not tried.",
+        ("sampled", _) => "Every behaviour that was not drawn.",
+        ("every_input", _) => "Inputs outside the precondition and `ranges`.",
+        ("generated_cases", _) => "Every case that was not generated, and checkers other than those named.",
+        ("assumptions_only", _) => "Every behaviour: only the model's assumptions were evaluated.",
+        ("types_only", _) => "Every behaviour: only the model's types were checked.",
+        ("inductive", "p_check") => "Whatever the invariants do not say, and the axioms and initial conditions.",
+        ("inductive", _) => "Liveness, deadlock, and whatever the invariants do not say.",
+        ("proved", _) => "That the specification says what is wanted, or that other code follows it.",
+        ("single_mutations", _) => "That the properties would notice a bug of another kind, or two at once.",
+        ("structural_links", _) => "That the linked code does what the model says.",
+        ("source_premises", _) => "That the gates and guards themselves work, and all code outside the binding.",
+        ("recorded_traces" | "one_test_run", _) => "Every run but those that took place.",
+        ("every_transition" | "given_traces", _) => {
+            "Other orders of the steps, and whatever the code does that was not compared."
+        }
+        _ => "Whatever lies outside the bounds above. This is evidence, and no proof.",
+    })
 }
 
 fn in_words(Property { kind, name }: &Property) -> String {

@@ -2,11 +2,12 @@
 
 use crate::plan::Plans;
 use crate::sources::Delivered;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use formal_core::result::{CheckResult, SCHEMA_VERSION};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::Read;
 
 const RESULT: &str = "test.outputs/result.json";
 pub const ZIPPED_OUTPUTS: &str = "test.outputs/outputs.zip";
@@ -51,11 +52,15 @@ impl Execution {
 
     fn read_result(&self) -> Result<Option<CheckResult>> {
         let delivered = |name| self.files.get(name).filter(|file| file.path.exists());
+        let too_large = || anyhow!("its result.json is larger than the limit of {} MiB", MAX_RESULT_BYTES >> 20);
         let bytes = match (delivered(RESULT), delivered(ZIPPED_OUTPUTS)) {
+            (Some(file), _) if file.path.metadata()?.len() > MAX_RESULT_BYTES => return Err(too_large()),
             (Some(file), _) => file.read()?,
             (None, Some(file)) => {
-                let mut zip = zip::ZipArchive::new(Cursor::new(file.read()?)).context("cannot open outputs.zip")?;
+                file.verify()?;
+                let mut zip = zip::ZipArchive::new(File::open(&file.path)?).context("cannot open outputs.zip")?;
                 let Ok(member) = zip.by_name("result.json") else { return Ok(None) };
+                ensure!(member.size() <= MAX_RESULT_BYTES, too_large());
                 let mut bytes = Vec::new();
                 member.take(MAX_RESULT_BYTES).read_to_end(&mut bytes).context("cannot unpack outputs.zip")?;
                 bytes

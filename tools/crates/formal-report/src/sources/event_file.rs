@@ -5,8 +5,9 @@ use bazel_client::Invocation;
 use bazel_client::events::Event;
 use formal_core::diagnostic::{Diagnostic, Location};
 use prost::Message;
+use std::cell::Cell;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 pub const MAX_EVENT_BYTES: usize = 256 << 20;
@@ -42,15 +43,31 @@ pub fn parse(mut bytes: impl BufRead, shown: &str) -> Result<Invocation> {
         Ok(())
     };
     if is_json {
-        json_events(bytes, shown, &mut add)?;
+        json_events(bytes, shown, MAX_EVENT_BYTES as u64, &mut add)?;
     } else {
         binary_events(bytes, shown, &mut add)?;
     }
     Ok(invocation)
 }
 
-fn json_events(bytes: impl BufRead, shown: &str, add: &mut impl FnMut(Event) -> Result<()>) -> Result<()> {
-    for event in serde_json::Deserializer::from_reader(bytes).into_iter() {
+/// Fails once it has given as many bytes as are `left`.
+struct Rationed<'a, R> {
+    bytes: R,
+    left: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        self.left.set(self.left.get().checked_sub(count as u64).ok_or_else(|| io::Error::other("it is too long"))?);
+        Ok(count)
+    }
+}
+
+fn json_events(bytes: impl BufRead, shown: &str, limit: u64, add: &mut impl FnMut(Event) -> Result<()>) -> Result<()> {
+    let left = Cell::new(limit);
+    for event in serde_json::Deserializer::from_reader(Rationed { bytes, left: &left }).into_iter() {
+        left.set(limit);
         match event {
             Ok(event) => add(event)?,
             Err(error) if error.is_eof() => break,
@@ -87,5 +104,18 @@ fn binary_events(mut bytes: impl BufRead, shown: &str, add: &mut impl FnMut(Even
         }
         add(Event::decode(&*message).map_err(|error| refuse(&error.to_string()))?)?;
         offset += prefix.len() + length;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_is_on_each_event() {
+        let read = |text: String| json_events(text.as_bytes(), "e", 20, &mut |_| Ok(()));
+        read("{\"id\": {}}\n".repeat(9)).unwrap();
+        let error = read(format!("{{\"id\": {{}}}}\n{{\"x\": \"{}\"}}", "a".repeat(99))).unwrap_err().to_string();
+        assert!(error.contains("this is not a build event: it is too long"), "{error}");
     }
 }
