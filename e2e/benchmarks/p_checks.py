@@ -1,4 +1,4 @@
-"""`p_check`'s process beside `p check` on the same assembly, and the speed of `p_log_check`."""
+"""`p_check`'s process beside `p check` on the same assembly."""
 
 import json
 import resource
@@ -36,17 +36,17 @@ def measure(command: Command, directory: Path) -> tuple[float, float, int]:
     return time.perf_counter() - wall, cpu() - used, done.returncode
 
 
-def built(workspace: Workspace, name: str, kind: str, scratch: Path) -> tuple[Command, Path, Json]:
+def built(workspace: Workspace, name: str, scratch: Path) -> tuple[Command, Path, Json]:
     """Returns how Bazel would start a check, its runfiles, and its runtime."""
     executable = (workspace.root / "bazel-bin/p").resolve() / name
-    runfiles, request = Path(f"{executable}.runfiles"), f"_main/p/{name}.{kind}.json"
+    runfiles, request = Path(f"{executable}.runfiles"), f"_main/p/{name}.check.json"
     environment = {
         "FORMAL_REQUEST": request,
         "TEST_SRCDIR": str(runfiles),
         "TEST_TMPDIR": str(scratch / "tmp"),
         "TEST_UNDECLARED_OUTPUTS_DIR": str(scratch / "outputs"),
     }
-    return ([executable], environment), runfiles, json.loads((runfiles / request).read_text())[kind]["runtime"]
+    return ([executable], environment), runfiles, json.loads((runfiles / request).read_text())["check"]["runtime"]
 
 
 def build(workspace: Workspace, targets: str) -> None:
@@ -60,7 +60,7 @@ def against_bare_p(workspace: Workspace, scratch: Path) -> Iterator[str]:
     checks = (target("p_check", name, deps=[":model"], test_cases=[test], schedules=n) for name, test, n, _ in SEARCHES)
     build(workspace, "".join(checks))
     for name, test, schedules, rounds in SEARCHES:
-        ours, runfiles, runtime = built(workspace, name, "check", scratch)
+        ours, runfiles, runtime = built(workspace, name, scratch)
         # The bridge's copy of P's runtime is a link into the toolchain.
         p = (runfiles / runtime["library"]).resolve().with_name("p.dll")
         options = ["-tc", test, "-s", str(schedules), "--seed", "1"]
@@ -77,19 +77,3 @@ def against_bare_p(workspace: Workspace, scratch: Path) -> Iterator[str]:
             spread = f"median of {rounds} pairs, from {min(ratios):.2f} to {max(ratios):.2f}"
             times = f"{own:.2f} s against {theirs:.2f} s"
             yield f"{name}, {clock}: {statistics.median(ratios):.2f} times `p check` ({times}; {spread})"
-
-
-def logs(workspace: Workspace, scratch: Path) -> Iterator[str]:
-    sizes = [9_000, 90_000]
-    for size in sizes:
-        claims = ({"client": f"c{turn % 7}", "lock": f"l{turn % 1000}"} for turn in range(size // 3))
-        events = (
-            {"event": event, "payload": claim} for claim in claims for event in ("eAcquire", "eGrant", "eRelease")
-        )
-        workspace.write({f"p/{size}.ndjson": "".join(json.dumps(event) + "\n" for event in events)})
-    common = {"deps": [":model"], "fields": {"key": "payload.lock"}}
-    build(workspace, "".join(target("p_log_check", f"t{size}", traces=[f"{size}.ndjson"], **common) for size in sizes))
-    few, many = (measure(built(workspace, f"t{size}", "observe", scratch)[0], scratch / "logs") for size in sizes)
-    assert (few[2], many[2]) == (0, 0)
-    times = f"{many[1]:.1f} s against {few[1]:.1f} s"
-    yield f"{sizes[1]:,} events: {many[1] / few[1]:.1f} times the CPU time of a tenth as many ({times})"

@@ -5,11 +5,12 @@ import os
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 import checkers
-from harness import REPO
+from harness import REPO, Json, Tested, Workspace
 from p_cases import CASES, FAULTY, LOADS, PROGRAM
 from tla_cases import target
 
@@ -17,7 +18,7 @@ pytestmark = checkers.needs("p")
 
 
 @pytest.fixture(scope="module")
-def tested(module_workspace):
+def tested(module_workspace: Workspace) -> Tested:
     """Runs every case at once."""
     module_workspace.copy(REPO / "e2e/p", "p")
     build = LOADS + target("p_library", "cases", srcs=["Cases.p", "Foreign.cs"])
@@ -32,17 +33,17 @@ def tested(module_workspace):
     return module_workspace.test("//...")
 
 
-def violations(result):
+def violations(result: Json) -> list[str]:
     return [":".join(each.values()) for each in result["violations"]]
 
 
-def edit(workspace, name, old, new):
+def edit(workspace: Workspace, name: str, old: str, new: str) -> None:
     assert old in workspace.read(name)
     workspace.write({name: workspace.read(name).replace(old, new)})
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_verdict(tested, name):
+def test_verdict(tested: Tested, name: str) -> None:
     case, outcome = CASES[name], tested[f"//p:{name}"]
     assert outcome.status == ("PASSED" if case.verdict == "passed" else "FAILED")
     for run in outcome.runs:
@@ -52,23 +53,25 @@ def test_verdict(tested, name):
 
 
 @pytest.mark.parametrize("package", FAULTY)
-def test_a_faulty_library_fails_at_workspace_positions(tested, module_workspace, package):
+def test_a_faulty_library_fails_at_workspace_positions(
+    tested: Tested, module_workspace: Workspace, package: str
+) -> None:
     for error in FAULTY[package][1]:
         assert f"\n{error}" in tested.output
     assert not (module_workspace.root / f"bazel-bin/{package}/lib.p_model/Model.dll").exists()
 
 
-def test_shards_split_the_schedules_and_draw_their_own(tested):
+def test_shards_split_the_schedules_and_draw_their_own(tested: Tested) -> None:
     results = [run.result for run in tested["//p:exact_name"].runs]
     assert [(each["bounds"]["schedules"], each["bounds"]["seed"]) for each in results] == [(3, 1), (2, 1000004)]
     assert [each["metrics"]["schedules"] for each in results] == [9, 6]
     assert list(results[0]["metrics"]["test_cases"]) == ["tcFine", "tcSizes___size_1", "tcSizes___size_2"]
 
 
-def test_the_page_has_a_lane_for_each_machine_and_keeps_the_last_events(tested):
-    def page(name):
+def test_the_page_has_a_lane_for_each_machine_and_keeps_the_last_events(tested: Tested) -> None:
+    def page(name: str) -> Any:
         html = tested[f"//p:{name}"].outputs["trace.html"].decode()
-        return json.loads(re.search(r'id="data">(.*?)</script>', html, re.DOTALL)[1])
+        return json.loads(re.findall(r'id="data">(.*?)</script>', html, re.DOTALL)[0])
 
     rare, endless = page("many_schedules"), page("never_cools")
     assert rare["lanes"]["names"] == ["Rare(1)"]
@@ -78,18 +81,18 @@ def test_the_page_has_a_lane_for_each_machine_and_keeps_the_last_events(tested):
     assert endless["trace"]["steps"][0]["values"]["Cools"] == {"state": {"#model": "Hot"}}
 
 
-def test_a_rejected_log_is_named_in_the_result_and_a_programs_is_kept(tested):
+def test_a_rejected_log_is_named_in_the_result_and_a_programs_is_kept(tested: Tested) -> None:
     rejection = tested["//p:log_overdrawn"].result["rejection"]
     assert (rejection["key"], rejection["event"]["path"], rejection["event"]["line"]) == ("b", "p/spent.ndjson", 2)
     assert [name for name in tested["//p:log_of_program"].outputs if "seed" in name] == ["traces/seed_2/stdout"]
 
 
-def test_a_schedule_replays_until_the_model_changes(tested, module_workspace):
+def test_a_schedule_replays_until_the_model_changes(tested: Tested, module_workspace: Workspace) -> None:
     replayed = module_workspace.bazel("run", "//p:many_schedules.replay", check=False)
     assert replayed.exit_code == 1
     assert "Rare(1) prints all heads" in replayed.stdout
     assert "REJECTED: This schedule of tcFineButRare has a safety bug" in replayed.stdout
-    shutil.rmtree(os.path.dirname(re.search("Step through it in (.*)", replayed.stdout)[1]))
+    shutil.rmtree(os.path.dirname(re.findall("Step through it in (.*)", replayed.stdout)[0]))
 
     # P takes a schedule that stops short for one that ends, and would report the hot spec.
     schedule = tested["//p:never_cools"].outputs["tcNeverCools.schedule"].decode()
@@ -97,10 +100,12 @@ def test_a_schedule_replays_until_the_model_changes(tested, module_workspace):
     short = module_workspace.bazel("run", "//p:many_schedules.replay", "--", "short.schedule", check=False)
     assert short.exit_code == 2
     assert "follows 7 of the schedule's 7 steps without a bug, and then goes another way" in short.stdout
-    shutil.rmtree(os.path.dirname(re.search("Step through it in (.*)", short.stdout)[1]))
+    shutil.rmtree(os.path.dirname(re.findall("Step through it in (.*)", short.stdout)[0]))
 
 
-def test_a_comment_reruns_nothing_and_a_deleted_file_leaves_nothing_behind(tested, module_workspace):
+def test_a_comment_reruns_nothing_and_a_deleted_file_leaves_nothing_behind(
+    tested: Tested, module_workspace: Workspace
+) -> None:
     edit(module_workspace, "p/Cases.p", "One schedule in 64", "About one schedule in 64")
     edit(module_workspace, "foreign/BUILD.bazel", "['A.p']", "['A.p', 'Now.cs']")
     foreign = "static partial class GlobalFunctions { public static PChecker.Runtime.Values.PInt Now(object _) => 1; }"
@@ -110,7 +115,7 @@ def test_a_comment_reruns_nothing_and_a_deleted_file_leaves_nothing_behind(teste
     assert FAULTY["foreign"][1][0] in module_workspace.bazel("build", "//foreign:lib", check=False).output
 
 
-def test_a_handler_that_never_returns_is_incomplete(tested, module_workspace):
+def test_a_handler_that_never_returns_is_incomplete(tested: Tested, module_workspace: Workspace) -> None:
     module_workspace.append("p/BUILD.bazel", target("p_check", "spins", deps=[":cases"], test_cases=["tcSpins"]))
     spins = module_workspace.test("//p:spins", "--test_timeout=6")["//p:spins"]
     assert spins.result["verdict"] == "incomplete"
@@ -118,8 +123,8 @@ def test_a_handler_that_never_returns_is_incomplete(tested, module_workspace):
     assert "ran out of time" in spins.log
 
 
-def test_attributes_are_checked(tested, module_workspace):
-    wrong = {
+def test_attributes_are_checked(tested: Tested, module_workspace: Workspace) -> None:
+    wrong: dict[str, Json] = {
         '`expect` is "invariant", but must be': {"expect": "invariant"},
         "`strategy_bound` has no effect on the strategy `random`": {"strategy_bound": 3},
         "`schedules` is 0, but must be at least 1": {"schedules": 0},
@@ -132,7 +137,7 @@ def test_attributes_are_checked(tested, module_workspace):
     assert [message for message in wrong if message not in output] == []
 
 
-def own_engine(name, **attributes):
+def own_engine(name: str, **attributes: object) -> str:
     """The start of a BUILD file whose `:toolchain` brings that engine."""
     engines = "@rules_formal//toolchains/p_engines"
     build = (
@@ -142,13 +147,13 @@ def own_engine(name, **attributes):
 
 
 @pytest.mark.skipif(not os.getenv("RULES_FORMAL_TEST_PEX"), reason="RULES_FORMAL_TEST_PEX does not name a jar of PEx")
-def test_pex(module_workspace):
+def test_pex(module_workspace: Workspace) -> None:
     module_workspace.copy(REPO / "examples/p", "pex")
     module_workspace.copy(REPO / "e2e/p", "pex")
     shutil.copy(os.environ["RULES_FORMAL_TEST_PEX"], module_workspace.root / "pex/pex.jar")
     build = own_engine("pex", jar="pex.jar")
-    lock = {"engine": "pex", "srcs": ["Lock.p", "Specs.p", "Tests.p"]}
-    small = {"engine": "pex", "srcs": ["Exhaustive.p"]}
+    lock: Json = {"engine": "pex", "srcs": ["Lock.p", "Specs.p", "Tests.p"]}
+    small: Json = {"engine": "pex", "srcs": ["Exhaustive.p"]}
     build += target("p_check", "sound", test_cases=["tcSound"], **lock)
     build += target("p_check", "controls", test_cases=["tcEager", "tcForgetful"], **lock)
     build += target("p_check", "small", max_steps=50, **small)
@@ -166,7 +171,7 @@ def test_pex(module_workspace):
 @pytest.mark.skipif(
     not os.getenv("RULES_FORMAL_TEST_UCLID"), reason="RULES_FORMAL_TEST_UCLID names no directory of jars"
 )
-def test_pverifier(module_workspace):
+def test_pverifier(module_workspace: Workspace) -> None:
     module_workspace.copy(Path(os.environ["RULES_FORMAL_TEST_UCLID"]), "proofs/lib")
     jars = sorted(f"lib/{jar.name}" for jar in (module_workspace.root / "proofs/lib").glob("*.jar"))
     sound = (REPO / "e2e/p/Counter.p").read_text()
