@@ -9,6 +9,7 @@ VARIABLES
     process,     \* "new", "replaying", "exit 0" or "exit 1"
     replies,     \* The messages that the last action caused.
     traces,      \* For each trace that is left, how many states are still to be reported.
+    (* @link {"bind": [{"id": "mirror::goes_on", "source": {"symbol": "Replay::goes_on_after_mismatch"}}]} *)
     goesOn,      \* Whether a mismatch ends only its own trace.
     mismatched   \* Whether there has been one.
 
@@ -34,12 +35,24 @@ Proceed(message, left, mayGoOn) ==
 First(reaction) == process = "new" /\ reaction /\ UNCHANGED mismatched
 OnlyReply(message) == First(Exit("exit 0", <<message>>))
 
+(* @link {"bind": [{"id": "mirror::register_traces", "source": {"symbol": "Replay::run", "file": "mirror/replay.rs",
+                    "tokens": "client.outbox.extend_from_slice(wire::SPEC_IS_VALID);"}}]} *)
 RegisterTraces(shape, lengths) == First(Proceed("spec_validated", lengths, GoesOn(shape)))
+
+(* @link {"bind": [{"id": "mirror::register", "source": {"symbol": "serve", "file": "mirror/mod.rs"}}]} *)
 Register(shape) == UsesChecker /\ First(Proceed("spec_validated", Generated, GoesOn(shape)))
+
+(* @link {"bind": [{"id": "mirror::generate", "source": {"symbol": "announce", "file": "mirror/mod.rs"}}]} *)
 RegisterTraceGen == UsesChecker /\ OnlyReply("gen_traces_done")
+
+(* @link {"bind": [{"id": "mirror::validate", "source": {"symbol": "validate", "file": "mirror/mod.rs"}}]} *)
 RegisterValidate(holds) == UsesChecker /\ OnlyReply(IF holds THEN "spec_validated" ELSE "spec_validated: invalid")
+
+(* @link {"bind": [{"id": "mirror::refuse", "source": {"symbol": "Client::complain", "file": "mirror/mod.rs"}}]} *)
 RegisterBadly(fault) == OnlyReply("register_error")
 
+(* @link {"bind": [{"id": "mirror::match", "source": {"symbol": "exchange", "file": "mirror/replay.rs",
+                    "tokens": "client.outbox.extend_from_slice(wire::STEP_OK);"}}]} *)
 ReportMatch ==
     /\ process = "replaying"
     /\ UNCHANGED mismatched
@@ -48,11 +61,15 @@ ReportMatch ==
             /\ traces' = [traces EXCEPT ![1] = @ - 1]
             /\ UNCHANGED <<process, goesOn>>
 
+(* @link {"bind": [{"id": "mirror::mismatch", "source": {"symbol": "exchange", "file": "mirror/replay.rs",
+                    "tokens": "wire::write_mismatch(&mut client.outbox, &step, &reported, &differences);"}}]} *)
 ReportMismatch ==
     /\ process = "replaying"
     /\ mismatched' = TRUE
     /\ Proceed("step_mismatch", IF goesOn THEN Tail(traces) ELSE <<>>, goesOn)
 
+(* @link {"bind": [{"id": "mirror::protocol_error", "source": {"symbol": "Replay::run", "file": "mirror/replay.rs",
+                    "tokens": "client.complain(\"protocol_error\", &error);"}}]} *)
 Misbehave(how) ==
     /\ process \in {"new", "replaying"}
     /\ Exit(IF process = "new" THEN "exit 0" ELSE "exit 1", <<"protocol_error">>)
@@ -63,7 +80,7 @@ Next ==
     \/ \E shape \in Shapes : Register(shape)
     \/ RegisterTraceGen
     \/ \E holds \in BOOLEAN : RegisterValidate(holds)
-    \/ \E fault \in {"missing file", "malformed trace", "no sources", "bound", "explore"} : RegisterBadly(fault)
+    \/ \E fault \in {"missing file", "malformed trace", "no sources", "bound"} : RegisterBadly(fault)
     \/ ReportMatch
     \/ ReportMismatch
     \/ \E how \in {"junk", "unknown message", "out of turn", "end of input"} : Misbehave(how)
@@ -85,4 +102,7 @@ DoneMeansSuccess == Sent("all_steps_done") => ~mismatched
 
 \* For a control: a model that is wrong about one rule.
 AlwaysGoesOn(shape) == TRUE
+
+\* For recorded sessions, which are longer than a search could afford.
+AnyLengths == Seq(Nat)
 =============================================================================

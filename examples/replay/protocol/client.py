@@ -8,8 +8,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import formal_driver
-
 Message = dict[str, Any]
 
 # Short has two counterexamples, of two states each.
@@ -101,7 +99,6 @@ class Client:
             "malformed trace": {"proto_step": "register_traces", "itfTraces": [trace(1), {"vars": ["x"]}]},
             "no sources": {"proto_step": "register", "spec": {"sources": []}, **newer},
             "bound": {"proto_step": "register_validate", "bound": 101, **newer},
-            "explore": {"proto_step": "register_explore", "spec": {"sources": [SPEC]}, "invariants": [], "exports": []},
             "junk": "hello",
             "unknown message": {"proto_step": "greet"},
             "out of turn": self.files([]) if self.replies else {"proto_step": "report_state", "state": {}},
@@ -112,5 +109,8 @@ class Client:
         return {"proto_step": "register_traces", "apalacheConfig": {"specPath": ""}, "itfTracePaths": paths}
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    formal_driver.run(Client(Path(scratch)))
+if __name__ == "__main__":
+    import formal_driver
+
+    with tempfile.TemporaryDirectory() as scratch:
+        formal_driver.run(Client(Path(scratch)))

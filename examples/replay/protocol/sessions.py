@@ -1,0 +1,36 @@
+#!/usr/bin/env python3
+"""Holds random sessions with the real mirror, and logs each as a trace."""
+
+import json
+import os
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from client import Client, Message
+
+SESSIONS = 40
+
+
+def moves(client: Client, chance: random.Random) -> Iterator[tuple[str, Message]]:
+    lengths = [chance.randrange(12) for _ in range(chance.randrange(8))]
+    yield "RegisterTraces", {"shape": chance.choice(["older", "newer"]), "lengths": lengths}
+    mistakes = [("Misbehave", {"how": how}) for how in ("junk", "unknown message", "out of turn", "end of input")]
+    choices: list[tuple[str, Message]] = [("ReportMatch", {}), ("ReportMismatch", {}), *mistakes]
+    while client.state()["process"] == "replaying":
+        yield chance.choices(choices, weights=[200, 12, 1, 1, 1, 1])[0]
+
+
+def main(scratch: Path) -> None:
+    client, chance = Client(scratch), random.Random(os.environ["FORMAL_SEED"])
+    for session in range(SESSIONS):
+        client.reset({})
+        with Path(os.environ["FORMAL_TRACE_DIR"], f"{session}.ndjson").open("w") as log:
+            for action, arguments in moves(client, chance):
+                client.step(action, arguments)
+                print(json.dumps({"action": action, "args": [*arguments.values()], "state": client.state()}), file=log)
+
+
+with tempfile.TemporaryDirectory() as directory:
+    main(Path(directory))
