@@ -6,9 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import apalache
+import campaign
 import evidence
 import instrumentation
 import mutation
+import p_checks
 import replay
 import searches
 import traces
@@ -32,6 +35,11 @@ BENCHMARKS = {
     "replay-cover": replay.cover,
     "mutants": mutation.mutants,
     "report": evidence.report,
+    "apalache": apalache.against_plain,
+    "apalache-examples": apalache.public_models,
+    "p-against-bare": p_checks.against_bare_p,
+    "p-logs": p_checks.logs,
+    "campaign": campaign.defects,
 }
 
 
