@@ -33,6 +33,14 @@ load(
     _tla_summary = "tla_summary",
 )
 load(
+    ":fuzz.bzl",
+    _TlaOperatorsInfo = "TlaOperatorsInfo",
+    _tla_fuzz = "tla_fuzz",
+    _tla_fuzz_test = "tla_fuzz_test",
+    _tla_operator_library = "tla_operator_library",
+    _tla_operator_library_rule = "tla_operator_library_rule",
+)
+load(
     ":instrumentation.bzl",
     _instrumented_sources = "instrumented_sources",
     _instrumented_sources_rule = "instrumented_sources_rule",
@@ -85,6 +93,7 @@ load(
 DafnyInfo = _DafnyInfo
 PInfo = _PInfo
 TlaInfo = _TlaInfo
+TlaOperatorsInfo = _TlaOperatorsInfo
 apalache_check = _apalache_check
 apalache_check_test = _apalache_check_test
 dafny_binding = _dafny_binding
@@ -119,9 +128,13 @@ tla_binding = _tla_binding
 tla_binding_test = _tla_binding_test
 tla_check = _tla_check
 tla_check_test = _tla_check_test
+tla_fuzz = _tla_fuzz
+tla_fuzz_test = _tla_fuzz_test
 tla_library = _tla_library
 tla_mutation_check = _tla_mutation_check
 tla_mutation_check_test = _tla_mutation_check_test
+tla_operator_library = _tla_operator_library
+tla_operator_library_rule = _tla_operator_library_rule
 tla_replay_check = _tla_replay_check
 tla_replay_check_test = _tla_replay_check_test
 tla_simulate = _tla_simulate

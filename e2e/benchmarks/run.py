@@ -8,7 +8,9 @@ from pathlib import Path
 
 import apalache
 import campaign
+import dafny
 import evidence
+import fuzzing
 import instrumentation
 import mutation
 import p_checks
@@ -38,7 +40,10 @@ BENCHMARKS = {
     "apalache": apalache.against_plain,
     "apalache-examples": apalache.public_models,
     "p-against-bare": p_checks.against_bare_p,
-    "p-logs": p_checks.logs,
+    "dafny-check": dafny.one_check,
+    "dafny-edit": dafny.one_edit,
+    "fuzz-speed": fuzzing.speed,
+    "fuzz-memory": fuzzing.memory,
     "campaign": campaign.defects,
 }
 
