@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Writes docs/rules.md from the docstrings, as Bazel extracts them."""
+
+import ast
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PAGE = CHECKOUT / "docs" / "rules.md"
+# Of every check. The page gives them once.
+CLAIM = ("claim", "assumptions", "limits", "reviews")
+EMPTY = ("", '""', "[]", "{}", "None")
+
+HEAD = """# Rule reference
+
+Generated from the docstrings by `docs/reference/generate.py`. Load the rules from `@rules_formal//rules:defs.bzl`.
+
+Each check is a macro over a test rule, such as `tla_check_test`, and takes Bazel's common test attributes and these:
+"""
+
+
+class Message:
+    """A protocol buffer in Bazel's text format, which has one field a line."""
+
+    def __init__(self, lines: Iterator[str]):
+        self.texts: dict[str, str] = defaultdict(str)
+        self.lists: dict[str, list[Message]] = defaultdict(list)
+        for line in lines:
+            name, _, value = line.strip().partition(" ")
+            if name == "}":
+                return
+            if value == "{":
+                self.lists[name].append(Message(lines))
+            else:
+                self.texts[name[:-1]] = ast.literal_eval("b" + value).decode() if value.startswith('"') else value
+
+    def named(self, field: str, key: str) -> dict[str, "Message"]:
+        return {each.texts[key]: each for each in self.lists[field]}
+
+
+@dataclass(frozen=True)
+class Attribute:
+    kind: str
+    default: str
+    doc: str
+
+
+def attributes(owner: Message, field: str = "attribute") -> dict[str, Attribute]:
+    def read(texts: dict[str, str]) -> Attribute:
+        default = "" if texts["default_value"] in EMPTY else f"`{texts['default_value']}`"
+        kind = texts["type"].lower().replace("_", " ")
+        return Attribute(kind, "Required" if texts["mandatory"] else default, " ".join(texts["doc_string"].split()))
+
+    return {name: read(each.texts) for name, each in owner.named(field, "name").items() if name != "name"}
+
+
+def table(owner: str, rows: dict[str, Attribute]) -> str:
+    if bare := [name for name, row in rows.items() if not row.doc]:
+        raise ValueError(f"{owner} does not document {', '.join(bare)}")
+    lines = ["| Attribute | Type | Default | Meaning |", "|---|---|---|---|"]
+    for name in sorted(rows, key=lambda name: (rows[name].default != "Required", name)):
+        cells = [f"`{name}`", rows[name].kind, rows[name].default, rows[name].doc]
+        lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    return "\n".join(lines) + "\n"
+
+
+def section(name: str, doc: str, rows: dict[str, Attribute]) -> str:
+    if not doc:
+        raise ValueError(f"{name} has no docstring")
+    if "reviews" in rows:
+        rows = {key: row for key, row in rows.items() if key not in CLAIM or row.default == "Required"}
+    return f"### `{name}`\n\n{doc.strip()}\n\n{table(name, rows)}"
+
+
+def macro_of(rule: str) -> str:
+    return rule.partition(".")[0].removesuffix("_test").removesuffix("_rule")
+
+
+def macro_attributes(name: str, macro: Message, rules: dict[str, Message], private: set[str]) -> dict[str, Attribute]:
+    """Those of the rules that it declares. The macro's own words come first, since it may take more forms."""
+    declared = [rule for key, rule in rules.items() if macro_of(key) == name]
+    if not declared and not name.endswith("_toolchain"):
+        raise ValueError(f"name the rule behind the macro {name} in docs/reference/wrapped.bzl")
+    rows = {key: row for rule in declared for key, row in attributes(rule).items() if f"{name}.{key}" not in private}
+    for key, parameter in attributes(macro, "parameter").items():
+        if key != "kwargs":
+            known = rows.get(key, parameter)
+            rows[key] = Attribute(known.kind, parameter.default or known.default, parameter.doc or known.doc)
+    return rows
+
+
+def sections(module: Message, wrapped: Message) -> list[str]:
+    rules, macros = module.named("rule_info", "rule_name"), module.named("func_info", "function_name")
+    private = set(wrapped.texts["module_docstring"].replace("`", " ").split())
+    every_rule = rules | wrapped.named("rule_info", "rule_name")
+    found = {
+        name: section(name, rule.texts["doc_string"], attributes(rule))
+        for name, rule in rules.items()
+        if macro_of(name) not in macros
+    }
+    for name, macro in macros.items():
+        found[name] = section(name, macro.texts["doc_string"], macro_attributes(name, macro, every_rule, private))
+    return [found[name] for name in sorted(found)]
+
+
+def render(extracts: Path) -> str:
+    """Returns the page, given the directory of the files that this package builds."""
+    modules = {path.stem: Message(iter(path.read_text().splitlines())) for path in extracts.glob("*.textproto")}
+    defs, wrapped, extension = modules.pop("defs"), modules.pop("wrapped"), modules.pop("extensions")
+    check = attributes(defs.named("rule_info", "rule_name")["tla_check_test"])
+    parts = [HEAD, table("every check", {name: check[name] for name in CLAIM}), "## Rules\n", *sections(defs, wrapped)]
+    parts.append("## Toolchains\n")
+    for _, module in sorted(modules.items()):
+        place = f"`\n\nIn `@rules_formal{module.texts['file'].removeprefix('@rules_formal')}`.\n\n"
+        parts += [text.replace("`\n\n", place, 1) for text in sections(module, wrapped)]
+    parts.append("## Tags of the module extension\n")
+    for name, tag in sorted(extension.lists["module_extension_info"][0].named("tag_class", "tag_name").items()):
+        parts.append(section(f"formal.{name}", tag.texts["doc_string"], attributes(tag)))
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    subprocess.run([CHECKOUT / "bazelw", "build", "//docs/reference"], cwd=CHECKOUT, check=True)
+    PAGE.write_text(render(CHECKOUT / "bazel-bin" / "docs" / "reference"))

@@ -1,0 +1,45 @@
+"""The rules behind each macro, where defs.bzl does not export them under the macro's name with `_test` or `_rule`.
+
+The macros set these themselves, so the reference leaves them out: `dafny_binding.binding`, `p_binding.binding`,
+`tla_binding.binding`, `formal_review.decisions`, `formal_review.symbols`, `tla_summary.binding`, `tla_summary.decisions`,
+`tla_summary.library`, `tla_summary.symbols`, `tla_traces.reachable`.
+"""
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:dafny_oracle.bzl", "dafny_oracle")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:instrumented_sources.bzl", "instrumented_sources_rule")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:mutated_sources.bzl", "mutated_sources_rule")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:review.bzl", "review", "summary")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:source_set.bzl", "csharp_source_set", "parsed_source_set")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:tla_binding.bzl", _tla_binding = "tla_binding")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:tla_library.bzl", _tla_library = "tla_library")
+
+# buildifier: disable=bzl-visibility
+load("//rules/private:tla_traces.bzl", "tlc_traces")
+
+dafny_binding = _dafny_binding
+dafny_oracle_check = dafny_oracle
+formal_review = review
+instrumented_sources = instrumented_sources_rule
+mutated_sources = mutated_sources_rule
+p_binding = _p_binding
+source_set = struct(csharp = csharp_source_set, others = parsed_source_set)
+tla_binding = _tla_binding
+tla_library = _tla_library
+tla_summary = summary
+tla_traces = tlc_traces
