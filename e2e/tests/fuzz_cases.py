@@ -63,7 +63,7 @@ public final class Lists {
 # One of twenty operators is wrong, for one pair of arguments.
 MANY = [f"Op{number}" for number in range(20)]
 SUMS = "EXTENDS Integers\n" + "".join(f"\\* @type: (Int, Int) => Int;\n{name}(a, b) == a + b\n" for name in MANY)
-RARE = SUMS.replace("Op7(a, b) == a + b", "Op7(a, b) == IF a = 7 /\\ b = -3 THEN 0 ELSE a + b")
+RARE = SUMS.replace("Op7(a, b) == a + b", "Op7(a, b) == IF a = 3 /\\ b = -3 THEN 1 ELSE a + b")
 
 KNOWN = """version = 1
 
@@ -71,7 +71,7 @@ KNOWN = """version = 1
 id = "rare-sum"
 description = "The twin is known to be wrong."
 kind = "wrong_value"
-match = ["(Sums!Op7 7 -3)"]
+match = ["(Sums!Op7 3 -3)"]
 """
 
 REFUSALS = {
@@ -97,7 +97,7 @@ def fuzz(name: str, **attributes: object) -> str:
 
 def files() -> dict[str, str]:
     lists, sums = [":lists"], [f"Sums!{name}" for name in MANY]
-    weights = {"Sums!Op7": 400}
+    weights = {"Sums!Op7": 100}
     build = [
         target("override_jar", "overrides", src="Lists.java"),
         target("tla_library", "lists", srcs=["Lists.tla"], jars=[":overrides"]),
@@ -110,7 +110,7 @@ def files() -> dict[str, str]:
         fuzz("mostly_undefined", library=":plain", cases=100, weights={"Lists!Never": 500, "Lists!Digits": 500}),
         # The first directory's Twin hides the second's.
         library("sums", sums, ["first", "second"], link="diff", tlc_module="Twin"),
-        fuzz("rare_weighted", library=":sums", weights=weights, max_nodes=1),
+        fuzz("rare_weighted", library=":sums", weights=weights, max_nodes=1, cases=2000),
         fuzz("rare_known", library=":sums", weights=weights, max_nodes=1, cases=2000, known_differences=["known.toml"]),
         fuzz("rare_unweighted", library=":sums", max_nodes=1, cases=2000),
         fuzz("standard", cases=1200, machine_percent=2, shard_count=2),

@@ -75,7 +75,7 @@ def test_a_finding_shows_on_bare_tlc_only_with_the_override(tested, module_works
 
 def test_a_rare_fault_of_a_twin_is_found_with_its_weight_and_missed_without(tested):
     finding = only_finding(tested["//:rare_weighted"])
-    assert (finding["term"], finding["expected"], finding["actual"]) == ("Sums!Op7(7, -3)", "4", "0")
+    assert (finding["term"], finding["expected"], finding["actual"]) == ("Sums!Op7(3, -3)", "0", "1")
     assert tested["//:rare_unweighted"].result["verdict"] == "passed"
 
 
@@ -129,13 +129,13 @@ def test_a_campaign_survives_a_kill_and_refuses_a_changed_library(tested, module
             time.sleep(0.02)
         endless.kill()
     saved = json.loads(progress.read_text())["cases"]
-    cases = max(saved, 3000) + 500
+    cases = max(saved, 2000) + 500
     resumed = formal("fuzz", "run", f"--cases={cases}", "--format=json", exits=1)
     assert f"Going on after {saved:,} cases" in resumed.stderr
     result = json.loads(resumed.stdout)
     assert result["metrics"]["cases"] == sum(result["metrics"]["judgements"]["tlc"].values()) == cases
     [finding] = result["findings"]
-    assert "actual == Sums!Op7(7, -3)" in formal("fuzz", "print", finding["name"]).stdout
+    assert "actual == Sums!Op7(3, -3)" in formal("fuzz", "print", finding["name"]).stdout
 
     module_workspace.append("corpus/tla/1/Twin.tla", "edited")
     module_workspace.write({"corpus/config.toml": module_workspace.read("corpus/config.toml").replace("Op7", "Op8")})

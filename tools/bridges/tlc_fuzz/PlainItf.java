@@ -10,7 +10,7 @@ import tlc2.value.impl.StringValue;
 import tlc2.value.impl.TupleValue;
 import tlc2.value.impl.Value;
 
-/** A value as ITF, in whatever order TLC holds it. The Rust side sorts it, and so relies on none of TLC's comparisons. */
+/** A value as ITF, in whatever order TLC holds it. The Rust side sorts it, without TLC's comparisons. */
 final class PlainItf {
     private PlainItf() {}
 

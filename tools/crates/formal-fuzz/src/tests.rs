@@ -75,7 +75,7 @@ fn a_known_difference_explains_only_what_it_describes() {
     assert_eq!(explains(Checker::Apalache, Judgement::Crash, -2, "odd"), None);
     assert_eq!(explains(Checker::Apalache, Judgement::Error, 2, "odd"), None);
     assert_eq!(explains(Checker::Apalache, Judgement::Error, -2, "even"), None);
-    assert!(Known::new(true, &[]).unwrap().0.iter().any(|each| each.id == "apalache-negative-divisor"));
+    assert!(Known::new(true, &[]).unwrap().0.iter().any(|each| each.id == "apalache-negative-dividend"));
 }
 
 #[test]

@@ -178,6 +178,10 @@ impl<'a> Apalache<'a> {
         if terms.len() == 1 {
             return Ok(vec![failure(&reply)]);
         }
+        if reply == Reply::TimedOut {
+            // Halving would wait for the slow case again at each level.
+            return Ok(terms.chunks(1).map(|one| self.expressions(one)).collect::<Result<Vec<_>>>()?.concat());
+        }
         // Its message may name the line of the case that it failed on.
         let first_line = imports.header.lines().count() + 2;
         let said = message(&reply);

@@ -7,7 +7,7 @@ use formal_core::files;
 use formal_core::process::Ending;
 use formal_core::text::did_you_mean;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf, absolute};
 use tlc::jvm::Jvm;
 use tlc::runtime::Features;
@@ -103,8 +103,11 @@ impl Classpath {
     ) -> Result<()> {
         let mut pending = vec![(root.to_owned(), None)];
         pending.extend(ALWAYS_IMPORTED.map(|name| (name.to_owned(), None)));
-        let mut errors = Vec::new();
+        let (mut errors, mut seen) = (Vec::new(), BTreeSet::new());
         while let Some((name, import)) = pending.pop() {
+            if !seen.insert(name.clone()) {
+                continue;
+            }
             let (file, is_standard) = (self.files.get(&name), features.standard_modules.contains(&name));
             // Option is a common name, so a module of the user's has it first.
             let is_stand_in = stand_ins().any(|(each, _)| each == name) && (name != "Option" || file.is_none());

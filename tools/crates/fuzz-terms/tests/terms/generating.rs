@@ -47,7 +47,7 @@ fn a_stored_campaign_keeps_its_cases() {
     let digest =
         |seed| sha256((0..300).map(|n| generator.case(seed, n).term.to_string()).collect::<String>().as_bytes());
     assert_ne!(digest(0), digest(1));
-    assert_eq!((fuzz_terms::GENERATOR_VERSION, &digest(0)[..16]), (1, "DIGEST"), "raise the version");
+    assert_eq!((fuzz_terms::GENERATOR_VERSION, &digest(0)[..16]), (1, "71e66602e70e864a"), "raise the version");
 }
 
 #[test]
@@ -78,8 +78,12 @@ fn a_fault_deep_in_a_case_shrinks_to_its_core() {
 fn weights_and_ignore_change_what_is_generated() {
     let count = |weights: &[(&str, u32)], ignore: &[&str], name: &str| {
         let weights = weights.iter().map(|(name, weight)| ((*name).to_owned(), *weight)).collect();
-        let settings =
-            Settings { weights, ignore: ignore.iter().map(|it| (*it).to_owned()).collect(), ..Settings::default() };
+        let settings = Settings {
+            weights,
+            machine_percent: 0,
+            ignore: ignore.iter().map(|it| (*it).to_owned()).collect(),
+            ..Settings::default()
+        };
         let generator = generator(settings, &[("M!A", "Int => Int"), ("M!B", "Int => Int")]).unwrap();
         heads(&generator, 400).iter().filter(|head| *head == name).count()
     };
