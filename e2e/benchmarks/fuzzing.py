@@ -35,18 +35,17 @@ def built(workspace: Workspace, scratch: Path, **attributes: object) -> tuple[Bu
 def speed(workspace: Workspace, scratch: Path) -> Iterator[str]:
     formal = Formal(workspace)
     formal("fuzz", "init")
-    modules = [formal("fuzz", "print", str(number)).stdout for number in range(ROUNDS * FRESH_IN_A_ROUND)]
+    cases = [formal.json("fuzz", "print", str(number))["files"] for number in range(ROUNDS * FRESH_IN_A_ROUND)]
     test, environment = built(workspace, scratch, cases=CASES)
     workspace.bazel("shutdown")
     # The flags that start it fastest.
     bare: list[str | Path] = [test.java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", test.jar, "tlc2.TLC"]
     ours, theirs = [], []
-    for number, text in enumerate(modules):
+    for number, files in enumerate(cases):
         if number % FRESH_IN_A_ROUND == 0:
             ours.append(cost([test.executable], scratch, environment, 0))
-        (scratch / f"Case{number}.tla").write_text(text)
-        names = [f"m{index}_OF_MODEL" for index in (1, 2, 3) if "\nCONSTANTS" in text]
-        (scratch / f"Case{number}.cfg").write_text("".join(f"CONSTANT {name} = {name}\n" for name in names))
+        for name, text in files.items():
+            (scratch / name).write_text(text)
         theirs.append(cost([*bare, f"Case{number}"], scratch, {}, 0))
     for index, clock in enumerate(["wall", "CPU"]):
         shared, fresh = (statistics.median(each[index] for each in side) for side in (ours, theirs))

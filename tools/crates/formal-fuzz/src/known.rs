@@ -77,6 +77,8 @@ impl Known {
         file.require_version(VERSION)?;
         for Written { id, description, checker, kind, message, patterns, .. } in file.parse::<File>()?.difference {
             let refuse = |cause: &str| Err(file.error(id.span().start, &format!("the difference `{id}` {cause}")));
+            // A later release may ship an id that the user already has.
+            self.0.retain(|earlier| is_shipped || !earlier.is_shipped || earlier.id != *id.get_ref());
             if self.0.iter().any(|earlier| earlier.id == *id.get_ref()) {
                 return refuse("is listed twice");
             } else if patterns.is_empty() {

@@ -150,8 +150,9 @@ fn print(corpus: &Corpus, setup: &Setup, entry: Option<&str>, checker: Checker) 
     if let Ok(number) = entry.parse() {
         let (case, name) = (setup.case(number), format!("Case{number}"));
         let files = Reproduction::new(&name, checker, (&case, None), &setup.library, &setup.generator.definitions)?;
-        let module = files.root(&format!("Case {number} of seed {}.", setup.options.seed), &setup.java_names());
-        let json = json!({"case": number, "term": case.term.to_string(), "module": module});
+        let (remark, java) = (format!("Case {number} of seed {}.", setup.options.seed), setup.java_names());
+        let json = json!({"case": number, "term": case.term.to_string(), "files": files.files(&remark, &java)});
+        let module = files.root(&remark, &java);
         return Ok((module, json, 0));
     }
     let name = Path::new(entry).file_stem().unwrap_or_default().to_string_lossy();

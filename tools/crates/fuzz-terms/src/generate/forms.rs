@@ -105,7 +105,7 @@ impl Draw<'_> {
             Append => self.terms(&[ty, element], size),
             Head => self.terms(&[&ty.seq()], size),
             Subsequence => self.terms(&[ty, &Int, &Int], size),
-            SelectSequence => vec![self.term(ty, left), self.lambda(&[element.clone()], &Bool, right)],
+            SelectSequence => vec![self.term(ty, left), self.lambda(std::slice::from_ref(element), &Bool, right)],
             FoldSet | FoldSequence => {
                 let side = self.side_type();
                 let mut operands = vec![self.lambda(&[ty.clone(), side.clone()], ty, left.max(right))];

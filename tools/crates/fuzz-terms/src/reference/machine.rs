@@ -9,7 +9,7 @@ use crate::form::Form;
 use crate::term::Term;
 use crate::types::Type;
 use formal_core::value::Value;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 const MAX_STATES: usize = 60;
 const VARIABLES: [(&str, &str); 4] = [("step", "step'"), ("v1", "v1'"), ("v2", "v2'"), ("v3", "v3'")];
@@ -63,10 +63,10 @@ impl<'a> Evaluator<'a> {
             if graph.len() > MAX_STATES {
                 return Err(Stop::TooLarge);
             }
-            if !graph.contains_key(&state) {
-                let next = self.successors(action, &at(&state))?;
+            if let Entry::Vacant(entry) = graph.entry(state) {
+                let next = self.successors(action, &at(entry.key()))?;
                 pending.extend(next.iter().cloned());
-                graph.insert(state, next);
+                entry.insert(next);
             }
         }
         let (mut holds, mut paths): (_, Vec<Vec<_>>) = (true, initial.iter().map(|state| vec![state]).collect());
