@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import statistics
 import subprocess
@@ -44,9 +45,12 @@ def bare_dafny(workspace: Workspace, package: str, root: str, files: list[str]) 
 def one_check(workspace: Workspace, scratch: Path) -> Iterator[str]:
     """Every process of a check on one file, one after another."""
     workspace.write({"one/Stats.dfy": PROOF, "one/BUILD.bazel": LOADS + target("dafny_check", "t", srcs=["Stats.dfy"])})
-    workspace.bazel("build", "//one:t", "--materialize_param_files")
-    query = ["aquery", "--output=jsonproto", 'mnemonic("DafnyPrepare|DafnyVerify|FormalFingerprint", //one:t)']
-    actions = [action["arguments"] for action in json.loads(workspace.bazel(*query).stdout)["actions"]]
+    log = scratch / "execution.json"
+    flags = ["--materialize_param_files", f"--execution_log_json_file={log}", "--noexecution_log_sort"]
+    workspace.bazel("build", "//one:t", *flags)
+    spawns = json.loads("[" + re.sub(r"(?m)^\}\s*\{", "},{", log.read_text()) + "]")
+    actions = [spawn["commandArgs"] for spawn in spawns if spawn["targetLabel"] == "//one:t"]
+    assert len(actions) == 3, actions
     workspace.bazel("shutdown")
     execroot, built = workspace.output_base / "execroot" / "_main", (workspace.root / "bazel-bin" / "one").resolve()
     environment = {
@@ -64,7 +68,7 @@ def one_check(workspace: Workspace, scratch: Path) -> Iterator[str]:
         subprocess.run([built / "t"], env=environment, stdout=subprocess.DEVNULL, check=True)
 
     bare = bare_dafny(workspace, "one", "Stats.dfy", ["Stats.dfy"])
-    pairs = [(timed(check), timed(bare)) for _ in range(7)]
+    pairs = [(timed(check), timed(bare)) for _ in range(5)]
     for index, clock in enumerate(["wall", "CPU"]):
         ours, theirs = ([pair[side][index] for pair in pairs] for side in (0, 1))
         ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
