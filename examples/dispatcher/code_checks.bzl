@@ -70,14 +70,16 @@ _CHECKS = {
     "trace": (_trace, "Does the model allow all that five real threads did?"),
 }
 
-def code_checks(name, **language):
+def code_checks(name, sources, **language):
     """Declares `<name>_<check>` for each check, and `<defect>_<check>` for the one that is each defect's control.
 
     Args:
-        name: The correct code's `source_set`.
+        name: The first part of the correct code's checks' names.
+        sources: Its `source_set`.
         **language: Its `alias` in the links; its `premises`; and the macros `stress`, `replay` and `price`, which build its programs.
     """
     language = struct(**language)
+    native.alias(name = name, actual = sources)
     for check, (declare, claim) in _CHECKS.items():
         declare(name + "_" + check, name, language, claim = claim)
     for defect_name, defect in DEFECTS.items():
