@@ -14,9 +14,7 @@ CHECKS = ("code_links_test", "code_premises", "code_trace", "code_replay", "code
 def verdict(outcome: Outcome) -> str:
     if not outcome.runs:
         return "does not build"
-    if "result.json" in outcome.outputs:
-        return str(outcome.result["verdict"])
-    return "current" if outcome.status == "PASSED" else "stale" if "stale" in outcome.log else "incomplete"
+    return "stale" if " is stale" in outcome.log else str(outcome.result["verdict"])
 
 
 def durations(events: Path) -> dict[str, float]:
