@@ -24,6 +24,20 @@ impl<W: Write> Write for InScript<W> {
     }
 }
 
+/// The page is one file, so its modules become one. Each import is on a line of its own.
+fn script() -> String {
+    let modules = [
+        include_str!("script/elements.js"),
+        include_str!("script/values.js"),
+        include_str!("script/state.js"),
+        include_str!("script/steps.js"),
+        include_str!("script/layout.js"),
+        include_str!("script/graph.js"),
+        include_str!("script/viewer.js"),
+    ];
+    modules.iter().flat_map(|module| module.split_inclusive('\n')).filter(|line| !line.starts_with("import ")).collect()
+}
+
 /// Writes the page one step at a time.
 pub struct PageWriter<W> {
     data: InScript<W>,
@@ -34,9 +48,7 @@ pub struct PageWriter<W> {
 impl<W: Write> PageWriter<W> {
     pub fn begin(mut out: W, result: &CheckResult, lanes: Option<&Lanes>) -> io::Result<Self> {
         let (before, after) = include_str!("page.html").split_once("/*DATA*/").expect("the template has a marker");
-        let filled = |part: &str| {
-            part.replace("/*STYLE*/", include_str!("page.css")).replace("/*SCRIPT*/", include_str!("page.js"))
-        };
+        let filled = |part: &str| part.replace("/*STYLE*/", include_str!("page.css")).replace("/*SCRIPT*/", &script());
         out.write_all(filled(before).as_bytes())?;
         let details: Vec<_> = result.diagnostics.iter().map(ToString::to_string).collect();
         let (title, verdict, headline) = (json!(result.label), json!(result.verdict), json!(result.summary));
