@@ -7,6 +7,7 @@ mod jvm;
 mod logs;
 mod pex;
 mod proof;
+mod publish;
 mod replay;
 mod story;
 #[cfg(test)]

@@ -5,11 +5,11 @@ pub mod outcome;
 pub mod selection;
 
 use crate::bridge::Runtime;
+use crate::publish::publish;
 use anyhow::{Result, bail};
 use formal_core::bazel_test::{BazelTest, Shard};
-use formal_core::result::{CheckResult, Verdict};
+use formal_core::result::CheckResult;
 use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, report};
 use p_model::Model;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -57,17 +57,8 @@ pub fn run(request: &Request) -> Result<u8> {
     let model = request.runtime.model(&runfiles)?;
     let mut result = CheckResult::new(&request.label, "p_check", &request.expect);
     request.runtime.describe(&runfiles, &model, &mut result)?;
-    let steps =
-        explore(request, &model, &test, &runfiles, &mut result).unwrap_or_else(|error| not_checked(error, &mut result));
-    report::publish_with_text(&test, &result, steps.as_deref())?;
-    Ok(result.exit_code())
-}
-
-/// Returns the steps to show, which are none.
-pub fn not_checked(error: anyhow::Error, result: &mut CheckResult) -> Option<String> {
-    result.diagnostics.extend(diagnostic::from_error(error));
-    result.conclude(Verdict::Incomplete, "Nothing was checked, because of the errors below.");
-    None
+    let steps = explore(request, &model, &test, &runfiles, &mut result);
+    publish(&test, result, steps)
 }
 
 fn explore(

@@ -7,11 +7,10 @@ mod log;
 mod tests;
 
 use crate::bridge::Runtime;
-use crate::check::not_checked;
+use crate::publish::publish;
 use anyhow::{Context, Result};
 use formal_core::bazel_test::BazelTest;
 use formal_core::diagnostic::{self, Diagnostic, Diagnostics};
-use formal_core::report;
 use formal_core::result::{CheckResult, Verdict};
 use formal_core::runfiles::Runfiles;
 use formal_core::text::did_you_mean;
@@ -50,10 +49,8 @@ pub fn run(request: &Request) -> Result<u8> {
     let model = request.runtime.model(&runfiles)?;
     let mut result = CheckResult::new(&request.label, "p_log_check", &request.expect);
     request.runtime.describe(&runfiles, &model, &mut result)?;
-    let steps =
-        check(request, &model, &test, &runfiles, &mut result).unwrap_or_else(|error| not_checked(error, &mut result));
-    report::publish_with_text(&test, &result, steps.as_deref())?;
-    Ok(result.exit_code())
+    let steps = check(request, &model, &test, &runfiles, &mut result);
+    publish(&test, result, steps)
 }
 
 fn check(

@@ -4,15 +4,16 @@ pub mod output;
 
 use crate::bridge::own_tool;
 use crate::check::outcome::{self, Outcome};
-use crate::check::{not_checked, selection};
+use crate::check::selection;
 use crate::jvm;
+use crate::publish::publish;
 use anyhow::{Context, Result};
 use formal_core::bazel_test::BazelTest;
 use formal_core::diagnostic::Diagnostic;
 use formal_core::result::{CheckResult, Tool, Verdict};
 use formal_core::runfiles::Runfiles;
 use formal_core::text::counted;
-use formal_core::{files, program, report};
+use formal_core::{files, program};
 use output::Output;
 use p_model::Model;
 use serde::Deserialize;
@@ -47,10 +48,8 @@ pub fn run(request: &Request) -> Result<u8> {
     let sha256 = Some(files::sha256_of_file(&runfiles.path(&request.runtime.jar)?)?);
     result.tools = vec![Tool { name: "pex".to_owned(), version: None, sha256 }, own_tool()?];
     result.inputs.clone_from(&model.sources);
-    let steps =
-        check(request, &model, &test, &runfiles, &mut result).unwrap_or_else(|error| not_checked(error, &mut result));
-    report::publish_with_text(&test, &result, steps.as_deref())?;
-    Ok(result.exit_code())
+    let steps = check(request, &model, &test, &runfiles, &mut result);
+    publish(&test, result, steps)
 }
 
 fn check(

@@ -3,8 +3,8 @@
 pub mod answer;
 
 use crate::bridge::own_tool;
-use crate::check::not_checked;
 use crate::jvm;
+use crate::publish::publish;
 use answer::{Answer, Judge, Proof};
 use anyhow::{Context, Result};
 use formal_core::bazel_test::BazelTest;
@@ -38,11 +38,8 @@ pub fn run(request: &Request) -> Result<u8> {
         result.tools.push(Tool { name, version: None, sha256: Some(files::sha256_of_file(&runfiles.path(jar)?)?) });
     }
     result.inputs.clone_from(&model.sources);
-    if let Err(error) = prove(request, &model, &test, &runfiles, &mut result) {
-        not_checked(error, &mut result);
-    }
-    report::publish_with_text(&test, &result, None)?;
-    Ok(result.exit_code())
+    let ending = prove(request, &model, &test, &runfiles, &mut result);
+    publish(&test, result, ending.map(|()| None))
 }
 
 fn prove(
