@@ -10,6 +10,7 @@ use flate2::{Compression, GzBuilder};
 use formal_core::files;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -18,6 +19,7 @@ use std::path::Path;
 const SCHEMA_VERSION: u32 = 1;
 const MANIFEST: &str = "manifest.json";
 const RUN: &str = "run.json";
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 const MAX_JSON_BYTES: u64 = 1 << 30;
 
 /// The header's comment is this and a digest. That is of the file with zeros in its place.
@@ -135,6 +137,21 @@ pub fn read(path: &Path) -> Result<Run> {
     }
 }
 
+/// `tar` holds a member's name in memory, however long its header says that it is.
+struct Rationed<'a, R> {
+    input: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.input.read(buffer)?;
+        let too_long = || io::Error::other(format!("a member's header is over {} MiB", MAX_HEADER_BYTES >> 20));
+        self.allowance.set(self.allowance.get().checked_sub(count as u64).ok_or_else(too_long)?);
+        Ok(count)
+    }
+}
+
 /// Nothing is unpacked to the disk.
 #[derive(Default)]
 struct Members {
@@ -145,8 +162,10 @@ struct Members {
 
 impl Members {
     fn read(&mut self, file: impl Read) -> Result<()> {
-        for entry in tar::Archive::new(GzDecoder::new(file)).entries()? {
+        let allowance = Cell::new(MAX_HEADER_BYTES);
+        for entry in tar::Archive::new(Rationed { input: GzDecoder::new(file), allowance: &allowance }).entries()? {
             let mut entry = entry?;
+            allowance.set(entry.size().saturating_add(MAX_HEADER_BYTES));
             if entry.header().entry_type().is_dir() {
                 continue;
             }
@@ -170,5 +189,24 @@ impl Members {
             );
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_member(name: &str, size: usize) -> Result<()> {
+        let mut archive = tar::Builder::new(GzBuilder::new().write(Vec::new(), Compression::fast()));
+        let mut header = tar::Header::new_gnu();
+        header.set_size(size as u64);
+        archive.append_data(&mut header, name, &vec![0; size][..])?;
+        Members::default().read(&archive.into_inner()?.finish()?[..])
+    }
+
+    #[test]
+    fn a_member_may_be_large_but_its_name_may_not() {
+        read_member(&"n".repeat(1000), 2 << 20).unwrap();
+        assert_eq!(read_member(&"n".repeat(2 << 20), 1).unwrap_err().to_string(), "a member's header is over 1 MiB");
     }
 }
