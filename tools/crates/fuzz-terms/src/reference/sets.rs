@@ -189,7 +189,14 @@ impl<'a> Evaluator<'a> {
             Form::Domain => {
                 let (function, scope) = self.unfolded(&operands[0], scope)?;
                 if function.names.len() == 1 && self.is_lazy(function, &scope)? {
-                    return self.set(&function.operands[0], &scope);
+                    let domain = self.set(&function.operands[0], &scope)?;
+                    // A checker may evaluate a finite function whole, to find its domain.
+                    if domain.is_finite() == Ok(true)
+                        && let Err(undefined @ Stop::Undefined(_)) = self.value(function, &scope)
+                    {
+                        return Err(undefined);
+                    }
+                    return Ok(domain);
                 }
                 Set::Listed(pairs(self.value(function, &scope)?)?.into_iter().map(|(key, _)| key).collect())
             }

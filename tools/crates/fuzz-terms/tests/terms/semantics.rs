@@ -47,7 +47,10 @@ fn the_corners_where_checkers_have_erred_have_the_right_values() {
 #[test]
 fn partial_operators_are_undefined_outside_their_domains() {
     let pair = on(Sequence, &[4, 5]);
+    // Untyped, as a library's definitions are.
+    let undefined_at_one = Term::named(Function, &Type::Unknown, "x", vec![on(Interval, &[1, 1]), on(Divide, &[1, 0])]);
     let terms = [
+        of(Domain, &[undefined_at_one]),
         on(Divide, &[1, 0]),
         on(Modulo, &[1, -2]),
         on(Exponent, &[0, 0]),
