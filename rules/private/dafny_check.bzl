@@ -4,6 +4,7 @@ load(":claims.bzl", "CLAIM_ATTRS", "check_test")
 load(":dafny_library.bzl", "LIBRARY_ATTRS")
 load(":dafny_proofs.bzl", "proofs_of", "subject_library")
 load(":dafny_tool.bzl", "DAFNY_TOOL", "DAFNY_TOOLCHAINS")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "shown_label")
 load(":tla_model.bzl", "require_positive")
 
@@ -11,8 +12,7 @@ _VIOLATIONS = ["proof", "audit", "contradiction", "brittle"]
 
 def _dafny_check_impl(ctx):
     expect = ctx.attr.expect
-    if expect not in ["pass", "rejected"] and (expect.partition(":")[0] not in _VIOLATIONS or expect.endswith(":")):
-        fail("`expect` is {}, but must be pass, rejected, or one of these, alone or before `:Name`: {}".format(repr(expect), ", ".join(_VIOLATIONS)))
+    check_expect(expect, ["pass", "rejected"] + _VIOLATIONS, _VIOLATIONS)
     if ctx.attr.shard_count > 1:
         fail("dafny_check needs no `shard_count`: Bazel verifies its files in parallel.")
     proofs = proofs_of(ctx, subject_library(ctx), sorted({require_positive("seeds", seed): None for seed in ctx.attr.seeds}))

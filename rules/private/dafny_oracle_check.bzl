@@ -8,6 +8,7 @@ load(":dafny_oracle.bzl", "dafny_oracle")
 load(":dafny_proofs.bzl", "proofs_of")
 load(":dafny_providers.bzl", "DafnyOracleInfo")
 load(":dafny_tool.bzl", "BRIDGE_ATTRS", "DAFNY", "DAFNY_TOOL", "Z3")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_model.bzl", "require_positive")
 load(":tla_tool.bzl", "TEST_PLATFORM")
@@ -42,8 +43,7 @@ def _driver(ctx, dotnet):
 
 def _dafny_oracle_check_impl(ctx):
     attr, oracle, dotnet = ctx.attr, ctx.attr.oracle[DafnyOracleInfo], ctx.exec_groups["test"].toolchains[DOTNET]
-    if attr.expect not in ["pass", "mismatch", "rejected"]:
-        fail("`expect` is {}, but must be one of: pass, mismatch, rejected".format(repr(attr.expect)))
+    check_expect(attr.expect, ["pass", "rejected", "mismatch"], [])
     if attr.samples or not attr.cases:
         require_positive("samples", attr.samples)
     proofs = proofs_of(ctx, oracle.library)

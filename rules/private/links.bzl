@@ -2,6 +2,7 @@
 
 load(":binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":source_set.bzl", "SOURCE_TOOL")
 load(":tla_library.bzl", "input_file")
@@ -68,8 +69,7 @@ def resolve_links(ctx, *, language, files, outlines):
 
 def _binding_test_impl(ctx):
     expect = ctx.attr.expect
-    if expect not in ["pass", "rejected"] and expect.partition(":")[0] not in _VIOLATIONS:
-        fail("`expect` is {}, but must be pass, rejected, or one of these, alone or before `:ID`: {}".format(repr(expect), ", ".join(_VIOLATIONS)))
+    check_expect(expect, ["pass", "rejected"] + _VIOLATIONS, _VIOLATIONS)
     binding = ctx.attr.binding[BindingInfo]
     return check_test(
         ctx,

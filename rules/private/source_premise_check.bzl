@@ -2,6 +2,7 @@
 
 load(":binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":source_set.bzl", "SOURCE_TOOL")
 load(":tla_library.bzl", "input_file")
@@ -18,9 +19,7 @@ def _premises(ctx):
         if premise["id"] in ids:
             fail("`premises` has the id {} twice".format(repr(premise["id"])))
         ids[premise["id"]] = None
-    expectations = ["pass", "rejected"] + ["premise:" + each for each in ids]
-    if ctx.attr.expect not in expectations:
-        fail("`expect` is {}, but must be one of {}".format(repr(ctx.attr.expect), ", ".join(expectations)))
+    check_expect(ctx.attr.expect, ["pass", "rejected"] + ["premise:" + each for each in ids], [])
     return premises
 
 def _compilation(source_set):

@@ -1,6 +1,7 @@
 """The test that compares the checkers on generated cases."""
 
 load(":claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
+load(":expect.bzl", "check_expect")
 load(":fuzz_tool.bzl", "FUZZ_ATTRS", "FUZZ_TOOL", "FUZZ_TOOLCHAINS", "apalache_files", "apalache_runfiles", "weights_of")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":tla_model.bzl", "require_positive")
@@ -37,9 +38,7 @@ _ATTRS = FUZZ_ATTRS | CLAIM_ATTRS | {
 }
 
 def _check_attributes(attr):
-    if attr.expect not in ["pass", "rejected"] and (attr.expect.partition(":")[0] not in _KINDS or attr.expect.endswith(":")):
-        choices = ["pass", "rejected"] + _KINDS + [kind + ":Name" for kind in _KINDS]
-        fail("`expect` is {}, but must be one of: {}".format(repr(attr.expect), ", ".join(choices)))
+    check_expect(attr.expect, ["pass", "rejected"] + _KINDS, _KINDS)
     if attr.expect != "pass" and attr.shard_count > 1:
         fail("`expect` conflicts with `shard_count`: each shard would need a finding of its own.")
     for name in _GENERATOR_SIZES + ["apalache_percent"]:

@@ -1,6 +1,7 @@
 """The test that searches each mutant of a model."""
 
 load(":claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
 load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
@@ -24,9 +25,7 @@ _ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
 }
 
 def _check_attributes(attr):
-    kind, _, name = attr.expect.partition(":")
-    if attr.expect not in ["pass", "rejected", "survivor"] and not (kind == "survivor" and name):
-        fail("`expect` is {}, but must be one of: pass, rejected, survivor, survivor:Name".format(repr(attr.expect)))
+    check_expect(attr.expect, ["pass", "rejected", "survivor"], ["survivor"])
     if attr.expect != "pass" and attr.shard_count > 1:
         fail("`expect` conflicts with `shard_count`: each shard would need a survivor of its own.")
     if attr.tlc_flags and not (len(attr.tlc_flags) == 2 and attr.tlc_flags[0] == "-maxSetSize" and attr.tlc_flags[1].isdigit()):

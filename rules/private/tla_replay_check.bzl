@@ -1,15 +1,11 @@
 """The test that drives a program through traces."""
 
 load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load(":expect.bzl", "check_expect")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":tla_model.bzl", "require_positive")
 load(":tla_tool.bzl", "TEST_PLATFORM", "TOOL")
 load(":tla_traces.bzl", "REPLAY_TOOL")
-
-def _check_expect(expect):
-    kind, _, action = expect.partition(":")
-    if expect not in ["pass", "mismatch", "rejected"] and not (kind == "mismatch" and action):
-        fail("`expect` is {}, but must be one of: pass, mismatch, mismatch:Action, rejected".format(repr(expect)))
 
 def _driver_file(ctx):
     executable = ctx.attr.driver[DefaultInfo].files_to_run.executable
@@ -19,7 +15,7 @@ def _driver_file(ctx):
 
 def _tla_replay_check_impl(ctx):
     attr, driver = ctx.attr, _driver_file(ctx)
-    _check_expect(attr.expect)
+    check_expect(attr.expect, ["pass", "rejected", "mismatch"], ["mismatch"])
     library = [ctx.file._python_library] if driver.extension == "py" else []
     env = dict(attr.driver[RunEnvironmentInfo].environment) if RunEnvironmentInfo in attr.driver else {}
     for name, value in attr.env.items():
