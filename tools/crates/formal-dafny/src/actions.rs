@@ -182,7 +182,13 @@ impl Translate {
                 bail!("`function` is {function}, but there is no such function or method.{advice}");
             }
         }
-        files::copy(&scratch.workspace().join("oracle.cs"), &self.csharp)?;
+        let csharp = fs::read_to_string(scratch.workspace().join("oracle.cs")).context("Dafny wrote no C#")?;
+        files::write(&self.csharp, &without_command_line(&csharp))?;
         files::write_json(&self.signature, signature.context("Dafny gave no signature")?)
     }
+}
+
+/// Dafny repeats its arguments in a comment, and they hold this machine's paths.
+fn without_command_line(csharp: &str) -> String {
+    csharp.split_inclusive('\n').filter(|line| !line.starts_with("// Command-line arguments: ")).collect()
 }
