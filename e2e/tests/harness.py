@@ -80,7 +80,7 @@ class Run:
 class Outcome:
     """What became of one test target. `log`, `xml`, `outputs` and `result` are those of its only run."""
 
-    # PASSED, FAILED, TIMEOUT, FLAKY, FAILED_TO_BUILD, ...
+    # PASSED, FAILED, TIMEOUT, FLAKY, FAILED_TO_BUILD, SKIPPED, ...
     status: str = "FAILED_TO_BUILD"
     runs: list[Run] = field(default_factory=list)
 
@@ -265,6 +265,9 @@ def _outcomes(events: list[Json]) -> dict[str, Outcome]:
         elif "testSummary" in event:
             outcome = tests.setdefault(event["id"]["testSummary"]["label"], Outcome())
             outcome.status = event["testSummary"].get("overallStatus", "NO_STATUS")
+        elif event.get("aborted", {}).get("reason") == "SKIPPED" and "targetCompleted" in event["id"]:
+            if skipped := tests.get(event["id"]["targetCompleted"]["label"]):
+                skipped.status = "SKIPPED"
     results = [(event["id"]["testResult"], event["testResult"]) for event in events if "testResult" in event]
     for key, result in sorted(results, key=lambda pair: [pair[0].get(part, 0) for part in ("run", "shard", "attempt")]):
         tests[key["label"]].runs.append(_run(result))

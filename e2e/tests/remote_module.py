@@ -45,8 +45,9 @@ class Build:
 
     @property
     def checks(self) -> dict[str, Outcome]:
-        """Every test but the controls."""
-        checks = {label: test for label, test in self.tested.tests.items() if not label.startswith("//controls:")}
+        """Every test but the controls, and those that Bazel skips for want of their checker."""
+        tests = self.tested.tests.items()
+        checks = {label: it for label, it in tests if not label.startswith("//controls:") and it.status != "SKIPPED"}
         assert checks, self.tested.output
         return checks
 

@@ -42,9 +42,10 @@ FILES = {
         'include "Early.dfy"\nconst c := 2\nclass C extends T { function F(): int decreases 1 { G(this) } }\n'
         "lemma Absurd() ensures false { One(); }\n"
     ),
+    # A solver can show that this is a prime only by failing to factor it.
     "Endless.dfy": (
-        "ghost function F(n: nat): nat { if n < 2 then n else F(n - 1) + F(n - 2) }\n"
-        'lemma {:resource_limit "0"} {:timeLimit 1} Big() ensures F(100000) == 0 {}\n'
+        'lemma {:resource_limit "0"} {:timeLimit 1} IsPrime(a: bv128, b: bv128)\n'
+        f"  requires 1 < a < {2**64} && 1 < b < {2**64}\n  ensures a * b != {2**107 - 1}\n{{}}\n"
     ),
     "Mistyped.dfy": '// A comment.\n\nfunction F(): int { "one" }\n',
     "Outside.dfy": '\ninclude "Base.dfy"\n',

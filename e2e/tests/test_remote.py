@@ -2,7 +2,11 @@
 
 import pytest
 
+import checkers
 from remote_module import COMPILE, FRESH_REPOSITORIES, MINIMAL_DOWNLOADS, checkout, run_tests
+
+# Each has a package of its name.
+OPTIONAL_CHECKERS = ("apalache", "dafny", "p")
 
 
 def test_every_check_passes_by_remote_execution(remote_build):
@@ -14,6 +18,13 @@ def test_every_check_passes_by_remote_execution(remote_build):
     assert findings["//:safety"] == [("passed", 1200)]
     assert findings["//:control"] == [("rejected", None)]
     assert [verdict for verdict, _ in findings["//:simulation"]] == ["passed", "passed"]
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=checkers.needs(name)) for name in OPTIONAL_CHECKERS])
+def test_no_check_is_skipped_that_has_its_checker(remote_build, name):
+    skipped = {label for label, test in remote_build.tested.tests.items() if test.status == "SKIPPED"}
+    assert {label[2:].partition(":")[0] for label in skipped} <= set(OPTIONAL_CHECKERS) - {name}
+    assert any(label.startswith(f"//{name}:") for label in remote_build.checks)
 
 
 def test_every_build_action_runs_remotely_too(remote_build):

@@ -139,7 +139,12 @@ fn a_faulty_registration_gets_one_reply_with_the_cause() {
         (register(json!({"lengthBound": "3"})), "protocol_error", "in `apalacheConfig`: invalid type"),
         (register(json!({"lengthBound": -1})), "register_error", "`lengthBound` is -1"),
         (register(json!({"specPath": "M.tla"})), "register_error", "cannot find TLC"),
-        (json!({"proto_step": "register_explore_session"}), "register_error", "needs Apalache's explorer"),
+        (json!({"proto_step": "register_explore_session"}), "protocol_error", "no `spec`"),
+        (
+            json!({"proto_step": "register_explore_session", "spec": {"sources": ["---- MODULE M ----\n===="]}}),
+            "register_error",
+            "exploring needs Apalache",
+        ),
         (inline(json!(0.5)), "register_error", "itfTraces[0]:1:17: `0.5` is not written as an integer"),
     ] {
         let [reply] = &converse(&[message])[..] else { panic!("not one reply") };
