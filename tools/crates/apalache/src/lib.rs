@@ -12,7 +12,5 @@ pub mod query;
 pub mod server;
 pub mod signatures;
 pub mod transcript;
-mod typed_values;
-pub mod types;
 
 pub use jvm::{Jvm, Runtime};

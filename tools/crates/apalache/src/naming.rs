@@ -3,10 +3,10 @@
 //! The names follow the rule for TLC's traces: the definition that the last choice leads to, with its parameters and
 //! the variables of each `\E` within it.
 
-use crate::types::{self, Type};
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
 use std::collections::{BTreeMap, BTreeSet};
+use tla_syntax::types::{self, Aliases, Type};
 
 /// Holds a variant, whose record has [`ACTION_FIELD`] and, for each argument, a field like `a01_key`.
 pub const VARIABLE: &str = "formalStep";
@@ -227,7 +227,7 @@ impl Namer<'_> {
 impl Call {
     fn add(&mut self, name: &str, type_text: &str) {
         // No variable can hold an operator.
-        if !matches!(types::parse(type_text), Ok(Type::Operator(..))) {
+        if !matches!(types::parse(type_text, &Aliases::new()), Ok(Type::Operator(..))) {
             self.arguments.push(Argument { shown: name.into(), in_scope: name.into(), type_text: type_text.into() });
         }
     }

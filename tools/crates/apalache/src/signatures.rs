@@ -1,8 +1,8 @@
 //! The declarations in the JSON that `typecheck` writes.
 
-use crate::types::{self, Type};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use tla_syntax::types::{self, Aliases, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
@@ -48,7 +48,7 @@ pub fn of_operators(json: &str) -> Result<Vec<Signature>> {
     let signature = |operator: Declaration| Signature {
         name: operator.name,
         parameter_names: operator.formal_params.into_iter().map(|parameter| parameter.name).collect(),
-        types: types::parse(&operator.r#type).map(|whole| match whole {
+        types: types::parse(&operator.r#type, &Aliases::new()).map(|whole| match whole {
             Type::Operator(parameters, result) => (parameters, *result),
             result => (Vec::new(), result),
         }),

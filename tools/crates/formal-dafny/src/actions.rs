@@ -183,7 +183,7 @@ impl Translate {
             }
         }
         let csharp = fs::read_to_string(scratch.workspace().join("oracle.cs")).context("Dafny wrote no C#")?;
-        files::write(&self.csharp, &without_command_line(&csharp))?;
+        files::write(&self.csharp, without_command_line(&csharp))?;
         files::write_json(&self.signature, signature.context("Dafny gave no signature")?)
     }
 }

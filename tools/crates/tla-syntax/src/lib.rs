@@ -1,4 +1,4 @@
-//! Readers for TLA+ modules, TLC configurations, and the values that TLC prints.
+//! Readers for TLA+ modules, TLC configurations, Apalache's types, and the values that TLC prints.
 //!
 //! They take text as [`formal_core::files::read_source`] returns it.
 
@@ -9,6 +9,7 @@ mod lexer;
 pub mod module;
 pub mod pluscal;
 pub mod printed;
+pub mod types;
 
 use formal_core::diagnostic::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};

@@ -20,9 +20,9 @@ pub use text::Text;
 
 /// Apalache's own modules, which TLC lacks.
 pub fn stand_ins() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let shared =
-        ["Option", "Variants"].into_iter().filter_map(|name| Some((name, tlc::apalache_library::text_of(name)?)));
-    shared.chain([("Apalache", include_str!("Apalache.tla"))])
+    ["Apalache", "Option", "Variants"]
+        .into_iter()
+        .filter_map(|name| Some((name, tlc::apalache_library::text_of(name)?)))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,10 +2,10 @@
 
 use super::Library;
 use anyhow::{Result, bail};
-use apalache::types::Type;
 use apalache_grpc::{Answer, Client};
 use std::collections::BTreeMap;
 use std::time::Duration;
+use tla_syntax::types::Type;
 
 /// A build action is bounded by work, never by time.
 const NO_TIMEOUT: Duration = Duration::from_secs(24 * 3600);

@@ -8,13 +8,13 @@ use crate::wire;
 use anyhow::{Context, Result, anyhow, bail};
 use apalache::explorer::{Explorer, Loaded, Spec};
 use apalache::server::{Kind, Server};
-use apalache::types;
 use formal_core::itf::Scanner;
 use formal_core::text::shortened;
 use formal_core::trace::State;
 use formal_core::value::{Itf, ModelValues, Value};
 use serde_json::{Value as Json, json};
 use std::time::Duration;
+use tla_syntax::types::{self, Aliases};
 
 /// After this the solver's answer is `UNKNOWN`.
 const SOLVER_SECONDS: u64 = 300;
@@ -186,7 +186,7 @@ impl Session {
         for (name, value) in &mut state {
             let written =
                 trace["#meta"]["varTypes"][&**name].as_str().with_context(|| format!("{name} is no variable"))?;
-            types::parse(written).iter().for_each(|of| of.give_form_to(value));
+            types::parse(written, &Aliases::new()).iter().for_each(|of| of.give_form_to(value));
         }
         self.assume_state(&state)
     }

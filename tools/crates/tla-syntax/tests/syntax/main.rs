@@ -1,6 +1,7 @@
 mod config;
 mod module;
 mod printed;
+mod types;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -22,16 +22,17 @@ Skolem(__formula) == __formula
 Expand(__set) == __set
 ConstCardinality(__formula) == __formula
 
-Repeat(__Step(_, _), __times, __start) ==
-    LET __after[__done \in Nat] == IF __done = 0 THEN __start ELSE __Step(__after[__done - 1], __done)
-    IN  __after[IF __times < 0 THEN 0 ELSE __times]
-
-ApaFoldSeqLeft(__Step(_, _), __start, __items) ==
-    Repeat(LAMBDA __sum, __at : __Step(__sum, __items[__at]), Len(__items), __start)
-
+\* A bound name holds a value, where a parameter would hold an expression that is evaluated at each use.
+RECURSIVE ApaFoldSet(_, _, _)
 ApaFoldSet(__Step(_, _), __start, __set) ==
-    LET RECURSIVE __Over(_, _)
-        __Over(__sum, __left) ==
-            IF __left = {} THEN __sum ELSE __Over(__Step(__sum, Guess(__left)), __left \ {Guess(__left)})
-    IN  __Over(__start, __set)
+    IF __set = {} THEN __start
+    ELSE LET __item == Guess(__set)
+         IN  Guess({ApaFoldSet(__Step, __sum, __left) : __sum \in {__Step(__start, __item)}, __left \in {__set \ {__item}}})
+
+RECURSIVE ApaFoldSeqLeft(_, _, _)
+ApaFoldSeqLeft(__Step(_, _), __start, __items) ==
+    IF Len(__items) = 0 THEN __start
+    ELSE Guess({ApaFoldSeqLeft(__Step, __sum, __left) : __sum \in {__Step(__start, Head(__items))}, __left \in {Tail(__items)}})
+
+Repeat(__Step(_, _), __times, __start) == ApaFoldSeqLeft(__Step, __start, MkSeq(__times, LAMBDA __at : __at))
 ====

@@ -1,6 +1,6 @@
 //! TLA+ has several forms for one value, and Apalache reads only that of its type.
 
-use crate::types::Type;
+use super::Type;
 use formal_core::value::Value;
 
 impl Type {
@@ -22,7 +22,7 @@ impl Type {
                 *value = Value::Tuple(std::mem::take(items));
                 return;
             }
-            (Self::Record(row), Value::Record(fields)) => {
+            (Self::Record(row) | Self::OldRecord(row), Value::Record(fields)) => {
                 let typed = fields.iter_mut().filter_map(|(name, field)| Some((row.members.get(name)?, field)));
                 return typed.for_each(|(of, field)| of.give_form_to(field));
             }
