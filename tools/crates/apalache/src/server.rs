@@ -83,13 +83,18 @@ impl Host for Server {
         let mut launcher = self.jvm.launch(&["serve", kind])?;
         match self.await_start(&mut launcher, deadline) {
             Ok(address) => Ok(self.running.insert((launcher, address)).1),
-            Err(error) => bail!("cannot start Apalache's server: {error:#}\n{}", launcher.stop()),
+            Err(error) => bail!("cannot start Apalache's server: {error:#}\n{}", last_words(&mut launcher)),
         }
     }
 
     fn stop(&mut self) -> String {
-        self.running.take().map(|(mut launcher, _)| launcher.stop()).unwrap_or_default()
+        self.running.take().map(|(mut launcher, _)| last_words(&mut launcher)).unwrap_or_default()
     }
+}
+
+/// Stack frames would bury the cause.
+fn last_words(launcher: &mut Peer) -> String {
+    launcher.stop().lines().filter(|line| !line.trim_start().starts_with("at ")).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]
