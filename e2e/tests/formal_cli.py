@@ -1,7 +1,6 @@
 """Runs `formal` in a scratch workspace."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -40,7 +39,7 @@ class Formal:
         return subprocess.Popen(
             [self.program, *args],
             cwd=self.workspace.root,
-            env={**os.environ, "FORMAL_BAZEL": str(REPO / "bazelw")},
+            env=self.workspace.environment({"FORMAL_BAZEL": str(REPO / "bazelw")}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -203,14 +203,17 @@ class Workspace:
         """Copies a directory's files into the workspace, except those that define a module or that Bazel left."""
         shutil.copytree(source, self.root / to, ignore=leaving_out("MODULE.bazel*", ".bazelrc"), dirs_exist_ok=True)
 
+    def environment(self, changes: Env | None = None) -> dict[str, str]:
+        merged = {**os.environ, **self.env, **(changes or {})}
+        return {name: value for name, value in merged.items() if value is not None}
+
     def bazel(self, *args: str, env: Env | None = None, check: bool = True) -> Completed:
         """Runs `bazelw`. With `check`, any exit code but 0 fails the calling test."""
-        merged = {**os.environ, **self.env, **(env or {})}
         self._started = True
         process = subprocess.run(
             [self.rules / "bazelw", *args],
             cwd=self.root,
-            env={name: value for name, value in merged.items() if value is not None},
+            env=self.environment(env),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -9,17 +9,16 @@ import pytest
 
 import checkers
 import fuzz_cases
+from checkouts import borrowed
 from formal_cli import Formal
 from tla_cases import CYCLE, NO_NETWORK, module, target
-
-# Types then come from annotations, whatever this machine has.
-TLC_ALONE = "common --repo_env=RULES_FORMAL_APALACHE_JAR=none"
 
 
 @pytest.fixture(scope="module")
 def formal(module_workspace):
-    module_workspace.append(".bazelrc", TLC_ALONE)
-    return Formal(module_workspace)
+    # Types then come from annotations, whatever this machine has.
+    with borrowed(module_workspace, env={"RULES_FORMAL_APALACHE_JAR": "none"}) as workspace:
+        yield Formal(workspace)
 
 
 @pytest.fixture(scope="module")
