@@ -268,9 +268,10 @@ def _outcomes(events: list[Json]) -> dict[str, Outcome]:
         elif "testSummary" in event:
             outcome = tests.setdefault(event["id"]["testSummary"]["label"], Outcome())
             outcome.status = event["testSummary"].get("overallStatus", "NO_STATUS")
-        elif event.get("aborted", {}).get("reason") == "SKIPPED" and "targetCompleted" in event["id"]:
-            if skipped := tests.get(event["id"]["targetCompleted"]["label"]):
-                skipped.status = "SKIPPED"
+        elif event.get("aborted", {}).get("reason") == "SKIPPED":
+            label = event["id"].get("targetCompleted", {}).get("label")
+            if label in tests:
+                tests[label].status = "SKIPPED"
     results = [(event["id"]["testResult"], event["testResult"]) for event in events if "testResult" in event]
     for key, result in sorted(results, key=lambda pair: [pair[0].get(part, 0) for part in ("run", "shard", "attempt")]):
         tests[key["label"]].runs.append(_run(result))
