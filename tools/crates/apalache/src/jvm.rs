@@ -14,13 +14,16 @@ use tempfile::TempDir;
 /// Starts each line that the launcher itself prints.
 pub(crate) const MARKER: &str = "@!@!@FORMAL ";
 
-const FIXED_FLAGS: [&str; 20] = [
+const FIXED_FLAGS: [&str; 23] = [
     "-Xlog:disable",
     "-XX:-UsePerfData",
     "-XX:+ExitOnOutOfMemoryError",
     "-Xss64m",
-    // Most of a small check goes on loading and compiling code that runs once.
-    "-XX:CompileThresholdScaling=10",
+    // Most of a small check goes on loading and compiling code that runs once. The optimising compiler waits ten times longer.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     // Which of these exist depends on the JDK.
