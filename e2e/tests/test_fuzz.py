@@ -1,4 +1,4 @@
-"""tla_operator_library, tla_fuzz and `formal fuzz`, on the real TLC. One test needs Apalache."""
+"""tla_operator_library, tla_fuzz and `formal fuzz`, on the real TLC. Two tests need Apalache."""
 
 import json
 import os
@@ -160,3 +160,15 @@ def test_apalache_types_operators_and_is_compared(workspace):
     assert result["operators"]["M!Half"]["signature"] == "(Int) => Int"
     assert result["operators"]["M!Single"]["typed_by"] == "apalache"
     assert result["bounds"]["checkers"] == ["tlc", "apalache"]
+
+
+@checkers.needs("apalache")
+def test_apalache_does_not_vouch_for_a_twin_that_tlc_cannot_evaluate(workspace):
+    operators = [f"Sums!{name}" for name in fuzz_cases.MANY[:4]]
+    twin = fuzz_cases.SUMS.replace("Op0(a, b) == a + b", r"Op0(a, b) == CHOOSE n \in Int : n = a + b")
+    build = fuzz_cases.LOADS + fuzz_cases.library("sums", operators, ["first"], link="diff", tlc_module="Twin")
+    build += fuzz_cases.fuzz("t", library=":sums", cases=60, apalache_percent=100, max_nodes=1)
+    workspace.write(fuzz_cases.files() | {"BUILD.bazel": build, "first/Twin.tla": module(twin, "Twin")})
+    result = workspace.test("//:t", NO_NETWORK)["//:t"].result
+    assert result["verdict"] == "incomplete"
+    assert result["summary"].startswith("No compared case evaluated Sums!Op0. ")

@@ -105,7 +105,7 @@ impl<'a> Session<'a> {
     /// Adds the cases with these numbers to `tally`. If it fails, `tally` may have a part of them.
     pub fn run(&mut self, numbers: &[u64], tally: &mut Tally) -> Result<()> {
         let cases: Vec<_> = numbers.iter().map(|number| self.setup.case(*number)).collect();
-        let mut is_compared = vec![false; cases.len()];
+        let mut compared_on = vec![Vec::new(); cases.len()];
         for checker in [Checker::Tlc, Checker::TlcDefinitions, Checker::Apalache] {
             let taken: Vec<_> = (0..cases.len()).filter(|at| self.takes(checker, numbers[*at], &cases[*at])).collect();
             let trials = self.try_on(checker, &taken.iter().map(|at| &cases[*at]).collect::<Vec<_>>())?;
@@ -117,13 +117,20 @@ impl<'a> Session<'a> {
                     judgement = self.explain(checker, numbers[at], &cases[at], trial, tally)?;
                 }
                 // The plain definitions say nothing of the override or the twin that is under test.
-                is_compared[at] |= judgement.is_comparison() && checker != Checker::TlcDefinitions;
+                if judgement.is_comparison() && checker != Checker::TlcDefinitions {
+                    compared_on[at].push(checker);
+                }
                 tally.count(checker, judgement);
             }
         }
-        for (case, _) in cases.iter().zip(is_compared).filter(|(_, is_compared)| *is_compared) {
+        for (case, checkers) in cases.iter().zip(compared_on).filter(|(_, checkers)| !checkers.is_empty()) {
             tally.compared += 1;
-            case.evaluation.called.iter().for_each(|name| *tally.operators.entry(name.to_string()).or_default() += 1);
+            for name in &case.evaluation.called {
+                // Only TLC runs an override or a twin.
+                if checkers.contains(&Checker::Tlc) || self.setup.library.link_of(name) == Link::Inline {
+                    *tally.operators.entry(name.to_string()).or_default() += 1;
+                }
+            }
         }
         tally.machines += cases.iter().filter(|case| case.term.form == Form::Machine).count() as u64;
         tally.cases += cases.len() as u64;

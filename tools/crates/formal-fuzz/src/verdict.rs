@@ -71,8 +71,8 @@ impl Circumstances<'_> {
             let advice = "Raise `cases` or the weight, or check that the type admits arguments on which it is defined.";
             return Some(format!("No compared case evaluated {}. {advice}", missed.join(", ")));
         }
-        let compares_nothing =
-            self.overridden.is_empty() && !self.without_override().is_empty() && !self.has_apalache();
+        let (on_apalache, _) = tally.share(Checker::Apalache);
+        let compares_nothing = self.overridden.is_empty() && !self.without_override().is_empty() && on_apalache == 0;
         compares_nothing.then(|| {
             let needs_newer = self.setup.java.len() < self.setup.library.java.len();
             let hint = if needs_newer { tlc::USE_NEWER_TLC } else { "Add the jar or the classes that hold them." };
