@@ -114,6 +114,8 @@ pub fn judge(
         Answer::Value(value) if Some(value) == expected => return Judgement::Agreed,
         Answer::Value(value) if is_unserializable(value) => return Judgement::CheckerLimit,
         Answer::Value(_) => Judgement::WrongValue,
+        // The reference evaluator stopped at the undefined part, so its limits do not bound the work on the rest.
+        Answer::TimedOut if matches!(evaluation.outcome, Err(Stop::Undefined(_))) => return Judgement::Undefined,
         Answer::TimedOut => return Judgement::TimedOut,
         Answer::Error(message) | Answer::Crash(message) => match excuse(checker, case, message) {
             Some(excuse) => return excuse,
