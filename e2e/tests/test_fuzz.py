@@ -1,4 +1,4 @@
-"""tla_operator_library, tla_fuzz and `formal fuzz`, on the real TLC. Two tests need Apalache."""
+"""tla_operator_library, tla_fuzz and `formal fuzz`, on the real TLC. Three tests need Apalache."""
 
 import json
 import os
@@ -172,3 +172,15 @@ def test_apalache_does_not_vouch_for_a_twin_that_tlc_cannot_evaluate(workspace):
     result = workspace.test("//:t", NO_NETWORK)["//:t"].result
     assert result["verdict"] == "incomplete"
     assert result["summary"].startswith("No compared case evaluated Sums!Op0. ")
+
+
+@checkers.needs("apalache")
+def test_an_apalache_that_gets_no_case_does_not_stand_in_for_an_override(workspace):
+    build = fuzz_cases.LOADS + fuzz_cases.library("sums", ["Sums!Op0"], ["first"], link="instance")
+    build += fuzz_cases.fuzz("t", library=":sums", cases=10, apalache_percent=1, max_nodes=1)
+    workspace.write(fuzz_cases.files() | {"BUILD.bazel": build})
+    result = workspace.test("//:t", NO_NETWORK)["//:t"].result
+    assert "apalache" in [tool["name"] for tool in result["tools"]]
+    assert result["bounds"]["checkers"] == ["tlc"]
+    assert result["verdict"] == "incomplete"
+    assert result["summary"].startswith("The link is `instance`, but TLC loaded no Java override")
