@@ -13,7 +13,7 @@ apalache_check(
 ```
 """
 
-load("//rules/private:apalache_check.bzl", _apalache_check = "apalache_check", _apalache_check_test = "apalache_check_test")
+load("//rules/private/tla:apalache_check.bzl", _apalache_check = "apalache_check", _apalache_check_test = "apalache_check_test")
 
 apalache_check = _apalache_check
 apalache_check_test = _apalache_check_test

@@ -9,8 +9,8 @@ dafny_binding(name = "proof_links", srcs = ["Pool.dfy"], sources = [":code"])
 ```
 """
 
-load("//rules/private:binding_macros.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding", _source_set = "source_set", _tla_binding = "tla_binding")
-load("//rules/private:links.bzl", _dafny_binding_test = "dafny_binding_test", _p_binding_test = "p_binding_test", _tla_binding_test = "tla_binding_test")
+load("//rules/private/source:binding_macros.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding", _source_set = "source_set", _tla_binding = "tla_binding")
+load("//rules/private/source:links.bzl", _dafny_binding_test = "dafny_binding_test", _p_binding_test = "p_binding_test", _tla_binding_test = "tla_binding_test")
 
 dafny_binding = _dafny_binding
 dafny_binding_test = _dafny_binding_test

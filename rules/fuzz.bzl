@@ -9,8 +9,8 @@ tla_fuzz(name = "checkers_agree", library = ":operators")
 ```
 """
 
-load("//rules/private:tla_fuzz.bzl", _tla_fuzz_test = "tla_fuzz_test")
-load("//rules/private:tla_operator_library.bzl", _TlaOperatorsInfo = "TlaOperatorsInfo", _tla_operator_library = "tla_operator_library")
+load("//rules/private/tla:tla_fuzz.bzl", _tla_fuzz_test = "tla_fuzz_test")
+load("//rules/private/tla:tla_operator_library.bzl", _TlaOperatorsInfo = "TlaOperatorsInfo", _tla_operator_library = "tla_operator_library")
 
 TlaOperatorsInfo = _TlaOperatorsInfo
 tla_fuzz_test = _tla_fuzz_test

@@ -7,8 +7,8 @@ tla_mutation_check(name = "mutants", module = "Pool.tla", config = "Pool.cfg")
 ```
 """
 
-load("//rules/private:tla_macros.bzl", "model_target")
-load("//rules/private:tla_mutation_check.bzl", _tla_mutation_check_test = "tla_mutation_check_test")
+load("//rules/private/tla:tla_macros.bzl", "model_target")
+load("//rules/private/tla:tla_mutation_check.bzl", _tla_mutation_check_test = "tla_mutation_check_test")
 
 tla_mutation_check_test = _tla_mutation_check_test
 

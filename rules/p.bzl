@@ -11,13 +11,13 @@ p_log_check(name = "conforms", deps = [":model"], traces = ["server.ndjson"])
 ```
 """
 
-load("//rules/private:p_check.bzl", "p_replay", _p_check_test = "p_check_test")
-load("//rules/private:p_library.bzl", _p_library = "p_library")
-load("//rules/private:p_log_check.bzl", _p_log_check_test = "p_log_check_test")
-load("//rules/private:p_pex_check.bzl", _p_pex_check_test = "p_pex_check_test")
-load("//rules/private:p_providers.bzl", _PInfo = "PInfo")
-load("//rules/private:p_verifier_check.bzl", _p_verifier_check_test = "p_verifier_check_test")
-load("//rules/private:trace_sources.bzl", "json_values", "with_plain_values")
+load("//rules/private/common:trace_sources.bzl", "json_values", "with_plain_values")
+load("//rules/private/p:p_check.bzl", "p_replay", _p_check_test = "p_check_test")
+load("//rules/private/p:p_library.bzl", _p_library = "p_library")
+load("//rules/private/p:p_log_check.bzl", _p_log_check_test = "p_log_check_test")
+load("//rules/private/p:p_pex_check.bzl", _p_pex_check_test = "p_pex_check_test")
+load("//rules/private/p:p_providers.bzl", _PInfo = "PInfo")
+load("//rules/private/p:p_verifier_check.bzl", _p_verifier_check_test = "p_verifier_check_test")
 
 PInfo = _PInfo
 p_check_test = _p_check_test

@@ -10,11 +10,11 @@ tla_replay_check(name = "conforms", traces = [":traces"], driver = ":queue_drive
 """
 
 load(
-    "//rules/private:tla_replay_check.bzl",
+    "//rules/private/tla:tla_replay_check.bzl",
     _tla_replay_check = "tla_replay_check",
     _tla_replay_check_test = "tla_replay_check_test",
 )
-load("//rules/private:tla_traces.bzl", _tla_traces = "tla_traces")
+load("//rules/private/tla:tla_traces.bzl", _tla_traces = "tla_traces")
 
 tla_replay_check = _tla_replay_check
 tla_replay_check_test = _tla_replay_check_test

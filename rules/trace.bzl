@@ -7,9 +7,9 @@ tla_trace_check(name = "conforms", module = "Pool.tla", config = "Pool.cfg", tra
 ```
 """
 
-load("//rules/private:tla_macros.bzl", "model_target")
-load("//rules/private:tla_trace_check.bzl", _tla_trace_check_test = "tla_trace_check_test")
-load("//rules/private:trace_sources.bzl", "with_plain_values")
+load("//rules/private/common:trace_sources.bzl", "with_plain_values")
+load("//rules/private/tla:tla_macros.bzl", "model_target")
+load("//rules/private/tla:tla_trace_check.bzl", _tla_trace_check_test = "tla_trace_check_test")
 
 tla_trace_check_test = _tla_trace_check_test
 

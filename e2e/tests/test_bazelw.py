@@ -199,8 +199,8 @@ def test_the_real_bazel_runs_and_passes_the_profile_on_strictly(module_workspace
 def test_falls_back_to_packages_in_one_line_and_remembers(machine, module_workspace, tmp_path):
     """With a real Bazel from conda-forge. To install only one, it is Bazel 7, on which the smoke module then runs."""
     copy_tla_tool(module_workspace, tmp_path / "tools")
-    for name in ("rules", "tools/bridges"):
-        shutil.copytree(REPO / name, machine.rules / name)
+    for name in ("rules", "tools"):
+        shutil.copytree(REPO / name, machine.rules / name, ignore=shutil.ignore_patterns("target"), dirs_exist_ok=True)
     repin(machine.rules, lambda artifact: artifact.get("conda", "").startswith("bazel=") and artifact.update(BAZEL_7))
     machine.pin(urls=[f"{machine.site.url}/blocked"])
     done = machine.run("--version")

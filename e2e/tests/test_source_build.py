@@ -36,22 +36,22 @@ def write_toys(tools: Path, mirror: Path) -> None:
         "mirrored": f'{registry}\nchecksum = "{sha256(crate)}"\n',
     }
     lock = "".join(f'\n[[package]]\nname = "{name}"\nversion = "0.1.0"\n{rest}' for name, rest in locked.items())
-    dependencies = '[dependencies]\ngreeting.path = "../greeting"\nmirrored = "0.1"\n'
+    dependencies = '[dependencies]\ngreeting.path = "../../base/greeting"\nmirrored = "0.1"\n'
     files = {
-        "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\nresolver = "3"\n[profile.release]\nstrip = true\n',
+        "Cargo.toml": '[workspace]\nmembers = ["base/*", "cli/*", "tla/*"]\nresolver = "3"\n[profile.release]\nstrip = true\n',
         "Cargo.lock": "version = 4\n" + lock,
-        "crates/formal/Cargo.toml": manifest("formal"),
-        "crates/formal/src/main.rs": "fn main() {}",
-        "crates/formal-tla/Cargo.toml": manifest("formal-tla") + dependencies,
-        "crates/formal-tla/src/main.rs": MAIN,
-        "crates/greeting/Cargo.toml": manifest("greeting"),
-        "crates/greeting/src/lib.rs": 'pub const TEXT: &str = include_str!("text.txt");',
-        "crates/greeting/src/text.txt": "hello",
+        "cli/formal/Cargo.toml": manifest("formal"),
+        "cli/formal/src/main.rs": "fn main() {}",
+        "tla/formal-tla/Cargo.toml": manifest("formal-tla") + dependencies,
+        "tla/formal-tla/src/main.rs": MAIN,
+        "base/greeting/Cargo.toml": manifest("greeting"),
+        "base/greeting/src/lib.rs": 'pub const TEXT: &str = include_str!("text.txt");',
+        "base/greeting/src/text.txt": "hello",
     }
     # The other sources stay, for the globs of tools/BUILD.bazel.
-    for path in tools.glob("crates/*/Cargo.toml"):
+    for path in tools.glob("*/*/Cargo.toml"):
         path.unlink()
-    shutil.rmtree(tools / "crates/formal-tla")
+    shutil.rmtree(tools / "tla/formal-tla")
     write(tools, files)
 
 
@@ -75,16 +75,16 @@ def test_a_binary_is_built_from_its_own_locked_crates_alone(toy, tmp_path):
         return "FormalCargoBuild" in log.read_text()
 
     assert compiles()
-    write(tools, {"crates/formal/src/main.rs": "this does not compile", "crates/greeting/tests/new.rs": "nor this"})
-    for path in (tools / "crates/formal/Cargo.toml", tools / "Cargo.lock"):
+    write(tools, {"cli/formal/src/main.rs": "this does not compile", "base/greeting/tests/new.rs": "nor this"})
+    for path in (tools / "cli/formal/Cargo.toml", tools / "Cargo.lock"):
         path.write_text(path.read_text().replace('"formal"\nversion = "0.1.0"', '"formal"\nversion = "0.2.0"'))
     assert not compiles()
     assert not compiles("-c", "opt")
 
-    (tools / "crates/greeting/src/text.txt").write_bytes(b"\xff")
+    (tools / "base/greeting/src/text.txt").write_bytes(b"\xff")
     assert "text.txt` wasn't a utf-8 file" in toy.bazel("build", *flags, env=env, check=False).stderr
 
-    own = tools / "crates/formal-tla/Cargo.toml"
+    own = tools / "tla/formal-tla/Cargo.toml"
     own.write_text(own.read_text().replace('version = "0.1.0"', 'version = "0.3.0"'))
     assert "Cargo.lock is out of date" in error(toy, *flags, **env)
 

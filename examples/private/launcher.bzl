@@ -1,7 +1,7 @@
 """The script that starts a Java or C# example on its toolchain's runtime."""
 
 # buildifier: disable=bzl-visibility
-load("//rules/private:paths.bzl", "runfile_path")
+load("//rules/private/common:paths.bzl", "runfile_path")
 
 def launcher(ctx, command, files, env = {}):
     """Makes the target executable.

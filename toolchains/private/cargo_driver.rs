@@ -100,10 +100,15 @@ impl Job {
             fs::create_dir_all(to.parent().ok_or("a source has no directory")?)?;
             fs::copy(from, to).map_err(|error| format!("cannot copy {from}: {error}"))?;
         }
-        // Cargo gets the pruned lock file. Through the link, a crate that embeds the checkout's own still finds that.
+        // Cargo gets the pruned lock file. Through the links, a crate that embeds the checkout's own still finds that.
         fs::copy(self.path("manifest")?, scratch.join("workspace/Cargo.toml"))?;
         fs::copy(self.path("lock")?, scratch.join("workspace/Cargo.lock"))?;
-        symlink("../checkout/tools/crates", scratch.join("workspace/crates"))?;
+        for subject in fs::read_dir(scratch.join("checkout/tools"))? {
+            let subject = subject?;
+            if subject.path().is_dir() {
+                symlink(subject.path(), scratch.join("workspace").join(subject.file_name()))?;
+            }
+        }
         symlink(self.path("vendor")?, scratch.join("vendor"))?;
         let config = "[source.crates-io]\nreplace-with = 'vendor'\n[source.vendor]\ndirectory = 'vendor'\n";
         fs::write(scratch.join("home/config.toml"), config)?;

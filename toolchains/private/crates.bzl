@@ -18,7 +18,7 @@ cargo_binary(
     srcs = {srcs},
     exec_compatible_with = {constraints},
     lock = "Cargo.lock",
-    manifest = "@rules_formal//tools:Cargo.toml",
+    manifest = "Cargo.toml",
     sdk = "@{rust}//:sdk",
     vendored = glob(["vendor/**"], allow_empty = True),
 )
@@ -75,15 +75,27 @@ def _subject(ctx):
 def _identity(package):
     return (package["name"], package["version"], package.get("checksum"))
 
+def _directory(tools, crate):
+    """Where a crate is within `tools`: in the folder of its subject, under its own name."""
+    for subject in tools.readdir(watch = "no"):
+        if subject.is_dir and subject.get_child(crate, "Cargo.toml").exists:
+            return "%s/%s" % (subject.basename, crate)
+    fail("tools/Cargo.lock is out of date: there is no crate %s. Run `cargo check` in tools." % crate)
+
 def _vendor(ctx, lock, crates, dependencies):
-    """Leaves `vendor` and `Cargo.lock` in the repository. Cargo drops from the lock what `crates` do not need."""
+    """Leaves `vendor`, `Cargo.toml` and `Cargo.lock` in the repository. Cargo drops from the lock what `crates` do not need."""
     tools = ctx.path(Label("//tools:Cargo.toml")).dirname
-    for manifest in ["Cargo.toml"] + ["crates/%s/Cargo.toml" % crate for crate in crates]:
-        ctx.file("workspace/" + manifest, ctx.read(tools.get_child(manifest), watch = "yes"))
-    for crate in crates:
+    directories = [_directory(tools, crate) for crate in crates]
+    lines = ctx.read(tools.get_child("Cargo.toml"), watch = "yes").splitlines()
+    manifest = "".join([("members = %s" % directories if line.startswith("members = ") else line) + "\n" for line in lines])
+    ctx.file("Cargo.toml", manifest, executable = False)
+    ctx.file("workspace/Cargo.toml", manifest)
+    for directory in directories:
+        ctx.file("workspace/%s/Cargo.toml" % directory, ctx.read(tools.get_child(directory, "Cargo.toml"), watch = "yes"))
+
         # Cargo insists on targets. Real sources would have the repository fetched again at each edit.
-        ctx.file("workspace/crates/%s/src/lib.rs" % crate)
-        ctx.file("workspace/crates/%s/src/main.rs" % crate)
+        ctx.file("workspace/%s/src/lib.rs" % directory)
+        ctx.file("workspace/%s/src/main.rs" % directory)
     ctx.file("workspace/Cargo.lock", lock)
 
     ctx.report_progress("Getting the crates of " + _subject(ctx))

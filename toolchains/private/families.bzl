@@ -1,6 +1,6 @@
 """Our own binaries. Each family of rules has one, so that a change to one family re-runs no check of another."""
 
-# By Cargo package, which is also the name of its binary and of its directory in tools/crates.
+# By Cargo package, which is also the name of its binary and of its directory.
 FAMILIES = {
     "formal": struct(toolchain_type = None),
     "formal-apalache": struct(toolchain_type = "apalache_tools_type"),

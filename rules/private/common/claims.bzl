@@ -4,10 +4,10 @@ The fingerprint digests all that the test reads. The test copies it into `result
 its copy differs from today's. The plan holds the prose and the reviews, which the test never sees.
 """
 
+load("//rules/private/tla:tla_tool.bzl", "JDK", "TOOL", "runnable", "selected_tlc", "write_request")
 load(":binding_providers.bzl", "TlaBindingInfo")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":providers.bzl", "TlaInfo")
-load(":tla_tool.bzl", "JDK", "TOOL", "runnable", "selected_tlc", "write_request")
 
 FormalReviewInfo = provider(
     doc = "A review that checks can cite.",

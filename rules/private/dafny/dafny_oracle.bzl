@@ -1,8 +1,9 @@
 """Compiles a Dafny function, with its precondition, into a program that tests can call."""
 
+load("//rules/private/common:claims.bzl", "subject_of")
+
 # buildifier: disable=bzl-visibility
 load("//toolchains/private:csharp.bzl", "compile_csharp")
-load(":claims.bzl", "subject_of")
 load(":dafny_library.bzl", "LIBRARY_ATTRS", "include_path")
 load(":dafny_proofs.bzl", "subject_library")
 load(":dafny_providers.bzl", "DafnyInfo", "DafnyOracleInfo")
@@ -41,7 +42,7 @@ dafny_oracle = rule(
     implementation = _dafny_oracle_impl,
     attrs = LIBRARY_ATTRS | {
         "function": attr.string(doc = "The qualified name of a function or static method that is not ghost.", mandatory = True),
-        "_serve": attr.label(default = "//tools/bridges/dafny_oracle:Serve.cs", allow_single_file = True),
+        "_serve": attr.label(default = "//tools/dafny/dafny-oracle/csharp:Serve.cs", allow_single_file = True),
     },
     provides = [DafnyOracleInfo],
     toolchains = DAFNY_TOOLCHAINS,

@@ -1,17 +1,18 @@
 """The test that compares a program with a verified Dafny function."""
 
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/tla:tla_model.bzl", "require_positive")
+load("//rules/private/tla:tla_tool.bzl", "TEST_PLATFORM")
+
 # buildifier: disable=bzl-visibility
 load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV", "csharp_program")
-load(":claims.bzl", "CLAIM_ATTRS", "check_test")
 load(":dafny_library.bzl", "LIBRARY_ATTRS")
 load(":dafny_oracle.bzl", "dafny_oracle")
 load(":dafny_proofs.bzl", "proofs_of")
 load(":dafny_providers.bzl", "DafnyOracleInfo")
 load(":dafny_tool.bzl", "BRIDGE_ATTRS", "DAFNY", "DAFNY_TOOL", "Z3")
-load(":expect.bzl", "check_expect")
-load(":paths.bzl", "runfile_path", "shown_label")
-load(":tla_model.bzl", "require_positive")
-load(":tla_tool.bzl", "TEST_PLATFORM")
 
 def _is_integer(text):
     return text.removeprefix("-").isdigit()
@@ -135,7 +136,7 @@ def dafny_oracle_check(name, oracle = None, driver = None, csharp_srcs = [], csh
     if not driver:
         driver = name + ".csharp"
         flags = ["-warn:0", "-unsafe", "-main:RulesFormal.CsharpDriver.Driver"]
-        csharp_program(name = driver, srcs = csharp_srcs + [Label("//tools/bridges/dafny_csharp")], libraries = csharp_libraries, flags = flags, **inherited)
+        csharp_program(name = driver, srcs = csharp_srcs + [Label("//tools/dafny/dafny-oracle/csharp_driver:dafny_csharp")], libraries = csharp_libraries, flags = flags, **inherited)
 
     dafny_oracle_check_test(
         name = name,

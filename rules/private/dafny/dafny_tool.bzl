@@ -8,7 +8,7 @@ DAFNY_TOOL = Label("//toolchains:dafny_tools_type")
 Z3 = Label("//toolchains:z3_type")
 DAFNY_TOOLCHAINS = [DAFNY, DAFNY_TOOL, DOTNET, Z3]
 
-BRIDGE_ATTRS = {"_bridge": attr.label(default = "//tools/bridges/dafny", providers = [CsharpProgramInfo], cfg = "exec")}
+BRIDGE_ATTRS = {"_bridge": attr.label(default = "//tools/dafny/dafny/csharp:dafny", providers = [CsharpProgramInfo], cfg = "exec")}
 
 def dafny_assembly(ctx, name):
     """Returns the file of one of the toolchain's assemblies."""

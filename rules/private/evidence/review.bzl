@@ -1,11 +1,11 @@
 """Reviews and method summaries: a plain target that judges the decisions, and a test that asserts its finding."""
 
-load(":binding_providers.bzl", "BindingInfo", "SourceSetInfo", "TlaBindingInfo")
-load(":claims.bzl", "FormalReviewInfo", "tool_as_test")
-load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
-load(":providers.bzl", "TlaInfo")
-load(":tla_library.bzl", "input_file")
-load(":tla_tool.bzl", "write_request")
+load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo", "TlaBindingInfo")
+load("//rules/private/common:claims.bzl", "FormalReviewInfo", "tool_as_test")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:providers.bzl", "TlaInfo")
+load("//rules/private/tla:tla_library.bzl", "input_file")
+load("//rules/private/tla:tla_tool.bzl", "write_request")
 
 EVIDENCE_TOOL = Label("//toolchains:evidence_tools_type")
 

@@ -1,8 +1,8 @@
 """Macros that declare a review or a method summary, with its test."""
 
 load("//rules:binding.bzl", "tla_binding")
+load("//rules/private/tla:tla_library.bzl", "tla_library")
 load(":review.bzl", "decision_file", "formal_review_test", "review", "summary")
-load(":tla_library.bzl", "tla_library")
 
 _OF_THE_TEST = ["args", "flaky", "local", "size", "timeout"]
 _OF_ALL = ["exec_compatible_with", "exec_properties", "tags", "target_compatible_with", "testonly", "visibility"]

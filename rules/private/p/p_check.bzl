@@ -1,11 +1,11 @@
 """The test that explores a P model's schedules, and the program that replays one."""
 
-load(":claims.bzl", "CLAIM_ATTRS")
-load(":expect.bzl", "check_expect")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path")
+load("//rules/private/tla:tla_model.bzl", "require_positive")
+load("//rules/private/tla:tla_tool.bzl", "write_request")
 load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test", "runtime")
-load(":paths.bzl", "runfile_path")
-load(":tla_model.bzl", "require_positive")
-load(":tla_tool.bzl", "write_request")
 
 _NAMED_EXPECTATIONS = ["safety", "liveness", "unhandled_event", "runtime_error"]
 

@@ -1,10 +1,10 @@
 """Compiles P models."""
 
+load("//rules/private/common:claims.bzl", "FormalSubjectInfo")
+load("//rules/private/tla:tla_library.bzl", "input_file")
+load("//rules/private/tla:tla_tool.bzl", "write_request")
 load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "run_csharp")  # buildifier: disable=bzl-visibility
-load(":claims.bzl", "FormalSubjectInfo")
 load(":p_providers.bzl", "PInfo")
-load(":tla_library.bzl", "input_file")
-load(":tla_tool.bzl", "write_request")
 
 P = Label("//toolchains:p_type")
 
@@ -13,7 +13,7 @@ MODEL_TOOLCHAINS = [DOTNET, P]
 MODEL_ATTRS = {
     "deps": attr.label_list(doc = "The libraries whose declarations these use.", providers = [PInfo]),
     "srcs": attr.label_list(doc = "P files, and the C# of their foreign types and functions (for PEx, Java).", allow_files = [".p", ".cs", ".java"]),
-    "_compiler": attr.label(default = "//tools/bridges/p_compiler", providers = [CsharpProgramInfo], cfg = "exec"),
+    "_compiler": attr.label(default = "//tools/p/p-model/csharp:p_compiler", providers = [CsharpProgramInfo], cfg = "exec"),
 }
 
 def checker_library(toolchains):

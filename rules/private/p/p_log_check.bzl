@@ -1,11 +1,11 @@
 """The test that runs logs through a P model's specs."""
 
-load(":claims.bzl", "CLAIM_ATTRS")
-load(":expect.bzl", "check_expect")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS", "trace_sources")
+load("//rules/private/tla:tla_model.bzl", "expand")
+load("//rules/private/tla:tla_tool.bzl", "TEST_PLATFORM")
 load(":p_tool.bzl", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test")
-load(":tla_model.bzl", "expand")
-load(":tla_tool.bzl", "TEST_PLATFORM")
-load(":trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS", "trace_sources")
 
 _NAMED_EXPECTATIONS = ["safety", "liveness", "runtime_error"]
 

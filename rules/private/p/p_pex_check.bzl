@@ -1,12 +1,12 @@
 """The test that searches every state of a P model with PEx."""
 
-load(":claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/tla:tla_model.bzl", "OVERHEAD_MEGABYTES", "heap_megabytes", "require_positive")
+load("//rules/private/tla:tla_tool.bzl", "JDK")
 load(":p_check.bzl", "TEST_CASE_ATTRS", "check_test_case_attributes")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
 load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS")
-load(":paths.bzl", "runfile_path", "shown_label")
-load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "heap_megabytes", "require_positive")
-load(":tla_tool.bzl", "JDK")
 
 _PEX = Label("//toolchains/p_engines:pex_type")
 
@@ -62,7 +62,7 @@ p_pex_check_test = rule(
     attrs = MODEL_ATTRS | CLAIM_ATTRS | TEST_CASE_ATTRS | {
         "heap": attr.string(doc = "The JVM's heap, such as `512m` or `4g`.", default = "2g"),
         "max_steps": attr.int(doc = "The most steps in a schedule. A search that reaches it is incomplete.", default = 10000),
-        "_state_keys": attr.label(default = "//tools/bridges/p_pex:ComputeHash.java", allow_single_file = True),
+        "_state_keys": attr.label(default = "//tools/p/formal-p/java:ComputeHash.java", allow_single_file = True),
     },
     exec_groups = {"test": exec_group(toolchains = [JDK, P_TOOL])},
     test = True,

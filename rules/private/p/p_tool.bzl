@@ -1,9 +1,9 @@
 """Runs `formal-p` on a compiled model."""
 
+load("//rules/private/common:claims.bzl", "check_test")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
 load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")  # buildifier: disable=bzl-visibility
-load(":claims.bzl", "check_test")
 load(":p_library.bzl", "MODEL_ATTRS", "MODEL_TOOLCHAINS", "compile_model")
-load(":paths.bzl", "runfile_path", "shown_label")
 
 P_TOOL = Label("//toolchains:p_tools_type")
 
@@ -13,7 +13,7 @@ TOOLCHAINS = MODEL_TOOLCHAINS + [P_TOOL]
 RUN_TOOLCHAINS = [DOTNET, P_TOOL]
 
 RUNTIME_ATTRS = MODEL_ATTRS | {
-    "_checker": attr.label(default = "//tools/bridges/p_checker", providers = [CsharpProgramInfo], cfg = "exec"),
+    "_checker": attr.label(default = "//tools/p/formal-p/csharp:p_checker", providers = [CsharpProgramInfo], cfg = "exec"),
 }
 
 def runtime(ctx, toolchains):

@@ -1,11 +1,11 @@
 """The test that proves a P model's invariants with PVerifier, which runs UCLID5."""
 
-load(":claims.bzl", "CLAIM_ATTRS", "check_test")
-load(":expect.bzl", "check_expect")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/tla:tla_tool.bzl", "JDK")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
 load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS")
-load(":paths.bzl", "runfile_path", "shown_label")
-load(":tla_tool.bzl", "JDK")
 
 _NAMED_EXPECTATIONS = ["invariant"]
 

@@ -1,11 +1,11 @@
 """Macros that choose the rule for a source set, and give a binding its test."""
 
-load(":claims.bzl", "CLAIM_ATTRS")
-load(":dafny_library.bzl", "dafny_library")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/dafny:dafny_library.bzl", "dafny_library")
+load("//rules/private/p:p_library.bzl", "p_library")
+load("//rules/private/tla:pluscal_update.bzl", "pluscal_update")
 load(":library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding")
 load(":links.bzl", "dafny_binding_test", "p_binding_test", "tla_binding_test")
-load(":p_library.bzl", "p_library")
-load(":pluscal_update.bzl", "pluscal_update")
 load(":source_set.bzl", "csharp_source_set", "parsed_source_set")
 load(":tla_binding.bzl", _tla_binding = "tla_binding")
 

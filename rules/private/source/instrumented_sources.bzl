@@ -1,7 +1,7 @@
 """Copies of a binding's sources that record its `capture` entries."""
 
-load(":binding_providers.bzl", "SourceSetInfo", "TlaBindingInfo")
-load(":paths.bzl", "shown_path")
+load("//rules/private/common:binding_providers.bzl", "SourceSetInfo", "TlaBindingInfo")
+load("//rules/private/common:paths.bzl", "shown_path")
 load(":source_copies.bzl", "declare_copies", "write_copies")
 load(":source_set.bzl", "SOURCE_TOOL")
 

@@ -1,11 +1,11 @@
 """Binds a model in Dafny or P to source code. Its libraries have already listed what each file declares."""
 
-load(":binding_providers.bzl", "BindingInfo")
-load(":claims.bzl", "FormalSubjectInfo")
-load(":dafny_providers.bzl", "DafnyInfo")
+load("//rules/private/common:binding_providers.bzl", "BindingInfo")
+load("//rules/private/common:claims.bzl", "FormalSubjectInfo")
+load("//rules/private/common:paths.bzl", "shown_label")
+load("//rules/private/dafny:dafny_providers.bzl", "DafnyInfo")
+load("//rules/private/p:p_providers.bzl", "PInfo")
 load(":links.bzl", "BINDING_ATTRS", "resolve_links")
-load(":p_providers.bzl", "PInfo")
-load(":paths.bzl", "shown_label")
 load(":source_set.bzl", "SOURCE_TOOL")
 
 def _bind(ctx, language, extension, libraries):

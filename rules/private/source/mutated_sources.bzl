@@ -1,7 +1,7 @@
 """Copies of a source set with declared defects."""
 
-load(":binding_providers.bzl", "SourceSetInfo")
-load(":paths.bzl", "shown_label")
+load("//rules/private/common:binding_providers.bzl", "SourceSetInfo")
+load("//rules/private/common:paths.bzl", "shown_label")
 load(":source_copies.bzl", "declare_copies", "write_copies")
 load(":source_set.bzl", "SOURCE_TOOL", "index_sources")
 

@@ -1,8 +1,8 @@
 """Declares edited copies of source files, and the action that writes them."""
 
-load(":paths.bzl", "shown_path")
+load("//rules/private/common:paths.bzl", "shown_path")
+load("//rules/private/tla:tla_tool.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
-load(":tla_tool.bzl", "write_request")
 
 def declare_copies(ctx, sets):
     """Declares a copy of each file, in a directory named after the target.

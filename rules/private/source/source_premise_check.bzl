@@ -1,12 +1,12 @@
 """Checks premises on a binding's sources. An action judges them, and the test asserts the outcome."""
 
-load(":binding_providers.bzl", "BindingInfo", "SourceSetInfo")
-load(":claims.bzl", "CLAIM_ATTRS", "check_test")
-load(":expect.bzl", "check_expect")
-load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/tla:tla_library.bzl", "input_file")
+load("//rules/private/tla:tla_tool.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
-load(":tla_library.bzl", "input_file")
-load(":tla_tool.bzl", "write_request")
 
 def _premises(ctx):
     premises = json.decode(ctx.attr.premises)

@@ -1,9 +1,9 @@
 """The programs that `formal links` and `formal symbols` run to read plain files."""
 
+load("//rules/private/common:paths.bzl", "runfile_path")
+load("//rules/private/tla:tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")
 load("//toolchains/private:csharp.bzl", "DOTNET")  # buildifier: disable=bzl-visibility
-load(":paths.bzl", "runfile_path")
 load(":source_set.bzl", "ROSLYN_ATTRS", "SOURCE_TOOL", "roslyn")
-load(":tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")
 
 def _reader(ctx, request, files):
     runfiles = ctx.runfiles(transitive_files = files)

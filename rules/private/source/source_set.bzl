@@ -1,17 +1,17 @@
 """Indexes source files. C# has a rule of its own, so that only its users fetch .NET."""
 
+load("//rules/private/common:binding_providers.bzl", "SourceSetInfo")
+load("//rules/private/common:paths.bzl", "shown_path")
+load("//rules/private/tla:tla_tool.bzl", "write_request")
 load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")  # buildifier: disable=bzl-visibility
-load(":binding_providers.bzl", "SourceSetInfo")
-load(":paths.bzl", "shown_path")
-load(":tla_tool.bzl", "write_request")
 
 SOURCE_TOOL = Label("//toolchains:source_tools_type")
 
 ROSLYN_ATTRS = {
-    "_indexer": attr.label(default = "//tools/bridges/roslyn:indexer", cfg = "exec", providers = [CsharpProgramInfo]),
+    "_indexer": attr.label(default = "//tools/source/formal-source/csharp:indexer", cfg = "exec", providers = [CsharpProgramInfo]),
     # What a workload calls to record a trace.
     "_recorders": attr.label_list(
-        default = ["//recorders:csharp_recorder", "//tools/bridges/roslyn:TlaLinkRuntime.cs"],
+        default = ["//recorders:csharp_recorder", "//tools/source/formal-source/csharp:TlaLinkRuntime.cs"],
         allow_files = True,
     ),
 }
@@ -147,8 +147,8 @@ csharp_source_set = rule(
     attrs = _ATTRS | ROSLYN_ATTRS | {
         "defines": attr.string_list(doc = "Preprocessor symbols."),
         "references": attr.label_list(doc = "Assemblies and other `source_set`s that the C# uses.", allow_files = True),
-        "_instrumenter": attr.label(default = "//tools/bridges/roslyn_instrument", cfg = "exec", providers = [CsharpProgramInfo]),
-        "_premise_reader": attr.label(default = "//tools/bridges/roslyn_premises", cfg = "exec", providers = [CsharpProgramInfo]),
+        "_instrumenter": attr.label(default = "//tools/source/source-instrument/csharp:roslyn_instrument", cfg = "exec", providers = [CsharpProgramInfo]),
+        "_premise_reader": attr.label(default = "//tools/source/source-premises/csharp:roslyn_premises", cfg = "exec", providers = [CsharpProgramInfo]),
     },
     provides = [SourceSetInfo],
     toolchains = [DOTNET, SOURCE_TOOL],

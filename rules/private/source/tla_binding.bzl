@@ -1,12 +1,12 @@
 """Binds a TLA+ model to source code."""
 
-load(":binding_providers.bzl", "BindingInfo", "TlaBindingInfo")
+load("//rules/private/common:binding_providers.bzl", "BindingInfo", "TlaBindingInfo")
+load("//rules/private/common:providers.bzl", "TlaInfo")
+load("//rules/private/tla:tla_library.bzl", "input_file")
+load("//rules/private/tla:tla_model.bzl", "libraries_of")
+load("//rules/private/tla:tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS", "TOOLCHAINS", "pluscal_options", "run_action")
 load(":links.bzl", "BINDING_ATTRS", "resolve_links")
-load(":providers.bzl", "TlaInfo")
 load(":source_set.bzl", "SOURCE_TOOL")
-load(":tla_library.bzl", "input_file")
-load(":tla_model.bzl", "libraries_of")
-load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS", "TOOLCHAINS", "pluscal_options", "run_action")
 
 def _outline(ctx, deps):
     model = ctx.actions.declare_file(ctx.label.name + ".model.json")

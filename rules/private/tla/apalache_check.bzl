@@ -1,11 +1,12 @@
 """The test that runs Apalache."""
 
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+
 # buildifier: disable=bzl-visibility
 load("//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":claims.bzl", "CLAIM_ATTRS", "check_test")
-load(":expect.bzl", "check_expect")
-load(":paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "FROM_CONFIG", "MODEL_ATTRS")
 load(":tla_macros.bzl", "model_target")
 load(":tla_model.bzl", "heap_megabytes", "libraries_of", "prepare_model")

@@ -4,7 +4,7 @@ load(":tla_tool.bzl", "JDK")
 
 # For every rule that calls `apalache_runtime`.
 APALACHE_RUNTIME_ATTRS = {
-    "_apalache_launcher": attr.label(default = "//tools/bridges/apalache:launcher", allow_single_file = True, cfg = "exec"),
+    "_apalache_launcher": attr.label(default = "//tools/tla/apalache/java:launcher", allow_single_file = True, cfg = "exec"),
 }
 
 def apalache_runtime(ctx, toolchains, jar):
@@ -30,7 +30,7 @@ apalache_launcher = rule(
     implementation = _apalache_launcher_impl,
     attrs = {
         "srcs": attr.label_list(allow_files = [".java"]),
-        "_builder": attr.label(default = "//tools/bridges/tlc:BuildBridge.java", allow_single_file = True),
+        "_builder": attr.label(default = "//tools/tla/tlc/java:BuildBridge.java", allow_single_file = True),
     },
     toolchains = [JDK],
 )

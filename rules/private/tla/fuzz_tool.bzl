@@ -1,7 +1,7 @@
 """What the fuzzer's rules have in common, and the program behind `formal fuzz`."""
 
+load("//rules/private/common:paths.bzl", "runfile_path")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":paths.bzl", "runfile_path")
 load(":tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")
 
 _APALACHE = Label("//toolchains:apalache_type")

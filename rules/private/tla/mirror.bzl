@@ -1,9 +1,10 @@
 """The mirror, which a client starts with no arguments and no environment."""
 
+load("//rules/private/common:paths.bzl", "runfile_path")
+
 # buildifier: disable=bzl-visibility
 load("//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar_if_present")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":paths.bzl", "runfile_path")
 load(":tla_tool.bzl", "JDK", "TLC", "runtime_files")
 load(":tla_traces.bzl", "REPLAY_TOOL")
 

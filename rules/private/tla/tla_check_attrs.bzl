@@ -1,7 +1,7 @@
 """The attributes of `tla_check` and `tla_simulate`."""
 
-load(":claims.bzl", "CLAIM_ATTRS")
-load(":providers.bzl", "TlaInfo")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS")
 
 # The default of an attribute that can replace a part of the cfg. An empty value removes that part.

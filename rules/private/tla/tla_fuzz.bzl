@@ -1,9 +1,9 @@
 """The test that compares the checkers on generated cases."""
 
-load(":claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
-load(":expect.bzl", "check_expect")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":fuzz_tool.bzl", "FUZZ_ATTRS", "FUZZ_TOOL", "FUZZ_TOOLCHAINS", "apalache_files", "apalache_runfiles", "weights_of")
-load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":tla_model.bzl", "require_positive")
 load(":tla_operator_library.bzl", "TlaOperatorsInfo")
 load(":tla_tool.bzl", "TEST_PLATFORM", "TOOLCHAINS")

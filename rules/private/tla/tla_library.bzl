@@ -1,7 +1,7 @@
 """Libraries of TLA+ modules."""
 
-load(":paths.bzl", "runfile_path", "shown_path")
-load(":providers.bzl", "TlaInfo")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_path")
+load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS", "TOOLCHAINS", "pluscal_options", "run_action")
 
 def input_file(file):

@@ -1,7 +1,7 @@
 """What every rule that runs TLC on a module and a cfg has in common."""
 
-load(":paths.bzl", "runfile_path")
-load(":providers.bzl", "TlaInfo")
+load("//rules/private/common:paths.bzl", "runfile_path")
+load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
 load(":tla_library.bzl", "input_file")
 load(":tla_tool.bzl", "pluscal_options", "run_action")

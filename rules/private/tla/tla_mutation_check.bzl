@@ -1,8 +1,8 @@
 """The test that searches each mutant of a model."""
 
-load(":claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
-load(":expect.bzl", "check_expect")
-load(":paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
 load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
 load(":tla_tool.bzl", "JDK", "TEST_PLATFORM", "TLC", "TOOLCHAINS")

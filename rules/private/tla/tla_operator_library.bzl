@@ -1,8 +1,8 @@
 """Users' operators, typed and cut down for the fuzzer."""
 
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_path")
+load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":fuzz_tool.bzl", "FUZZ_ATTRS", "FUZZ_TOOL", "FUZZ_TOOLCHAINS", "apalache_files", "weights_of")
-load(":paths.bzl", "runfile_path", "shown_path")
-load(":providers.bzl", "TlaInfo")
 load(":tla_tool.bzl", "run_action")
 
 TlaOperatorsInfo = provider(

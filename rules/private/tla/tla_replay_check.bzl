@@ -1,8 +1,8 @@
 """The test that drives a program through traces."""
 
-load(":claims.bzl", "CLAIM_ATTRS", "check_test")
-load(":expect.bzl", "check_expect")
-load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":tla_model.bzl", "require_positive")
 load(":tla_tool.bzl", "TEST_PLATFORM", "TOOL")
 load(":tla_traces.bzl", "REPLAY_TOOL")

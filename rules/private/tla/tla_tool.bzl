@@ -1,8 +1,8 @@
 """Runs one of our Rust tools on a TLC. Each use hands it one request, as JSON."""
 
 load("@rules_formal_toolchains//:versions.bzl", "BAZEL_MAJOR")
-load(":paths.bzl", "runfile_path", "shown_label")
-load(":providers.bzl", "TlcInfo")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:providers.bzl", "TlcInfo")
 
 JDK = Label("//toolchains:jdk_type")
 TLC = Label("//toolchains:tlc_type")

@@ -1,9 +1,9 @@
 """The attributes of `tla_trace_check`."""
 
-load(":binding_providers.bzl", "TlaBindingInfo")
-load(":claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/common:binding_providers.bzl", "TlaBindingInfo")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/common:trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
-load(":trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS")
 
 _READING = {
     "fields": attr.string_dict(doc = "Where events have `action`, `actor`, `timestamp` and so on: `{\"actor\": \"event.node\"}`."),

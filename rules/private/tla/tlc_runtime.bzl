@@ -1,10 +1,16 @@
 """Prepares a TLC jar, once for all the targets that use it."""
 
-load(":providers.bzl", "TlcInfo")
+load("//rules/private/common:providers.bzl", "TlcInfo")
 load(":tla_tool.bzl", "JDK", "TOOL", "runtime_files", "write_request")
 
 # Each is a jar of its own, built only on demand, so that a change to one re-runs no check of another family.
-_EXTENSIONS = ["fuzz", "links", "mutation", "replay", "trace"]
+_EXTENSIONS = {
+    "fuzz": "//tools/tla/formal-fuzz/java:sources",
+    "links": "//tools/source/formal-source/java:sources",
+    "mutation": "//tools/tla/tla-mutation/java:sources",
+    "replay": "//tools/tla/formal-replay/java:sources",
+    "trace": "//tools/tla/formal-trace/java:sources",
+}
 
 def _extension(ctx, name, bridge):
     jdk, sources = ctx.toolchains[JDK], getattr(ctx.files, "_" + name)
@@ -52,10 +58,10 @@ _tlc_runtime = rule(
     implementation = _tlc_runtime_impl,
     attrs = {
         "jar": attr.label(allow_single_file = True, mandatory = True),
-        "_builder": attr.label(default = "//tools/bridges/tlc:BuildBridge.java", allow_single_file = True),
-        "_class_list": attr.label(default = "//tools/bridges/tlc:startup.classlist", allow_single_file = True),
-        "_sources": attr.label(default = "//tools/bridges/tlc:sources"),
-    } | {"_" + name: attr.label(default = "//tools/bridges/tlc_{}:sources".format(name)) for name in _EXTENSIONS},
+        "_builder": attr.label(default = "//tools/tla/tlc/java:BuildBridge.java", allow_single_file = True),
+        "_class_list": attr.label(default = "//tools/tla/tlc/java:startup.classlist", allow_single_file = True),
+        "_sources": attr.label(default = "//tools/tla/tlc/java:sources"),
+    } | {"_" + name: attr.label(default = sources) for name, sources in _EXTENSIONS.items()},
     toolchains = [JDK, TOOL],
 )
 

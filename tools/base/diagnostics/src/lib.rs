@@ -1,5 +1,7 @@
 //! Messages for people, tied to a place in the workspace when one is known.
 
+pub mod text;
+
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

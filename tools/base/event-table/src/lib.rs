@@ -2,9 +2,9 @@
 //!
 //! It is the input of trace checks, so it holds only what can change their results.
 
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::result::fingerprint::Part;
+use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
+use verdicts::fingerprint::Part;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EventTable {

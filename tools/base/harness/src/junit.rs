@@ -1,6 +1,6 @@
 //! `test.xml`, with a case for each property.
 
-use crate::result::{CheckResult, Status, Verdict};
+use verdicts::result::{CheckResult, Status, Verdict};
 
 fn escaped(text: &str) -> String {
     let mut xml = String::with_capacity(text.len());

@@ -1,15 +1,16 @@
 //! Everything that a check leaves behind: its log, `result.json`, `test.xml`, and its trace as ITF and HTML.
 
-use crate::bazel_test::BazelTest;
-use crate::result::{CheckResult, Verdict};
-use crate::trace::{Graph, ItfWriter, Lanes, Step, Trace};
+use crate::junit;
 use crate::trace_log::TraceLog;
 use crate::trace_page::PageWriter;
-use crate::{files, junit};
 use anyhow::{Context, Result};
+use model_values::trace::{Graph, ItfWriter, Lanes, Step, Trace};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use system::bazel_test::BazelTest;
+use system::files;
+use verdicts::result::{CheckResult, Verdict};
 
 pub const RESULT_FILE: &str = "result.json";
 pub const COUNTEREXAMPLE_FILE: &str = "counterexample.itf.json";

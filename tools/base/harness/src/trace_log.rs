@@ -1,8 +1,8 @@
 //! A behaviour as text for a test's log: each step's action, and only what it changed.
 
-use crate::text::{counted, shortened};
-use crate::trace::{Lasso, State, Step};
-use crate::value::Value;
+use diagnostics::text::{counted, shortened};
+use model_values::trace::{Lasso, State, Step};
+use model_values::value::Value;
 use std::fmt::Write;
 
 /// The end of a long trace matters most, and Bazel hides a log of over 1 MiB.

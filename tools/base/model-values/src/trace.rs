@@ -62,7 +62,7 @@ pub struct Graph<'a> {
 }
 
 /// Serializes a state as an object from variable to value.
-pub(crate) struct StateJson<'a>(pub &'a State, pub ModelValues);
+pub struct StateJson<'a>(pub &'a State, pub ModelValues);
 
 impl Serialize for StateJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -71,7 +71,7 @@ impl Serialize for StateJson<'_> {
 }
 
 /// Writes an ITF file one state at a time.
-pub(crate) struct ItfWriter<W> {
+pub struct ItfWriter<W> {
     out: W,
     states: usize,
 }

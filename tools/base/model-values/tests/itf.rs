@@ -1,6 +1,6 @@
-use formal_core::itf::{ItfReader, MAX_DEPTH, MAX_STATE_BYTES, Scanner};
-use formal_core::trace::State;
-use formal_core::value::{Itf, ModelValues, Value, Value::*};
+use model_values::itf::{ItfReader, MAX_DEPTH, MAX_STATE_BYTES, Scanner};
+use model_values::trace::State;
+use model_values::value::{Itf, ModelValues, Value, Value::*};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::io::Read;
@@ -11,7 +11,7 @@ fn states(text: impl AsRef<[u8]>) -> Result<Vec<State>, String> {
     std::fs::write(file.path(), &text).unwrap();
     let [from_memory, from_file] = [ItfReader::over(text.as_ref(), "t"), ItfReader::open(file.path(), "t")]
         .map(|reader| reader?.map(|state| Ok(state?.values)).collect::<Result<Vec<_>, _>>())
-        .map(|states: Result<_, formal_core::diagnostic::Diagnostic>| states.map_err(|error| error.to_string()));
+        .map(|states: Result<_, diagnostics::Diagnostic>| states.map_err(|error| error.to_string()));
     assert_eq!(from_memory.as_ref().ok(), from_file.as_ref().ok());
     from_file
 }

@@ -1,7 +1,7 @@
 //! Reading and writing files, with errors that name them.
 
-use crate::diagnostic::{Diagnostic, Location};
 use anyhow::{Context, Result};
+use diagnostics::{Diagnostic, Location};
 use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};

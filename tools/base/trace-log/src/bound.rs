@@ -6,11 +6,11 @@ use crate::header::{self, Header};
 use crate::lines::Lines;
 use crate::{Options, Source, Unpacked, json};
 use anyhow::{Result, bail};
+use diagnostics::{Diagnostic, Location};
 use events::Events;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files;
-use formal_core::itf::Scanner;
-use formal_core::value::Value;
+use model_values::itf::Scanner;
+use model_values::value::Value;
+use system::files;
 
 const TLALINK_VERSION: i64 = 4;
 

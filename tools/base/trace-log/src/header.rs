@@ -2,9 +2,9 @@
 
 use crate::json;
 use crate::lines::Lines;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::did_you_mean;
-use formal_core::value::Value;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Location};
+use model_values::value::Value;
 
 const VERSION: i64 = 1;
 const KEYS: [&str; 5] = ["version", "constants", "init", "has_end", "binding_id"];

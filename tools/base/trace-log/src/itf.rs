@@ -3,10 +3,10 @@
 use crate::packed::{Kind, Observation, Shape};
 use crate::{Header, Options, Source, Unpacked};
 use anyhow::{Result, bail};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::itf::ItfReader;
-use formal_core::trace::State;
-use formal_core::value::Value;
+use diagnostics::{Diagnostic, Location};
+use model_values::itf::ItfReader;
+use model_values::trace::State;
+use model_values::value::Value;
 use std::collections::BTreeMap;
 
 /// What Quint and Apalache add to a model's own variables.

@@ -1,8 +1,8 @@
 //! Any JSON, as a value. What TLA+ has no value for, a fraction or `null`, is kept as unserializable text.
 
-use formal_core::itf::{Error, Scanner};
-use formal_core::text::shortened;
-use formal_core::value::Value;
+use diagnostics::text::shortened;
+use model_values::itf::{Error, Scanner};
+use model_values::value::Value;
 
 const ITF_TAGS: [&str; 5] = ["#bigint", "#tup", "#set", "#map", "#unserializable"];
 

@@ -14,9 +14,9 @@ mod trace;
 
 use anyhow::Result;
 use event_table::EventTable;
-use formal_core::itf::Scanner;
-use formal_core::value::Value;
 use lines::{LineFilter, Lines};
+use model_values::itf::Scanner;
+use model_values::value::Value;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::File;

@@ -2,9 +2,9 @@
 
 use crate::{Source, header, json};
 use anyhow::{Context, Result};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::itf::{MAX_STATE_BYTES, Scanner};
-use formal_core::value::Value;
+use diagnostics::{Diagnostic, Location};
+use model_values::itf::{MAX_STATE_BYTES, Scanner};
+use model_values::value::Value;
 use regex_lite::Regex;
 use serde::Deserialize;
 use std::collections::BTreeMap;

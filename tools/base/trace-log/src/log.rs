@@ -6,8 +6,8 @@ use crate::order::Order;
 use crate::packed::{Kind, Observation, Shape};
 use crate::{Options, Source, Unpacked, json, placing};
 use anyhow::{Result, bail};
-use formal_core::text::did_you_mean;
-use formal_core::value::Value;
+use diagnostics::text::did_you_mean;
+use model_values::value::Value;
 use std::collections::BTreeSet;
 
 const MAX_IGNORED_NAMED: usize = 20;

@@ -6,7 +6,7 @@
 
 use crate::json;
 use anyhow::{Context, Result, ensure};
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;

@@ -4,7 +4,7 @@ use crate::log::{Field, Layout};
 use crate::order::Order;
 use crate::trace::NONE;
 use crate::{Unpacked, json};
-use formal_core::value::Value;
+use model_values::value::Value;
 
 /// Times are kept in units this much smaller than the log's own.
 const TIME_SCALE: i128 = 1_000_000_000;

@@ -2,17 +2,18 @@
 
 use crate::{Format, Options, Source};
 use anyhow::{Context, Result, bail};
-use formal_core::bazel_test::{self, BazelTest};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::process::Ending;
-use formal_core::runfiles::Runfiles;
-use formal_core::text::counted;
-use formal_core::{files, program};
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use system::bazel_test::{self, BazelTest};
+use system::files;
+use system::process::Ending;
+use system::program;
+use system::runfiles::Runfiles;
 
 /// Where the traces of a run that failed are kept, among the test's outputs.
 const KEPT: &str = "traces";

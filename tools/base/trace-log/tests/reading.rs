@@ -1,7 +1,7 @@
 //! What the readers accept, and what they say of the rest.
 
+use diagnostics::Location;
 use event_table::{Classification, EventTable, Point, State, Step};
-use formal_core::diagnostic::Location;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use trace_log::lines::LineFilter;

@@ -2,14 +2,14 @@
 //!
 //! One build action writes them. The test copies them into its result, and `formal status` builds them again.
 
-use crate::files;
-use crate::runfiles::Runfiles;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+use system::files;
+use system::runfiles::Runfiles;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

@@ -1,9 +1,7 @@
 //! `result.json`: one schema for every checker. docs/results.md describes it for users.
 
-pub mod fingerprint;
-
-use crate::diagnostic::Diagnostic;
-use fingerprint::Fingerprint;
+use crate::fingerprint::Fingerprint;
+use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;

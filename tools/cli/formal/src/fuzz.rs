@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, bail};
 use bazel_client::Bazel;
-use formal_core::files;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use system::files;
 
 const FUZZER: &str = "@rules_formal//rules/lib/fuzz:fuzzer";
 const GROUP: &str = "fuzz_campaign";

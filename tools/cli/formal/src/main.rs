@@ -9,7 +9,6 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
-use formal_core::diagnostic;
 use serde::Serialize;
 
 /// The exit code for "could not tell", as in every check.
@@ -33,9 +32,9 @@ enum Command {
     #[command(subcommand)]
     Toolchain(formal_toolchain::Command),
     #[command(flatten)]
-    Source(formal_links::Command),
+    Source(link_commands::Command),
     #[command(flatten)]
-    Evidence(formal_report::Command),
+    Evidence(reports::Command),
     /// Run long campaigns that compare the checkers on generated cases.
     #[command(subcommand)]
     Fuzz(fuzz::Command),
@@ -45,7 +44,7 @@ enum Command {
 
 fn main() -> ExitCode {
     run(Cli::parse()).unwrap_or_else(|error| {
-        for diagnostic in diagnostic::from_error(error) {
+        for diagnostic in diagnostics::from_error(error) {
             // If this fails too, there is nowhere left to say so.
             let _ = writeln!(io::stderr(), "{diagnostic}");
         }
@@ -69,8 +68,8 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
         }
         Command::Fuzz(command) => fuzz::run(command, is_json(format)?),
         Command::Toolchain(command) => formal_toolchain::run(command, is_json(format)?),
-        Command::Source(command) => formal_links::run(command, format),
-        Command::Evidence(command) => formal_report::run(command, format),
+        Command::Source(command) => link_commands::run(command, format),
+        Command::Evidence(command) => reports::run(command, format),
     }
 }
 

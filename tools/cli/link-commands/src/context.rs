@@ -1,7 +1,7 @@
 //! The locks, branches, loops and handlers around a piece of code.
 
-use formal_core::diagnostic::Location;
-use formal_core::text::shortened;
+use diagnostics::Location;
+use diagnostics::text::shortened;
 use serde::Serialize;
 use source_index::tree::Usage;
 use source_index::{Role, Syntax, tokens};

@@ -3,7 +3,7 @@
 use crate::output::{Format, exit_code, verdict_text, word};
 use crate::project::Target;
 use anyhow::Result;
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use link_table::{Endpoint, Link, LinkTable, Verdict};
 use serde_json::json;
 use source_index::Sources;

@@ -2,8 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use bazel_client::Bazel;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
+use diagnostics::Diagnostic;
 use link_resolver::model::{Model, ModelLanguage};
 use link_resolver::request::{InputFile, PlainFiles, Request, Settings, read_model};
 use link_resolver::{Binding, repair, tla};
@@ -12,6 +11,7 @@ use source_index::{SourceSet, Sources};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{Command, Stdio};
+use system::files;
 
 #[derive(clap::Args)]
 pub struct Target {

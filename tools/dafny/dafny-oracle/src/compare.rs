@@ -6,7 +6,7 @@ use crate::shrink::shrink;
 use crate::signature::Signature;
 use crate::term::Term;
 use anyhow::{Context, Result, bail};
-use formal_core::text::{counted, grouped, shortened};
+use diagnostics::text::{counted, grouped, shortened};
 use std::collections::HashSet;
 
 /// How many draws each sample may take before the generator gives up.

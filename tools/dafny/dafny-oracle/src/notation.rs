@@ -3,9 +3,9 @@
 use crate::signature::{Field, Shape, Signature};
 use crate::term::Term;
 use anyhow::{Context, Result, anyhow, bail};
-use formal_core::itf::Scanner;
-use formal_core::text::{did_you_mean, shortened};
-use formal_core::value::Value;
+use diagnostics::text::{did_you_mean, shortened};
+use model_values::itf::Scanner;
+use model_values::value::Value;
 use serde_json::json;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

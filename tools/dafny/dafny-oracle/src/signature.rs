@@ -1,4 +1,4 @@
-//! A function's parameters and results, as tools/bridges/dafny describes them.
+//! A function's parameters and results, as tools/dafny/dafny/csharp describes them.
 
 use crate::term::Term;
 use serde::{Deserialize, Deserializer};

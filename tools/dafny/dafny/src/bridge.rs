@@ -1,16 +1,16 @@
-//! Runs tools/bridges/dafny in a fresh directory that holds only declared files.
+//! Runs tools/dafny/dafny/csharp in a fresh directory that holds only declared files.
 
 use crate::record::Record;
 use anyhow::{Context, Result, bail};
-use formal_core::files;
-use formal_core::peer::{Fault, Peer};
-use formal_core::process::{self, Ending};
-use formal_core::text::{counted, shortened};
+use diagnostics::text::{counted, shortened};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, Instant};
+use system::files;
+use system::peer::{Fault, Peer};
+use system::process::{self, Ending};
 use tempfile::TempDir;
 
 /// Dafny's files are apart from the bridge's own, which a file of the user's could otherwise replace.

@@ -1,6 +1,6 @@
 //! Just enough of Dafny's lexical rules to drop comments, and to find includes and modules.
 
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {

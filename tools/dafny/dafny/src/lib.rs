@@ -1,4 +1,4 @@
-//! Prepares Dafny's input, runs it through tools/bridges/dafny, and judges its output by pure functions.
+//! Prepares Dafny's input, runs it through tools/dafny/dafny/csharp, and judges its output by pure functions.
 
 pub mod bridge;
 mod includes;

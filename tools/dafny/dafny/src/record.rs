@@ -1,8 +1,8 @@
-//! What tools/bridges/dafny prints: one record a line. Its places are in the code, not in the user's files.
+//! What tools/dafny/dafny/csharp prints: one record a line. Its places are in the code, not in the user's files.
 
 use crate::sources::Sources;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
+use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]

@@ -3,12 +3,12 @@
 use crate::includes::{self, Name, Needs};
 use crate::lexer;
 use anyhow::{Result, ensure};
-use formal_core::diagnostic::{Diagnostic, Diagnostics, Location};
-use formal_core::files;
-use formal_core::result::fingerprint::Part;
+use diagnostics::{Diagnostic, Diagnostics, Location};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use system::files;
+use verdicts::fingerprint::Part;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

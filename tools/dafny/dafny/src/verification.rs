@@ -3,9 +3,9 @@
 use crate::record::{Finding, Message, Outcome, Proof, Record};
 use crate::sources::Unit;
 use anyhow::{Context, Result, bail, ensure};
-use formal_core::files;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use system::files;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

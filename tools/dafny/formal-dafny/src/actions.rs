@@ -5,14 +5,14 @@ use dafny::bridge::{Job, Runtime, Scratch};
 use dafny::record::{Outcome, Record};
 use dafny::sources::{Sources, Unit, Written};
 use dafny::verification::Verification;
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
-use formal_core::files;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Diagnostics};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs, slice};
+use system::files;
 
 /// The file that holds an oracle's entry point.
 const ORACLE_ROOT: &str = "oracle entry.generated.dfy";

@@ -4,14 +4,15 @@ use anyhow::Result;
 use dafny::judge::Evidence;
 use dafny::sources::Sources;
 use dafny::verification::Verification;
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Tool, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::{files, report};
+use diagnostics::Diagnostic;
+use harness::report;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::env;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Tool, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {

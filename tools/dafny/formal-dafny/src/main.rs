@@ -6,12 +6,12 @@ mod oracle_check;
 mod peers;
 
 use anyhow::{Context, Result};
-use formal_core::result::fingerprint;
-use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, files};
 use serde::Deserialize;
 use std::env;
 use std::process::ExitCode;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::fingerprint;
 
 /// Names the request of a test, whose arguments are the user's.
 const REQUEST_VARIABLE: &str = "FORMAL_REQUEST";
@@ -47,7 +47,7 @@ fn run() -> Result<u8> {
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         2
     }))
 }

@@ -6,16 +6,17 @@ use anyhow::{Context, Result, bail, ensure};
 use dafny_oracle::compare::{Answer, Comparison, Mismatch, Plan, Tally};
 use dafny_oracle::notation::{Notation, parse_json};
 use dafny_oracle::signature::{Range, Signature};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{Diagnostic, Severity};
-use formal_core::result::{CheckResult, Fields, Property, PropertyResult, Status, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::{counted, did_you_mean, shortened};
-use formal_core::{files, report};
+use diagnostics::text::{counted, did_you_mean, shortened};
+use diagnostics::{Diagnostic, Severity};
+use harness::report;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::env;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Fields, Property, PropertyResult, Status, Verdict};
 
 const SHOWN_CHARACTERS: usize = 2000;
 

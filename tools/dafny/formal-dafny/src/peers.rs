@@ -5,17 +5,17 @@ use dafny_oracle::compare::{Answer, Sides};
 use dafny_oracle::notation::{Notation, parse_json};
 use dafny_oracle::signature::Signature;
 use dafny_oracle::term::Term;
-use formal_core::bazel_test::BazelTest;
-use formal_core::peer::{Fault, Peer};
-use formal_core::process::Ending;
-use formal_core::runfiles::Runfiles;
-use formal_core::text::{counted, shortened};
-use formal_core::value::Value;
+use diagnostics::text::{counted, shortened};
+use model_values::value::Value;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::process::Command;
 use std::time::{Duration, Instant};
+use system::bazel_test::BazelTest;
+use system::peer::{Fault, Peer};
+use system::process::Ending;
+use system::runfiles::Runfiles;
 
 /// Beyond the time for one answer, the first has this long for its runtime to start.
 const START_UP: Duration = Duration::from_secs(20);
@@ -57,7 +57,7 @@ impl Program {
             command.env("PYTHONPATH", words[0].with_file_name(""));
             command.envs(["PYTHONSAFEPATH", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"].map(|name| (name, "1")));
         }
-        formal_core::bazel_test::hide_test_from(&mut command);
+        system::bazel_test::hide_test_from(&mut command);
         command.args(words).args(&self.arguments).envs(runfiles.environment()).envs(&self.env);
         let (shown, log) = (command.get_program().to_owned(), File::create(test.outputs.join(format!("{name}.log")))?);
         let peer = Peer::start(command, Some(log)).with_context(|| format!("cannot start {}", shown.display()))?;

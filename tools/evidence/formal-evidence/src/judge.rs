@@ -2,16 +2,16 @@
 
 use crate::relation::Summary;
 use anyhow::{Result, ensure};
-use formal_core::diagnostic::{self, Diagnostic, Diagnostics};
-use formal_core::files::{self, sha256};
-use formal_core::result::fingerprint::{self, Part};
-use formal_core::text::did_you_mean;
-use formal_evidence::decision_file;
-use formal_evidence::review::{Obligation, Review, Status};
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Diagnostics};
 use link_table::{Link, LinkTable, SourceEnd, Verdict};
+use reviews::decision_file;
+use reviews::review::{Obligation, Review, Status};
 use serde::Deserialize;
 use std::fs;
 use std::path::{Path, PathBuf};
+use system::files::{self, sha256};
+use verdicts::fingerprint::{self, Part};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -59,7 +59,7 @@ pub fn build(request: Request) -> Result<()> {
                 inputs.extend(selected.iter().map(|(link, source)| link_part(link, source)));
                 links.extend(selected.iter().map(|(link, _)| (*link).into()));
             }
-            Err(error) => errors.extend(diagnostic::from_error(error)),
+            Err(error) => errors.extend(diagnostics::from_error(error)),
         }
     }
 
@@ -73,7 +73,7 @@ pub fn build(request: Request) -> Result<()> {
     match request.decisions.first().map_or(Ok(Vec::new()), |path| decision_file::read(path, shown)) {
         Ok(decisions) if errors.is_empty() => review.judge(&decisions),
         unread => {
-            errors.extend(unread.err().into_iter().flat_map(diagnostic::from_error));
+            errors.extend(unread.err().into_iter().flat_map(diagnostics::from_error));
             errors.dedup();
             (review.status, review.diagnostics) = (Status::Incomplete, errors);
         }

@@ -7,12 +7,12 @@ mod review_test;
 mod user_test;
 
 use anyhow::{Context, Result};
-use formal_core::result::fingerprint;
-use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, files};
 use serde::Deserialize;
 use std::env;
 use std::process::ExitCode;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::fingerprint;
 
 /// Names the request of a test, whose arguments are the user's.
 const REQUEST_VARIABLE: &str = "FORMAL_REQUEST";
@@ -41,7 +41,7 @@ fn run() -> Result<u8> {
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         2
     }))
 }

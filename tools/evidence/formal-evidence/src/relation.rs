@@ -1,14 +1,14 @@
 //! What a method summary adds to a review: the relation's code, and the terms on which it stands for the method.
 
 use anyhow::{Context, Result};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
-use formal_core::result::fingerprint::Part;
-use formal_evidence::review::Obligation;
+use diagnostics::Diagnostic;
 use link_table::{EndpointKind, Link, LinkKind, LinkTable, SourceEnd};
+use reviews::review::Obligation;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use system::files;
+use verdicts::fingerprint::Part;
 
 #[derive(Deserialize)]
 pub struct Summary {

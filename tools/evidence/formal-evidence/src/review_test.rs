@@ -1,14 +1,15 @@
 //! The test of a review or a summary, which passes only while that is current.
 
 use anyhow::Result;
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::{files, report};
-use formal_evidence::review::{Review, Status};
+use diagnostics::Diagnostic;
+use harness::report;
+use reviews::review::{Review, Status};
 use serde::Deserialize;
 use serde_json::json;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Property, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {

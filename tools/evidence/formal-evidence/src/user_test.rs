@@ -2,19 +2,19 @@
 
 use crate::junit::Cases;
 use anyhow::Result;
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{self, Diagnostic};
-use formal_core::process::{self, Ending};
-use formal_core::report;
-use formal_core::result::{CheckResult, Property, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::{counted, shortened};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, shortened};
+use harness::report;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::process::Command;
 use std::{env, fs};
+use system::bazel_test::BazelTest;
+use system::process::{self, Ending};
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Property, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -49,7 +49,7 @@ pub fn run(request: &Request) -> Result<u8> {
     match execute(request, &extra, &test) {
         Ok(finished) => judge(&request.test, &finished, &mut result),
         Err(error) => {
-            result.diagnostics.extend(diagnostic::from_error(error));
+            result.diagnostics.extend(diagnostics::from_error(error));
             result.conclude(Verdict::Incomplete, format!("{} could not be run.", request.test));
         }
     }

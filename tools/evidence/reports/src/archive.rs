@@ -7,7 +7,6 @@ use crate::run::{self, Run};
 use anyhow::{Context, Result, bail, ensure};
 use flate2::read::GzDecoder;
 use flate2::{Compression, GzBuilder};
-use formal_core::files;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::cell::Cell;
@@ -15,6 +14,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use system::files;
 
 const SCHEMA_VERSION: u32 = 1;
 const MANIFEST: &str = "manifest.json";

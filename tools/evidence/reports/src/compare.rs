@@ -3,11 +3,11 @@
 use crate::explanation::figures;
 use crate::render::duration;
 use crate::report::{Check, Report, Tone};
-use formal_core::result::CheckResult;
-use formal_evidence::change;
-use formal_evidence::review::Review;
+use reviews::change;
+use reviews::review::Review;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use verdicts::result::CheckResult;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Comparison {
@@ -71,10 +71,7 @@ fn paired<T>(
     earlier.keys().chain(later.keys()).collect::<BTreeSet<_>>().into_iter().map(difference).collect()
 }
 
-fn described(
-    old: &[formal_core::result::fingerprint::Part],
-    new: &[formal_core::result::fingerprint::Part],
-) -> Vec<String> {
+fn described(old: &[verdicts::fingerprint::Part], new: &[verdicts::fingerprint::Part]) -> Vec<String> {
     let changes = change::between(old, new);
     Vec::from_iter((!changes.is_empty()).then(|| change::listed(&changes)))
 }

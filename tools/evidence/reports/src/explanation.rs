@@ -1,12 +1,12 @@
 //! One result in plain English. It reads only the fields that every checker's result has.
 
 use crate::report::{Check, Report, State};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Fields, Property, Status};
-use formal_core::text::{grouped, shortened};
+use diagnostics::Diagnostic;
+use diagnostics::text::{grouped, shortened};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
+use verdicts::result::{CheckResult, Fields, Property, Status};
 
 #[derive(Serialize)]
 pub struct Explanation {

@@ -1,7 +1,7 @@
 //! The graph from claims to models and reviews, on to links, and on to code.
 
 use crate::report::{Report, Tone};
-use formal_evidence::review::Link;
+use reviews::review::Link;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub const COLUMNS: [&str; 4] = ["Claims", "Models and reviews", "Links", "Code"];

@@ -4,11 +4,11 @@ use crate::plan::Plan;
 use crate::report::{Check, State};
 use crate::run::Execution;
 use crate::sources::events::DOWNLOAD_FLAG;
-use formal_core::result::fingerprint::Fingerprint;
-use formal_core::result::{CheckResult, Verdict};
-use formal_evidence::change::{self, Change};
-use formal_evidence::review::Review;
+use reviews::change::{self, Change};
+use reviews::review::Review;
 use std::collections::BTreeMap;
+use verdicts::fingerprint::Fingerprint;
+use verdicts::result::{CheckResult, Verdict};
 
 struct Finding {
     state: State,

@@ -3,13 +3,13 @@
 use crate::sources::Delivered;
 use anyhow::{Context, Result, ensure};
 use bazel_client::{Bazel, Build, BuiltTarget, Invocation};
-use formal_core::result::fingerprint::Fingerprint;
-use formal_evidence::review::{Link, Review};
 use link_table::LinkTable;
+use reviews::review::{Link, Review};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use verdicts::fingerprint::Fingerprint;
 
 pub const GROUP: &str = "formal_plan";
 
@@ -134,5 +134,5 @@ fn causes(log: &str) -> String {
         ["INFO:", "[", "Loading:", "Analyzing:", "Computing ", "Use --", "FAILED:", "Target ", "WARNING: errors"];
     let lines =
         log.lines().filter(|line| !line.trim().is_empty() && !NOISE.iter().any(|noise| line.starts_with(noise)));
-    lines.take(40).map(|line| formal_core::text::shortened(line, 400)).collect::<Vec<_>>().join("\n")
+    lines.take(40).map(|line| diagnostics::text::shortened(line, 400)).collect::<Vec<_>>().join("\n")
 }

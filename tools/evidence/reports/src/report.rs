@@ -4,12 +4,12 @@ use crate::compare::Comparison;
 use crate::plan::Claim;
 use crate::run::Run;
 use crate::steps::{self, Step};
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::text::counted;
-use formal_evidence::change::Change;
-use formal_evidence::review::{self, Link, Review};
+use diagnostics::text::counted;
+use reviews::change::Change;
+use reviews::review::{self, Link, Review};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use verdicts::result::{CheckResult, Verdict};
 
 pub const SCHEMA_VERSION: u32 = 1;
 

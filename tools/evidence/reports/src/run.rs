@@ -3,11 +3,11 @@
 use crate::plan::Plans;
 use crate::sources::Delivered;
 use anyhow::{Context, Result, anyhow, ensure};
-use formal_core::result::{CheckResult, SCHEMA_VERSION};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
+use verdicts::result::{CheckResult, SCHEMA_VERSION};
 
 const RESULT: &str = "test.outputs/result.json";
 pub const ZIPPED_OUTPUTS: &str = "test.outputs/outputs.zip";

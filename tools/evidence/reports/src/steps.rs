@@ -2,8 +2,8 @@
 
 use crate::report::{Check, Report, State};
 use crate::sources::events::DOWNLOAD_FLAG;
-use formal_core::text::counted;
-use formal_evidence::review::Status;
+use diagnostics::text::counted;
+use reviews::review::Status;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

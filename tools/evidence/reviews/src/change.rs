@@ -1,10 +1,10 @@
 //! Names what differs between two lists of digests.
 
-use formal_core::result::fingerprint::Part;
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use verdicts::fingerprint::Part;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {

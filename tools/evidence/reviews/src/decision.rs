@@ -3,12 +3,12 @@
 //! Each names those that it follows. So "latest" depends neither on clocks nor on the order of lines, and merging two
 //! branches is keeping the lines of both.
 
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files::sha256;
-use formal_core::result::fingerprint::Part;
+use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use system::files::sha256;
+use verdicts::fingerprint::Part;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

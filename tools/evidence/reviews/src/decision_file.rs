@@ -2,9 +2,9 @@
 
 use crate::decision::{self, Decision};
 use anyhow::{Context, Result};
-use formal_core::files;
 use std::fs::{self, File, OpenOptions};
 use std::path::Path;
+use system::files;
 
 /// Errors call the file `shown`.
 pub fn read(path: &Path, shown: &str) -> Result<Vec<Decision>> {

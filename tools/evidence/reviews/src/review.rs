@@ -2,9 +2,9 @@
 
 use crate::change::{self, Change};
 use crate::decision::{self, Decision, Disposition, Origin};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::result::fingerprint::Part;
+use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
+use verdicts::fingerprint::Part;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

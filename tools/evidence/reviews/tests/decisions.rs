@@ -1,12 +1,12 @@
-use formal_core::result::fingerprint::Part;
-use formal_evidence::decision::{self, Decision, Disposition, Origin};
-use formal_evidence::review::{Obligation, Review, Status};
-use formal_evidence::{change, decision_file};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use reviews::decision::{self, Decision, Disposition, Origin};
+use reviews::review::{Obligation, Review, Status};
+use reviews::{change, decision_file};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
+use verdicts::fingerprint::Part;
 
 use Disposition::{Accepted as Yes, Rejected as No};
 use Origin::{Agent, Human};

@@ -1,11 +1,8 @@
-//! Runs tools/bridges/p_checker, and reads what it found.
+//! Runs tools/p/formal-p/csharp, and reads what it found.
 
 use anyhow::{Context, Result};
-use formal_core::process::{self, Ending};
-use formal_core::result::{CheckResult, Input, Tool};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::shortened;
-use formal_core::{files, report};
+use diagnostics::text::shortened;
+use harness::report;
 use p_model::{Datum, Model};
 use serde::Deserialize;
 use serde_json::json;
@@ -14,6 +11,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, fs};
+use system::files;
+use system::process::{self, Ending};
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Input, Tool};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 /// A crash gives its cause first, and then a stack that may be endless.

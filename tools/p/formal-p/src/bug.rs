@@ -1,9 +1,9 @@
 //! Tells what kind of bug P's words describe, and where it is.
 
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::result::Property;
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
+use diagnostics::{Diagnostic, Location};
 use p_model::{Model, declared_name};
+use verdicts::result::Property;
 
 const MAX_MESSAGE_CHARS: usize = 2000;
 

@@ -1,9 +1,9 @@
 //! Starts the JVM of an engine that is written in Java or Scala.
 
 use anyhow::Result;
-use formal_core::process;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use system::process;
 
 /// `home` is its working directory too. The caller may add flags before the main class.
 pub fn command(java: &Path, class_path: &[PathBuf], home: &Path) -> Result<Command> {

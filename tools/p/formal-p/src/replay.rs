@@ -4,16 +4,16 @@ use crate::bridge::{Finding, Runtime};
 use crate::bug::Bug;
 use crate::story::Story;
 use anyhow::{Context, Result, bail};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files;
-use formal_core::report::{self, PAGE_FILE};
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::{counted, grouped, shortened};
+use diagnostics::text::{counted, grouped, shortened};
+use diagnostics::{Diagnostic, Location};
+use harness::report::{self, PAGE_FILE};
 use serde::Deserialize;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Verdict};
 
 const EVENTS_KEPT: usize = 2000;
 

@@ -3,15 +3,15 @@
 use crate::bridge::{Finding, Snapshot};
 use crate::bug::Bug;
 use anyhow::Result;
-use formal_core::report;
-use formal_core::result::CheckResult;
-use formal_core::text::{counted, shortened};
-use formal_core::trace::{Lanes, Step};
-use formal_core::value::Value;
+use diagnostics::text::{counted, shortened};
+use harness::report;
+use model_values::trace::{Lanes, Step};
+use model_values::value::Value;
 use p_model::{Datum, Model};
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Write;
 use std::path::Path;
+use verdicts::result::CheckResult;
 
 const MAX_CHARS: usize = 300;
 const EVENTS_OF_A_MACHINE: usize = 12;

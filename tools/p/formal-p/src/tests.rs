@@ -6,10 +6,10 @@ use crate::check::outcome::Outcome;
 use crate::check::{Search, judge, selection};
 use crate::pex::output::Output;
 use crate::proof::answer::{Answer, Judge, Proof};
-use formal_core::bazel_test::Shard;
-use formal_core::process::Ending::{self, Exited, Signalled, TimedOut};
-use formal_core::result::{CheckResult, Verdict};
 use p_model::Model;
+use system::bazel_test::Shard;
+use system::process::Ending::{self, Exited, Signalled, TimedOut};
+use verdicts::result::{CheckResult, Verdict};
 
 pub fn recorded(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/recorded/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -1,7 +1,7 @@
 //! P's values, as the checker's bridge reads and writes them.
 
 use crate::Type;
-use formal_core::value::Value;
+use model_values::value::Value;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

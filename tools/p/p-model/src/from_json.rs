@@ -1,8 +1,8 @@
 //! Reads a log's JSON as a value of a P type. Nothing is narrowed, rounded or filled in.
 
 use crate::{Datum, Model, Type};
-use formal_core::text::{did_you_mean, shortened};
-use formal_core::value::Value;
+use diagnostics::text::{did_you_mean, shortened};
+use model_values::value::Value;
 
 const MAX_DEPTH: usize = 100;
 

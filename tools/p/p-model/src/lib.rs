@@ -1,11 +1,11 @@
-//! A compiled P model's declarations, types and values. tools/bridges/p_compiler writes the description.
+//! A compiled P model's declarations, types and values. tools/p/p-model/csharp writes the description.
 
 mod datum;
 mod from_json;
 
-use formal_core::diagnostic::Location;
-use formal_core::result::Input;
+use diagnostics::Location;
 use serde::Deserialize;
+use verdicts::result::Input;
 
 pub use datum::Datum;
 

@@ -28,7 +28,7 @@ fn main() -> Result<()> {
     match &Vec::from_iter(std::env::args().skip(1))[..] {
         [verb, paths @ ..] if verb == "parse" => {
             for path in paths {
-                let text = formal_core::files::read_source(path.as_ref(), path)?;
+                let text = system::files::read_source(path.as_ref(), path)?;
                 source_syntax::parse(Language::of_path(path).context("unknown language")?, path, &text)?;
             }
         }

@@ -1,13 +1,13 @@
 //! The test of a binding. The build has found the verdict, and this asserts it.
 
 use anyhow::Result;
-use formal_core::bazel_test::BazelTest;
-use formal_core::report;
-use formal_core::result::{CheckResult, Input, Property, PropertyResult, Status, Tool, Verdict};
-use formal_core::runfiles::Runfiles;
+use harness::report;
 use link_table::{LinkKind, LinkTable, Problem, ProblemKind};
 use serde::Deserialize;
 use serde_json::json;
+use system::bazel_test::BazelTest;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Input, Property, PropertyResult, Status, Tool, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {

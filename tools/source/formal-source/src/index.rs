@@ -2,14 +2,14 @@
 
 use crate::roslyn::Roslyn;
 use anyhow::Result;
-use formal_core::diagnostic::{self, Diagnostic, Location};
-use formal_core::files;
+use diagnostics::{Diagnostic, Location};
 use link_resolver::request::InputFile;
 use link_table::Language;
 use serde::Deserialize;
 use source_index::SourceSet;
 use source_syntax::Indexer;
 use std::path::PathBuf;
+use system::files;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -37,7 +37,7 @@ impl Request {
                 }
                 anyhow::Ok(())
             };
-            index().unwrap_or_else(|error| set.errors.extend(diagnostic::from_error(error)));
+            index().unwrap_or_else(|error| set.errors.extend(diagnostics::from_error(error)));
         }
         match &self.roslyn {
             _ if csharp.is_empty() => {}

@@ -7,15 +7,15 @@ mod plain;
 mod roslyn;
 
 use anyhow::{Context, Result};
-use formal_core::result::fingerprint;
-use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, files};
 use link_resolver::Binding;
 use serde::Deserialize;
 use source_index::Sources;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::fingerprint;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -67,7 +67,7 @@ fn beside(output: &Path) -> &Path {
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         2
     }))
 }

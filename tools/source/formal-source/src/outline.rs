@@ -1,12 +1,12 @@
 //! Asks SANY for the declarations and actions of a model. Its input has no comments, so editing a link skips it.
 
 use anyhow::Result;
-use formal_core::diagnostic::Diagnostics;
-use formal_core::files;
+use diagnostics::Diagnostics;
 use link_resolver::model::Action;
 use link_resolver::tla::{Declaration, Outline, Translation};
 use serde::Deserialize;
 use std::path::PathBuf;
+use system::files;
 use tlc::jvm::Jvm;
 use tlc::model::{Model, Source};
 use tlc::runtime::Runtime;
@@ -20,7 +20,7 @@ pub struct Request {
     output: PathBuf,
 }
 
-/// A line of tools/bridges/tlc_links.
+/// A line of tools/source/formal-source/java.
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 enum Event {

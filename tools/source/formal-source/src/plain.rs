@@ -3,13 +3,13 @@
 use crate::roslyn::Roslyn;
 use crate::{index, outline};
 use anyhow::{Context, Result};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
-use formal_core::runfiles::Runfiles;
+use diagnostics::Diagnostic;
 use link_resolver::request::{InputFile, PlainFiles};
 use link_resolver::tla::Outline;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
+use system::files;
+use system::runfiles::Runfiles;
 use tla_syntax::{module, pluscal};
 use tlc::jvm::Jvm;
 use tlc::model::{Source, Translation};

@@ -1,14 +1,14 @@
-//! Has tools/bridges/roslyn compile and index C#.
+//! Has tools/source/formal-source/csharp compile and index C#.
 
 use anyhow::{Context, Result, ensure};
-use formal_core::files;
-use formal_core::process::{self, Ending};
 use link_resolver::request::InputFile;
 use serde::Deserialize;
 use serde_json::json;
 use source_index::{SourceFile, SourceSet};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
+use system::files;
+use system::process::{self, Ending};
 
 #[derive(Deserialize)]
 pub struct Roslyn {

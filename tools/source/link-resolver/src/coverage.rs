@@ -1,8 +1,8 @@
 //! Finds the writes to bound fields that the model does not account for.
 
 use crate::{Binding, Paired, repair};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::text::shortened;
+use diagnostics::Diagnostic;
+use diagnostics::text::shortened;
 use link_table::{LinkKind, Problem, ProblemKind};
 use source_index::tree::Usage;
 use source_index::usage::Certainty;

@@ -2,9 +2,9 @@
 
 use crate::{Binding, Paired};
 use event_table::{EventTable, State, Step};
-use formal_core::files::sha256;
 use link_table::LinkKind;
 use link_table::annotation::Capture;
+use system::files::sha256;
 
 fn steps(link: &Paired<'_>) -> impl Iterator<Item = Step> {
     link.captures.iter().filter_map(|capture| {

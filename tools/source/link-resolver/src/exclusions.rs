@@ -2,7 +2,7 @@
 
 use crate::Binding;
 use crate::coverage::BoundFields;
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use link_table::annotation::Selector;
 use link_table::{LinkKind, Problem, ProblemKind};
 use source_index::select::{SymbolPath, is_documentation_id};

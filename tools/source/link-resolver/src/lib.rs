@@ -18,8 +18,8 @@ mod text;
 pub mod tla;
 mod verdict;
 
+use diagnostics::Diagnostic;
 use event_table::EventTable;
-use formal_core::diagnostic::Diagnostic;
 use link_table::{LinkTable, Problem};
 use model::Model;
 use request::Settings;

@@ -1,7 +1,7 @@
 //! TlaLink's older style: a comment in the C# marks the node that follows it, and the model gives only the ID.
 
 use crate::annotation;
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use link_table::annotation::Annotation;
 use source_index::select::Selection;
 use source_index::{Comment, Role, SourceFile, Sources};

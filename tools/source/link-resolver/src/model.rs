@@ -1,7 +1,7 @@
 //! The model's end of a binding, in any modelling language.
 
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::{counted, did_you_mean};
+use diagnostics::text::{counted, did_you_mean};
+use diagnostics::{Diagnostic, Location};
 use link_table::Endpoint;
 use link_table::annotation::Annotation;
 use serde::{Deserialize, Serialize};

@@ -3,12 +3,12 @@
 use crate::model::{Model, ModelFile, ModelLanguage};
 use crate::{braces, tla};
 use anyhow::{Result, bail};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
+use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use source_index::SourceSet;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use system::files;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {

@@ -2,7 +2,7 @@
 
 use crate::annotation;
 use crate::model::{LinkComment, advance};
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use link_table::Endpoint;
 use std::ops::Range;
 

@@ -2,14 +2,14 @@
 
 use crate::model::{ModelFile, ModelLanguage};
 use crate::{Binding, Paired};
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use event_table::EventTable;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files::sha256;
-use formal_core::result::fingerprint::Part;
-use formal_core::text::counted;
 use link_table::{Exclusion, Link, LinkTable, ProblemKind, SourceDigest, Verdict};
 use source_index::select::Selection;
 use std::collections::HashSet;
+use system::files::sha256;
+use verdicts::fingerprint::Part;
 
 fn link(paired: &Paired<'_>) -> Option<Link> {
     Some(Link {

@@ -1,6 +1,6 @@
 //! `<name>.links.json`: every link of a binding with both its ends, and the binding's verdict.
 //!
-//! Byte ranges are in a file's text as [`formal_core::files::read_source`] returns it: with no byte-order mark, and
+//! Byte ranges are in a file's text as [`system::files::read_source`] returns it: with no byte-order mark, and
 //! with `\n` for every line end.
 
 pub mod annotation;
@@ -9,15 +9,15 @@ mod problem;
 
 use annotation::{Capture, Selector};
 use anyhow::{Result, ensure};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::result::fingerprint::Part;
+use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
+use verdicts::fingerprint::Part;
 
-pub use formal_core::result::Verdict;
 pub use language::Language;
 pub use problem::{Problem, ProblemKind};
+pub use verdicts::result::Verdict;
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -50,7 +50,7 @@ pub struct LinkTable {
 
 impl LinkTable {
     pub fn read(path: &Path) -> Result<Self> {
-        let table: Self = formal_core::files::read_json(path)?;
+        let table: Self = system::files::read_json(path)?;
         ensure!(table.schema_version == SCHEMA_VERSION, "{} is from another version of rules_formal", path.display());
         Ok(table)
     }

@@ -1,7 +1,7 @@
 //! One indexed file.
 
 use crate::tree::{Node, Tree};
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use link_table::{Language, SourceNode};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -121,7 +121,7 @@ impl SourceFile {
 
     /// Sets `sha256`. A front end does this last.
     pub fn sealed(mut self) -> Self {
-        self.sha256 = self.root().map_or_else(|| formal_core::files::sha256(b""), crate::tokens::digest);
+        self.sha256 = self.root().map_or_else(|| system::files::sha256(b""), crate::tokens::digest);
         self
     }
 

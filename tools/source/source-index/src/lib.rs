@@ -10,10 +10,10 @@ pub mod tree;
 pub mod usage;
 
 use anyhow::{Result, ensure};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
+use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use system::files;
 
 pub use file::{Comment, Declaration, DeclarationKind, Kind, Role, SourceFile, Syntax};
 pub use sources::{Sources, Symbol};

@@ -46,7 +46,7 @@ pub fn digest(syntax: Syntax<'_>) -> String {
             bytes.push(0);
         }
     }
-    formal_core::files::sha256(&bytes)
+    system::files::sha256(&bytes)
 }
 
 /// A node on one line and without comments, as a selector's `tokens`.

@@ -1,6 +1,6 @@
 //! A syntax tree as a flat list in pre-order. Its leaves are the tokens.
 //!
-//! It is stored as one string of numbers, since a large source set has millions of nodes. tools/bridges/roslyn writes
+//! It is stored as one string of numbers, since a large source set has millions of nodes. tools/source/formal-source/csharp writes
 //! the same form.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};

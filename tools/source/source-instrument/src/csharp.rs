@@ -1,9 +1,9 @@
-//! Has the Roslyn program in `tools/bridges/roslyn_instrument` check C# statements and write their edits.
+//! Has the Roslyn program in `tools/source/source-instrument/csharp` check C# statements and write their edits.
 
 use crate::edits::Edits;
 use crate::plan::Site;
 use anyhow::{Context, Result, ensure};
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use link_resolver::request::InputFile;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -53,7 +53,7 @@ impl Compilation {
     ) -> Result<Vec<Diagnostic>> {
         let mut texts = BTreeMap::new();
         for InputFile { shown, path } in self.srcs.iter().chain(&self.referenced_srcs) {
-            texts.insert(shown.as_str(), formal_core::files::read_source(path, shown)?);
+            texts.insert(shown.as_str(), system::files::read_source(path, shown)?);
         }
         let question = Question { binding_id, texts, references: &self.references, defines: &self.defines, sites };
         let mut command = Command::new(&self.dotnet);

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use std::ops::Range;
 
-/// Offsets are in the text that [`formal_core::files::decode_source`] gives.
+/// Offsets are in the text that [`system::files::decode_source`] gives.
 #[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
 pub struct Edits(Vec<Edit>);
@@ -82,9 +82,9 @@ fn stored_offsets(stored: &[u8]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use formal_core::files::decode_source;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use system::files::decode_source;
 
     #[test]
     fn edits_at_one_offset_nest() {

@@ -13,15 +13,15 @@ mod site;
 
 use anyhow::{Context, Result, ensure};
 use code::Code;
+use diagnostics::{Diagnostic, Diagnostics};
 use dialect::Dialect;
 use edits::Edits;
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
-use formal_core::files;
 use link_table::{Language, Link, LinkKind, LinkTable, SourceNode, Verdict};
 use serde::Deserialize;
 use site::Instrumenter;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use system::files;
 
 /// A file, and where its copy goes.
 #[derive(Deserialize)]

@@ -3,14 +3,14 @@
 use crate::Copy;
 use crate::edits::Edits;
 use anyhow::Result;
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
-use formal_core::files;
+use diagnostics::{Diagnostic, Diagnostics};
 use link_resolver::annotation::check_selector;
 use link_table::annotation::Selector;
 use serde::Deserialize;
 use source_index::select::{Failure, is_candidate};
 use source_index::{SourceSet, Sources, Syntax, tokens};
 use std::path::PathBuf;
+use system::files;
 
 #[derive(Deserialize)]
 pub struct Request {

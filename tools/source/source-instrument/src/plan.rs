@@ -1,6 +1,6 @@
 //! What a binding asks to have recorded, statement by statement.
 
-use formal_core::diagnostic::{Diagnostic, Diagnostics, Location};
+use diagnostics::{Diagnostic, Diagnostics, Location};
 use link_table::annotation::{Capture, Classification, Hook, Point, ValueType};
 use link_table::{Language, Link, LinkKind, SourceEnd, SourceNode};
 use serde::Serialize;

@@ -5,7 +5,7 @@ use crate::dialect::{Checked, Dialect, Events, FieldType, Place, Stability, requ
 use crate::edits::Edits;
 use crate::operand::{Operand, quote};
 use crate::plan::{Event, Site, State};
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use link_table::SourceNode;
 use link_table::annotation::{Hook, Point};
 

@@ -1,14 +1,15 @@
 //! The test of `source_premise_check`. The build has judged each premise, and this asserts the outcome.
 
 use anyhow::{Result, ensure};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Tool, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::counted;
-use formal_core::{files, report};
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
+use harness::report;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Tool, Verdict};
 
 const SCHEMA_VERSION: u32 = 1;
 

@@ -1,9 +1,8 @@
-//! Has the Roslyn program in `tools/bridges/roslyn_premises` read C#.
+//! Has the Roslyn program in `tools/source/source-premises/csharp` read C#.
 
 use crate::graph::Lowered;
 use crate::{Task, Texts};
 use anyhow::{Context, Result, ensure};
-use formal_core::files::read_source;
 use link_resolver::request::InputFile;
 use serde::Deserialize;
 use serde_json::json;
@@ -11,6 +10,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use system::files::read_source;
 
 /// One `source_set`, as it is compiled.
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! What a front end hands to the rules: control flow, reduced to the events that one premise is about.
 
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

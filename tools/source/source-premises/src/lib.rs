@@ -9,9 +9,8 @@ mod syntax;
 
 use anyhow::{Context, Result};
 use check::{Judged, Judgement};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
-use formal_core::text::{did_you_mean, shortened};
+use diagnostics::Diagnostic;
+use diagnostics::text::{did_you_mean, shortened};
 use graph::{Event, Finding, Lowered};
 use link_resolver::request::InputFile;
 use link_table::{Language, LinkKind, LinkTable, SourceEnd, Verdict};
@@ -20,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use system::files;
 
 /// Source files, by the paths that messages give them.
 type Texts = BTreeMap<String, String>;

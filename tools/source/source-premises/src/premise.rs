@@ -1,6 +1,6 @@
 //! A premise as a BUILD file states it, and the keys that each kind takes.
 
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 use link_table::Language;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

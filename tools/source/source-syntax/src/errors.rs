@@ -1,7 +1,7 @@
 //! Says where and why a file does not parse.
 
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
+use diagnostics::{Diagnostic, Location};
 use link_table::Language;
 use tree_sitter::Tree;
 

@@ -10,7 +10,7 @@ mod macros;
 mod names;
 mod walk;
 
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use grammar::{Grammar, KindTable};
 use link_table::{Language, SourceNode};
 use source_index::SourceFile;

@@ -1,10 +1,10 @@
 //! Apalache's traces, without what it adds for its own purposes.
 
 use crate::naming::{self, ACTION_FIELD};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::itf::ItfReader;
-use formal_core::trace::State;
-use formal_core::value::Value;
+use diagnostics::Diagnostic;
+use model_values::itf::ItfReader;
+use model_values::trace::State;
+use model_values::value::Value;
 use std::collections::BTreeMap;
 use std::fmt;
 

@@ -8,7 +8,7 @@ use crate::query::{Behaviours, CONFIG_FILE, Query};
 use crate::signatures;
 use crate::transcript::Transcript;
 use anyhow::{Result, bail};
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::time::Instant;
 use tla_syntax::config::{self, Keyword};
 use tlc::model::{Model, Source, Symbolic};

@@ -3,8 +3,8 @@
 use crate::checker::Answer;
 use crate::finding::Finding;
 use crate::transcript::Message;
-use formal_core::diagnostic::{Diagnostic, Severity};
-use formal_core::text::counted;
+use diagnostics::text::counted;
+use diagnostics::{Diagnostic, Severity};
 use tla_syntax::module::first_mention;
 use tlc::source_map::{SourceMap, Span};
 

@@ -2,8 +2,8 @@
 
 use crate::server::Host;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use formal_core::itf::MAX_STATE_BYTES;
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
+use model_values::itf::MAX_STATE_BYTES;
 use serde_json::{Value, json};
 use std::fmt;
 use std::io::{self, Read, Write};

@@ -2,7 +2,7 @@
 
 use crate::behaviour::Behaviour;
 use crate::pipe::Run;
-use formal_core::process::Ending;
+use system::process::Ending;
 
 const COUNTEREXAMPLE: i32 = 12;
 const UNSUPPORTED: i32 = 75;

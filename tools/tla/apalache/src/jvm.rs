@@ -1,14 +1,14 @@
 //! A private directory for Apalache's JVM, and the start of our launcher in it.
 
 use anyhow::{Context, Result, bail};
-use formal_core::files;
-use formal_core::peer::{Fault, Peer};
-use formal_core::process::{self, Ending};
-use formal_core::runfiles::Runfiles;
 use serde::Deserialize;
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, Instant};
+use system::files;
+use system::peer::{Fault, Peer};
+use system::process::{self, Ending};
+use system::runfiles::Runfiles;
 use tempfile::TempDir;
 
 /// Starts each line that the launcher itself prints.

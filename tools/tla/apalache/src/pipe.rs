@@ -3,12 +3,12 @@
 use crate::jvm::{self, Jvm, MARKER};
 use crate::transcript::Transcript;
 use anyhow::{Context, Result, ensure};
-use formal_core::peer::Peer;
-use formal_core::process::Ending;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::time::Instant;
+use system::peer::Peer;
+use system::process::Ending;
 
 /// Relative to the working directory. A command's own `--output` belongs there too.
 pub const RUN_DIRECTORY: &str = "../run";

@@ -1,6 +1,6 @@
 //! One bounded search, as a command line.
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 
 /// The file for a specification's name, which no flag can give.
 pub const CONFIG_FILE: &str = "formal.cfg";

@@ -2,10 +2,10 @@
 
 use crate::jvm::{self, Jvm, MARKER};
 use anyhow::{Result, anyhow, bail};
-use formal_core::peer::Peer;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
+use system::peer::Peer;
 
 const POLL: Duration = Duration::from_millis(20);
 

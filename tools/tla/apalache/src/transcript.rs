@@ -1,6 +1,6 @@
 //! The facts in what one command printed.
 
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
 use tlc::source_map::Span;
 
 const MAX_MESSAGE_CHARS: usize = 4000;

@@ -7,14 +7,15 @@ use anyhow::{Result, bail};
 use apalache::behaviour::Behaviour;
 use apalache::checker::Checker;
 use apalache::{Jvm, Runtime, query};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{self, Diagnostic};
-use formal_core::result::{CheckResult, Input, Tool, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::{files, report};
+use diagnostics::Diagnostic;
+use harness::report;
 use serde::Deserialize;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
 use tlc::model::Model;
 use tlc::source_map::SourceMap;
+use verdicts::result::{CheckResult, Input, Tool, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -44,7 +45,7 @@ pub fn run(request: &Request) -> Result<u8> {
     result.conclude(Verdict::Incomplete, "Nothing was checked, because of the errors below.");
 
     let behaviour = check(request, &test, &runfiles, &model, &mut result).unwrap_or_else(|error| {
-        result.diagnostics.extend(diagnostic::from_error(error));
+        result.diagnostics.extend(diagnostics::from_error(error));
         None
     });
     let trace = behaviour.map(|behaviour| counterexample::shown(behaviour, &model, &mut result));

@@ -5,13 +5,13 @@ use apalache::behaviour::Behaviour;
 use apalache::checker::{Answer, Checker};
 use apalache::finding::Finding;
 use apalache::query::Query;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::CheckResult;
-use formal_core::trace::{Lasso, Step, Trace};
+use diagnostics::Diagnostic;
+use model_values::trace::{Lasso, Step, Trace};
 use serde_json::json;
 use std::time::{Duration, Instant};
 use tlc::model::Model;
 use tlc::source_map::SourceMap;
+use verdicts::result::CheckResult;
 
 const UNNAMED: &str = "a step";
 /// Naming may take twice as long as the search did, and this.

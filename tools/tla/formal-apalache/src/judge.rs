@@ -5,12 +5,12 @@ use apalache::behaviour::Behaviour;
 use apalache::checker::Answer;
 use apalache::explanation;
 use apalache::finding::Finding;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::counted;
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use serde_json::json;
 use tlc::model::{Goal, Model};
 use tlc::source_map::SourceMap;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 pub struct Judge<'a> {
     model: &'a Model,

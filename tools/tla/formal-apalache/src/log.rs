@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use apalache::transcript::without_stamp;
-use formal_core::report::say;
+use harness::report::say;
 use std::fs::File;
 use std::io::{LineWriter, Write};
 use std::path::Path;

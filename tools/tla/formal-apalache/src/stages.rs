@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 use apalache::checker::Checker;
 use apalache::query::{Behaviours, Query};
-use formal_core::result::Property;
 use serde::Deserialize;
 use tlc::model::{Goal, Model};
+use verdicts::result::Property;
 
 const STUTTERING_NEXT: &str = "FormalNextOrStutter";
 

@@ -7,13 +7,13 @@ use apalache::checker::Answer;
 use apalache::finding::{self, Finding};
 use apalache::pipe::Run;
 use apalache::transcript::Transcript;
-use formal_core::process::Ending;
-use formal_core::result::{CheckResult, Verdict, Verdict::*};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use system::process::Ending;
 use tlc::model::{Goal, Model, Source, Symbolic};
 use tlc::source_map::SourceMap;
+use verdicts::result::{CheckResult, Verdict, Verdict::*};
 
 fn recordings() -> Option<PathBuf> {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/fixtures/apalache");

@@ -9,18 +9,19 @@ use crate::tally::Tally;
 use crate::toml_file::TomlFile;
 use crate::verdict::{self, Circumstances};
 use anyhow::Result;
-use formal_core::bazel_test::BazelTest;
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::grouped;
-use formal_core::{diagnostic, files, report};
+use diagnostics::text::grouped;
 use fuzz_terms::generate::Settings;
+use harness::report;
 use serde::Deserialize;
 use std::time::{Duration, Instant};
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Verdict};
 
 const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 
-/// What rules/private/tla_fuzz.bzl asks for. Files are named as runfiles.
+/// What rules/private/tla/tla_fuzz.bzl asks for. Files are named as runfiles.
 #[derive(Deserialize)]
 pub struct Request {
     label: String,
@@ -40,7 +41,7 @@ pub fn run(request: &Request, runfiles: &Runfiles) -> Result<u8> {
     let test = BazelTest::from_environment()?;
     let mut result = CheckResult::new(&request.label, "tla_fuzz", &request.expect);
     if let Err(error) = check(request, runfiles, &test, &mut result) {
-        result.diagnostics.extend(diagnostic::from_error(error));
+        result.diagnostics.extend(diagnostics::from_error(error));
         result.conclude(Verdict::Incomplete, "No case was tried, because of the errors below.");
     }
     report::publish(&test, &result, None, None)?;

@@ -2,13 +2,13 @@
 
 use crate::checkers::{Answer, Checker};
 use crate::judge::Judgement;
-use formal_core::text::{counted, shortened};
-use formal_core::value::Value;
+use diagnostics::text::{counted, shortened};
 use fuzz_terms::form::Form;
 use fuzz_terms::generate::Case;
 use fuzz_terms::literal::literal;
 use fuzz_terms::reference::Stop;
 use fuzz_terms::term::Term;
+use model_values::value::Value;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fmt;

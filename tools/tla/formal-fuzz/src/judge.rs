@@ -1,10 +1,10 @@
 //! Tells a wrong answer from a difference that the language, or a checker's stated limits, allow.
 
 use crate::checkers::{Answer, Checker};
-use formal_core::value::Value;
 use fuzz_terms::definitions::Definitions;
 use fuzz_terms::generate::Case;
 use fuzz_terms::reference::{Alternatives, Stop};
+use model_values::value::Value;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

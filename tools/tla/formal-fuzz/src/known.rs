@@ -3,7 +3,7 @@
 use crate::checkers::{Answer, Checker};
 use crate::judge::Judgement;
 use crate::toml_file::TomlFile;
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use fuzz_terms::pattern::Pattern;
 use fuzz_terms::term::Term;
 use serde::Deserialize;

@@ -17,11 +17,11 @@ mod toml_file;
 mod verdict;
 
 use anyhow::{Context, Result};
-use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, files};
 use serde::Deserialize;
 use std::env;
 use std::process::ExitCode;
+use system::files;
+use system::runfiles::Runfiles;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,7 +47,7 @@ fn run() -> Result<u8> {
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         2
     }))
 }

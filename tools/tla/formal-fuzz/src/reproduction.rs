@@ -6,8 +6,6 @@ use crate::finding::{Finding, Trial};
 use crate::judge::Judgement;
 use crate::library::Library;
 use anyhow::Result;
-use formal_core::process::Ending;
-use formal_core::value::Value;
 use fuzz_terms::definitions::Definitions;
 use fuzz_terms::form::Form;
 use fuzz_terms::generate::Case;
@@ -15,7 +13,9 @@ use fuzz_terms::literal::literal;
 use fuzz_terms::print::{self, Dialect};
 use fuzz_terms::reference::{Alternatives, states_of};
 use fuzz_terms::term::Term;
+use model_values::value::Value;
 use std::collections::BTreeMap;
+use system::process::Ending;
 
 const INVARIANT: &str = "AsExpected";
 /// TLC's exit codes for a false assumption, invariant and temporal property.

@@ -8,7 +8,6 @@ use crate::reproduction::Reproduction;
 use crate::setup::{Options, Setup};
 use crate::tally::Tally;
 use anyhow::{Context, Result, ensure};
-use formal_core::files;
 use fuzz_terms::form::Form;
 use fuzz_terms::generate::Case;
 use fuzz_terms::random::Random;
@@ -16,6 +15,7 @@ use fuzz_terms::reference::Stop;
 use fuzz_terms::shrink;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use system::files;
 
 /// For each finding, the most candidates to put to a checker: to TLC as expressions, and in any slower way.
 const SHRINK_BUDGETS: [usize; 2] = [20_000, 200];

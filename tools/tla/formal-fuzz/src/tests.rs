@@ -5,10 +5,10 @@ use crate::judge::{Judgement, judge};
 use crate::known::Known;
 use crate::library::{Library, Text};
 use crate::toml_file::TomlFile;
-use formal_core::value::Value;
 use fuzz_terms::form::Form;
 use fuzz_terms::term::Term;
 use fuzz_terms::types::Type;
+use model_values::value::Value;
 
 pub fn toml(text: &str) -> TomlFile {
     TomlFile { text: text.to_owned(), shown: "f.toml".to_owned() }

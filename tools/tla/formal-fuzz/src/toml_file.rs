@@ -1,11 +1,11 @@
 //! A TOML file that a person wrote, and errors at their places in it.
 
 use anyhow::Result;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files;
+use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::path::Path;
+use system::files;
 use toml::Spanned;
 
 pub struct TomlFile {

@@ -7,12 +7,12 @@ use crate::session::Session;
 use crate::setup::Setup;
 use crate::tally::Tally;
 use anyhow::Result;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
-use formal_core::result::{CheckResult, Property, Tool, Verdict};
-use formal_core::text::{counted, grouped};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::BTreeSet;
+use system::files;
+use verdicts::result::{CheckResult, Property, Tool, Verdict};
 
 pub fn tools(session: &Session<'_>) -> Result<Vec<Tool>> {
     let runtimes = &session.setup.runtimes;

@@ -1,8 +1,8 @@
 //! Where a reported state differs from the model's, by path: in words, and as the protocol's hints.
 
-use formal_core::text::shortened;
-use formal_core::trace::State;
-use formal_core::value::{Itf, ModelValues, Value};
+use diagnostics::text::shortened;
+use model_values::trace::State;
+use model_values::value::{Itf, ModelValues, Value};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::fmt;

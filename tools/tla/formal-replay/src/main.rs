@@ -9,12 +9,12 @@ mod traces;
 mod wire;
 
 use anyhow::{Context, Result, bail};
-use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, files};
 use serde::Deserialize;
 use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use system::files;
+use system::runfiles::Runfiles;
 
 /// Names the request of a test, whose arguments are the user's.
 const REQUEST_VARIABLE: &str = "FORMAL_REQUEST";
@@ -46,7 +46,7 @@ fn run() -> Result<u8> {
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         2
     }))
 }

@@ -1,10 +1,10 @@
 //! From an ITF state to a step: the action that led to it, its arguments, and the variables to compare.
 
-use formal_core::diagnostic::Diagnostic;
-use formal_core::itf::{Header, ItfReader, ItfState};
-use formal_core::text::{did_you_mean, shortened};
-use formal_core::trace::State;
-use formal_core::value::Value;
+use diagnostics::Diagnostic;
+use diagnostics::text::{did_you_mean, shortened};
+use model_values::itf::{Header, ItfReader, ItfState};
+use model_values::trace::State;
+use model_values::value::Value;
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;

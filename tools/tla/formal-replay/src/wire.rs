@@ -2,10 +2,10 @@
 
 use crate::difference::{Difference, hints};
 use crate::step::{ACTION_VARIABLE, Role, Step};
-use formal_core::itf::{self, Scanner};
-use formal_core::text::shortened;
-use formal_core::trace::State;
-use formal_core::value::{Itf, ModelValues, Value};
+use diagnostics::text::shortened;
+use model_values::itf::{self, Scanner};
+use model_values::trace::State;
+use model_values::value::{Itf, ModelValues, Value};
 use serde::Serialize;
 
 pub const SPEC_IS_VALID: &[u8] = b"{\"proto_step\":\"spec_validated\",\"result\":\"valid\"}\n";

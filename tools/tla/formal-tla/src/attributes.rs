@@ -1,8 +1,8 @@
 //! Lets a target's attributes hold any TLA+ expression, by defining each at the end of the root module.
 
 use anyhow::Result;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::text::shortened;
+use diagnostics::Diagnostic;
+use diagnostics::text::shortened;
 use std::collections::BTreeSet;
 use tlc::jvm::Jvm;
 use tlc::model::{Extent, Source};

@@ -1,19 +1,20 @@
 //! The test behind `tla_check` and `tla_simulate`.
 
 use anyhow::{Result, bail};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{self, Diagnostic};
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::{files, report};
+use diagnostics::Diagnostic;
+use harness::report;
 use serde::Deserialize;
 use std::env;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
 use tlc::judge;
 use tlc::model::Model;
 use tlc::run::Setting;
 use tlc::runtime::Runtime;
 use tlc::search::Search;
 use tlc::working_files::DataFile;
+use verdicts::result::{CheckResult, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -44,7 +45,7 @@ pub fn run(mut request: Request) -> Result<u8> {
     let (trace, graph) = match outcome {
         Ok(Some((transcript, ending))) => judge::judge(&model, &request.search, transcript, ending, &mut result)?,
         not_run => {
-            result.diagnostics.extend(not_run.err().into_iter().flat_map(diagnostic::from_error));
+            result.diagnostics.extend(not_run.err().into_iter().flat_map(diagnostics::from_error));
             result.conclude(Verdict::Incomplete, "Nothing was checked, because of the errors below.");
             (None, None)
         }

@@ -2,8 +2,8 @@
 
 use crate::attributes::Expressions;
 use crate::symbolic::{self, Purpose};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword, Literal};

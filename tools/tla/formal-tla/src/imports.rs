@@ -2,11 +2,11 @@
 
 use crate::library::{Jar, Library, Module};
 use anyhow::Result;
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
-use formal_core::files;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Diagnostics};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use system::files;
 use tla_syntax::Name;
 use tla_syntax::known_modules::{self, COMMUNITY_MODULES_LABEL};
 use tlc::model::Source;

@@ -5,12 +5,12 @@
 use crate::imports::Scope;
 use crate::pluscal::{self, Options};
 use anyhow::{Result, bail};
-use formal_core::diagnostic::{self, Diagnostic, Diagnostics};
-use formal_core::files;
-use formal_core::process::Ending;
+use diagnostics::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
+use system::files;
+use system::process::Ending;
 use tla_syntax::Name;
 use tlc::jvm::Jvm;
 use tlc::model::Source;
@@ -118,7 +118,7 @@ pub fn read_modules(jvm: &Jvm, srcs: &[InputFile], options: &Options, scope: &mu
     for file in srcs {
         match pluscal::read(jvm, file, options) {
             Ok(module) => read.push(module),
-            Err(error) => errors.extend(diagnostic::from_error(error)),
+            Err(error) => errors.extend(diagnostics::from_error(error)),
         }
     }
     Diagnostics::check(errors)?;

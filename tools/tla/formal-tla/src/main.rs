@@ -12,14 +12,14 @@ mod symbolic;
 mod update;
 
 use anyhow::{Context, Result};
-use formal_core::result::fingerprint;
-use formal_core::runfiles::Runfiles;
-use formal_core::{diagnostic, files};
 use serde::Deserialize;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use system::files;
+use system::runfiles::Runfiles;
 use tlc::runtime::Runtime;
+use verdicts::fingerprint;
 
 /// Names the request of a test or a `bazel run` target, whose arguments are the user's.
 const REQUEST_VARIABLE: &str = "FORMAL_REQUEST";
@@ -67,7 +67,7 @@ fn beside(output: &Path) -> &Path {
 
 fn main() -> ExitCode {
     ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostic::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
         2
     }))
 }

@@ -1,9 +1,9 @@
 //! Says what went into a prepared model, so that a stale result can name the definition or setting that changed.
 
-use formal_core::files::sha256;
-use formal_core::result::fingerprint::Part;
 use serde::Serialize;
+use system::files::sha256;
 use tlc::model::{Goal, Model, Source};
+use verdicts::fingerprint::Part;
 
 #[derive(Serialize)]
 pub struct Explained<'a> {

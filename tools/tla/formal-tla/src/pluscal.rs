@@ -3,10 +3,10 @@
 use crate::imports::Scope;
 use crate::library::{InputFile, Module};
 use anyhow::Result;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files;
+use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use std::collections::HashSet;
+use system::files;
 use tla_syntax::pluscal::{Pluscal, labels};
 use tlc::jvm::Jvm;
 use tlc::model::Translation;

@@ -9,10 +9,10 @@ use crate::library::{self, InputFile, Module};
 use crate::pluscal::Options;
 use crate::symbolic;
 use anyhow::Result;
-use formal_core::diagnostic::{self, Diagnostic, Location};
-use formal_core::files;
+use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use std::path::PathBuf;
+use system::files;
 use tla_syntax::config::{self, Config};
 use tla_syntax::module::{without_empty_lines, words};
 use tlc::jvm::Jvm;
@@ -54,7 +54,7 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
 
     let mut model = match request.config.as_ref().map(|file| read_config(file, is_symbolic)).transpose() {
         Ok(file) => configure(&jvm, request, &scope, file, &root, &parsed, &mut sources)?,
-        Err(error) => Model { diagnostics: diagnostic::from_error(error), ..Model::default() },
+        Err(error) => Model { diagnostics: diagnostics::from_error(error), ..Model::default() },
     };
     sources.retain(|source| !(is_symbolic && closure.stands_in_for_apalache(&source.module)));
     for source in &mut sources {

@@ -1,12 +1,12 @@
 //! `bazel run <library>.update`: writes fresh PlusCal translations into the source tree.
 
 use anyhow::{Context, Result, bail};
-use formal_core::files;
-use formal_core::report::say;
-use formal_core::runfiles::Runfiles;
+use harness::report::say;
 use serde::Deserialize;
 use std::path::PathBuf;
 use std::{env, fs};
+use system::files;
+use system::runfiles::Runfiles;
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
 use tlc::translator::{self, Translated};

@@ -6,21 +6,22 @@ use crate::session::Runner;
 use crate::setup::{Constants, Reads, Setup};
 use crate::trace_spec;
 use anyhow::{Result, bail};
+use diagnostics::{Diagnostic, Diagnostics};
 use event_table::EventTable;
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{self, Diagnostic, Diagnostics};
-use formal_core::result::{CheckResult, Input, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::value::Value;
-use formal_core::{files, report};
+use harness::report;
+use model_values::value::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
 use tlc::jvm::Jvm;
 use tlc::live_output::LiveOutput;
 use tlc::model::Model;
 use tlc::run::Setting;
 use trace_log::Trace;
 use trace_log::recording::{self, Recording};
+use verdicts::result::{CheckResult, Input, Verdict};
 
 /// Returns the test's exit code.
 pub fn run(mut request: Check, runfiles: &Runfiles) -> Result<u8> {
@@ -45,7 +46,7 @@ pub fn run(mut request: Check, runfiles: &Runfiles) -> Result<u8> {
         }
     });
     let counterexample = outcome.unwrap_or_else(|error| {
-        result.diagnostics.extend(diagnostic::from_error(error));
+        result.diagnostics.extend(diagnostics::from_error(error));
         result.conclude(Verdict::Incomplete, "No trace was checked, because of the errors below.");
         None
     });

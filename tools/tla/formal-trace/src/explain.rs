@@ -1,13 +1,13 @@
 //! Why an event does not fit, in words and as data.
 
 use crate::findings::{Cause, Conjunct, Reason, Refusal, Stuck};
-use formal_core::result::Property;
-use formal_core::text::{counted, did_you_mean, shortened};
+use diagnostics::text::{counted, did_you_mean, shortened};
 use serde_json::json;
 use tlc::advice;
 use tlc::model::Model;
 use tlc::source_map::{SourceMap, spans};
 use trace_log::Trace;
+use verdicts::result::Property;
 
 const MAX_CODE_CHARS: usize = 240;
 const MAX_VALUE_CHARS: usize = 600;

@@ -1,4 +1,4 @@
-//! What the search reports, as tools/bridges/tlc_trace writes it. Events are numbered as in the packed trace.
+//! What the search reports, as tools/tla/formal-trace/java writes it. Events are numbered as in the packed trace.
 
 use serde::Deserialize;
 use std::collections::BTreeMap;

@@ -3,14 +3,14 @@
 use crate::explain::{self, Explainer};
 use crate::findings::{Cause, Checked, PastStep, Reason};
 use anyhow::Result;
-use formal_core::bazel_test::BazelTest;
-use formal_core::report;
-use formal_core::result::CheckResult;
-use formal_core::text::shortened;
-use formal_core::trace::{Lanes, State, Step};
+use diagnostics::text::shortened;
+use harness::report;
+use model_values::trace::{Lanes, State, Step};
 use std::collections::BTreeSet;
+use system::bazel_test::BazelTest;
 use tla_syntax::printed;
 use trace_log::Trace;
+use verdicts::result::CheckResult;
 
 pub const PREFIX_FILE: &str = "prefix.txt";
 const STEPS_IN_LOG: usize = 5;

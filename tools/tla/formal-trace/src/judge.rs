@@ -12,14 +12,14 @@ use crate::session::{self, Session};
 use crate::setup::{Constants, Setup};
 use anyhow::Result;
 use bounds::Totals;
-use formal_core::diagnostic::{self, Diagnostic};
-use formal_core::process::Ending;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::counted;
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use std::collections::BTreeSet;
+use system::process::Ending;
 use tlc::run::Setting;
 use trace_log::recording::Recording;
 use trace_log::{Format, Trace};
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 /// Further traces that fail are only counted, and named in `properties`.
 const MAX_FAILURES_SHOWN: u64 = 10;
@@ -59,7 +59,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn unreadable(&mut self, recording: &Recording, error: anyhow::Error) -> Result<()> {
-        let (name, errors) = (&recording.files[0].shown, diagnostic::from_error(error));
+        let (name, errors) = (&recording.files[0].shown, diagnostics::from_error(error));
         let cause = errors.first().map_or("", |error| error.message.lines().next().unwrap_or_default());
         let place = errors.first().and_then(|error| error.location.as_ref()).map_or(name.clone(), ToString::to_string);
         let summary = format!("A trace could not be read. {place}: {}.", cause.trim_end_matches('.'));

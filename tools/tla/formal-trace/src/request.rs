@@ -1,4 +1,4 @@
-//! What rules/private/tla_trace_check.bzl asks for. Files are named as runfiles.
+//! What rules/private/tla/tla_trace_check.bzl asks for. Files are named as runfiles.
 
 use serde::Deserialize;
 use tlc::runtime::Runtime;

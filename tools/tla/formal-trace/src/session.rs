@@ -3,12 +3,12 @@
 use crate::findings::{Checked, Coverage, Loaded, Progress, Report};
 use crate::setup::{Constants, Setup};
 use anyhow::Result;
-use formal_core::files;
-use formal_core::process::{self, Ending};
-use formal_core::text::{counted, grouped, shortened};
+use diagnostics::text::{counted, grouped, shortened};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::Path;
+use system::files;
+use system::process::{self, Ending};
 use tlc::jvm::Jvm;
 use tlc::live_output::LiveOutput;
 use tlc::run::Setting;

@@ -2,9 +2,9 @@
 
 use crate::request::Following;
 use anyhow::{Result, bail};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::text::did_you_mean;
-use formal_core::value::Value;
+use diagnostics::Diagnostic;
+use diagnostics::text::did_you_mean;
+use model_values::value::Value;
 use std::collections::BTreeSet;
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword};
 use tla_syntax::module::{end_of_first_module, words};

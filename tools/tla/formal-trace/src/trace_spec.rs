@@ -2,14 +2,13 @@
 
 use crate::request::{Check, TraceSpec};
 use anyhow::{Context, Result, bail};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files;
-use formal_core::result::{CheckResult, Property, Verdict};
-use formal_core::text::{counted, grouped};
-use formal_core::trace::Trace;
-use formal_core::value::Value;
+use diagnostics::text::{counted, grouped};
+use diagnostics::{Diagnostic, Location};
+use model_values::trace::Trace;
+use model_values::value::Value;
 use serde_json::json;
 use std::path::PathBuf;
+use system::files;
 use tla_syntax::printed;
 use tlc::judge;
 use tlc::run::Setting;
@@ -17,6 +16,7 @@ use tlc::transcript::Transcript;
 use trace_log::Source;
 use trace_log::lines::{LineFilter, Lines};
 use trace_log::recording::Recording;
+use verdicts::result::{CheckResult, Property, Verdict};
 
 /// A file as the spec gets it.
 struct Log<'a> {

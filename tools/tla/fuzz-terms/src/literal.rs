@@ -4,7 +4,7 @@ use crate::form::Form;
 use crate::reference::functions::pairs;
 use crate::term::Term;
 use crate::types::{MODEL, Type};
-use formal_core::value::Value;
+use model_values::value::Value;
 
 pub const UNIT: &str = "U_OF_UNIT";
 /// Each uninterpreted type has a value for each of these, as in `m1_OF_USER`. TLC takes one letter before `_` for a type.

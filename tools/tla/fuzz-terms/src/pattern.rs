@@ -4,7 +4,7 @@ use crate::form::Form;
 use crate::signature::{Aliases, parse_type};
 use crate::term::Term;
 use crate::types::{Bindings, Type};
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 
 const MAX_DEPTH: usize = 64;
 

@@ -4,7 +4,7 @@ use crate::form::{Form, Syntax};
 use crate::literal::{collection, smallest};
 use crate::term::Term;
 use crate::types::Type;
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::fmt::{self, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

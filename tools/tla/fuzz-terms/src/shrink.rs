@@ -6,7 +6,7 @@ use crate::literal::{collection, literal, smallest};
 use crate::reference;
 use crate::term::Term;
 use crate::types::Type;
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::collections::HashSet;
 
 /// Of a bound name, so many values are tried.

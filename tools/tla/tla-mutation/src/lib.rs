@@ -7,27 +7,28 @@ mod trials;
 mod verdict;
 
 use anyhow::{Result, bail};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{self, Diagnostic};
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::{counted, grouped};
-use formal_core::{files, report};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, grouped};
+use harness::report;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::runfiles::Runfiles;
 use tlc::judge;
 use tlc::model::Model;
 use tlc::run::Setting;
 use tlc::runtime::Runtime;
 use tlc::search::Search;
 use tlc::working_files::DataFile;
+use verdicts::result::{CheckResult, Verdict};
 
 /// By default, a mutant may have this many times the states of the unmutated model.
 const BUDGET_FACTOR: u64 = 10;
 const LEAST_BUDGET: u64 = 10_000;
 
-/// What rules/private/tla_mutation_check.bzl asks for. Files are named as runfiles.
+/// What rules/private/tla/tla_mutation_check.bzl asks for. Files are named as runfiles.
 #[derive(Deserialize)]
 pub struct Request {
     label: String,
@@ -51,7 +52,7 @@ pub fn run(request: &Request, runfiles: &Runfiles) -> Result<u8> {
     result.diagnostics = model.diagnostics.clone();
     result.inputs = setting.inputs()?;
     let counterexample = check(request, &setting, &mut result).unwrap_or_else(|error| {
-        result.diagnostics.extend(diagnostic::from_error(error));
+        result.diagnostics.extend(diagnostics::from_error(error));
         result.conclude(Verdict::Incomplete, "No mutant was judged, because of the errors below.");
         None
     });
@@ -64,7 +65,7 @@ fn check<'a>(
     request: &Request,
     setting: &Setting<'a>,
     result: &mut CheckResult,
-) -> Result<Option<formal_core::trace::Trace<'a>>> {
+) -> Result<Option<model_values::trace::Trace<'a>>> {
     let (model, shard) = (setting.model, setting.test.accept_sharding()?);
     if model.diagnostics.iter().any(Diagnostic::is_error) {
         result.conclude(Verdict::Incomplete, "Nothing was checked, because of the errors below.");

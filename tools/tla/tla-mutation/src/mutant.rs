@@ -2,7 +2,7 @@
 
 use crate::name;
 use anyhow::{Context, Result};
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tlc::source_map::{SourceMap, Span, spans};

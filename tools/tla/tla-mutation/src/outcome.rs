@@ -1,8 +1,8 @@
 //! What became of one mutant.
 
-use formal_core::result::{CheckResult, Property, Verdict};
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
 use serde::Serialize;
+use verdicts::result::{CheckResult, Property, Verdict};
 
 const MAX_CAUSE_CHARS: usize = 300;
 

@@ -3,16 +3,15 @@
 use crate::mutant::{self, Mutant, Site};
 use crate::outcome::Outcome;
 use anyhow::{Context, Result, bail};
-use formal_core::bazel_test::Shard;
-use formal_core::process::{self, Ending};
-use formal_core::report::say;
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::text::counted;
+use diagnostics::text::counted;
+use harness::report::say;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::process::Command;
 use std::time::{Duration, Instant};
+use system::bazel_test::Shard;
+use system::process::{self, Ending};
 use tla_syntax::module::words;
 use tlc::jvm::Jvm;
 use tlc::model::Model;
@@ -21,6 +20,7 @@ use tlc::search::Search;
 use tlc::source_map::SourceMap;
 use tlc::transcript::Transcript;
 use tlc::{advice, judge, working_files};
+use verdicts::result::{CheckResult, Verdict};
 
 /// Each search leaves a little behind, such as open files.
 const MUTANTS_PER_JVM: u32 = 200;

@@ -4,12 +4,12 @@ use crate::mutant::Mutant;
 use crate::name;
 use crate::outcome::Outcome;
 use crate::trials::Trials;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::{counted, did_you_mean};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, did_you_mean};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::BTreeMap;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 /// Each outcome's name in `metrics`, and its words in the summary.
 const TALLY: [(&str, &str); 6] = [
@@ -171,7 +171,7 @@ pub fn conclude(trials: &Trials, accepted: &BTreeMap<String, String>, result: &m
 mod tests {
     use super::*;
     use crate::mutant::Kind;
-    use formal_core::bazel_test::Shard;
+    use system::bazel_test::Shard;
 
     /// Mutant `i` is named `A: drop gi`. Those beyond `outcomes` were not tried.
     fn concluded(count: usize, outcomes: &[Outcome], accepted: &[&str]) -> CheckResult {

@@ -5,7 +5,7 @@
 
 use crate::lexer::{Kind, Lexer, Token};
 use crate::{Name, Position, SyntaxError};
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 use std::collections::BTreeMap;
 use std::fmt;
 

@@ -1,6 +1,6 @@
 //! Readers for TLA+ modules, TLC configurations, Apalache's types, and the values that TLC prints.
 //!
-//! They take text as [`formal_core::files::read_source`] returns it.
+//! They take text as [`system::files::read_source`] returns it.
 
 pub mod annotations;
 pub mod config;
@@ -11,7 +11,7 @@ pub mod pluscal;
 pub mod printed;
 pub mod types;
 
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 
 pub use lexer::is_identifier;

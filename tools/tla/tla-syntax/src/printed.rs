@@ -1,8 +1,8 @@
 //! Reads the states and values that TLC prints.
 
-use formal_core::text::shortened;
-use formal_core::trace::State;
-use formal_core::value::Value;
+use diagnostics::text::shortened;
+use model_values::trace::State;
+use model_values::value::Value;
 
 /// A value that is nested deeper, or whose intervals hold more, is kept as text.
 const MAX_NESTING: usize = 200;

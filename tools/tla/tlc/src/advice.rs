@@ -5,7 +5,7 @@ use crate::message::{Message, code};
 use crate::search::Search;
 use crate::source_map::{SourceMap, Span, spans};
 use crate::transcript::Transcript;
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 
 pub const NO_INITIAL_STATE: &str = "No state satisfies the initial predicate and the constraints, so the model has no \
                                     behaviours, and any property would hold. Check Init against the constants.";

@@ -2,11 +2,11 @@
 
 use crate::message::{Message, code};
 use crate::source_map::{SourceMap, Span, spans};
-use formal_core::spool::Spool;
-use formal_core::trace::{Edge, Graph, Lasso, Step, Trace};
+use model_values::trace::{Edge, Graph, Lasso, Step, Trace};
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
+use system::spool::Spool;
 use tla_syntax::printed;
 
 type Label = (String, Option<Span>);

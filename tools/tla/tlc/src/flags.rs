@@ -1,6 +1,6 @@
 //! Which of a user's flags and variables may reach TLC. One that could weaken a verdict may not.
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use std::collections::BTreeMap;
 
 /// Flags that change how TLC works or what else it writes, and not what it concludes. Each has its count of values.

@@ -3,13 +3,13 @@
 use crate::model::Source;
 use crate::runtime::Runtime;
 use anyhow::{Context, Result};
-use formal_core::files;
-use formal_core::process::{self, Ending};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf, absolute};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
+use system::files;
+use system::process::{self, Ending};
 use tempfile::TempDir;
 
 /// Named like a runfiles tree's main directory, so that `../other_repo/file` stays inside the private directory.

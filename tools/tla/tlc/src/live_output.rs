@@ -2,8 +2,8 @@
 
 use crate::transcript::{Line, Transcript};
 use anyhow::{Context, Result};
-use formal_core::report::say;
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
+use harness::report::say;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;

@@ -1,8 +1,8 @@
 //! Puts together the numbered messages that TLC prints under `-tool`.
 
 use crate::source_map::numbers_between;
-use formal_core::process::MAX_LINE_BYTES;
 use serde::{Deserialize, Serialize};
+use system::process::MAX_LINE_BYTES;
 
 /// TLC's numbers for the messages that we act on.
 pub mod code {

@@ -1,6 +1,6 @@
 //! A model that is ready to search. It is a test's input, so it holds only what can change the test's result.
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -8,15 +8,15 @@ use crate::search::Search;
 use crate::transcript::Transcript;
 use crate::working_files::{self, DataFile, Snapshot};
 use anyhow::{Result, bail};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
-use formal_core::process::{self, Ending};
-use formal_core::report::{COUNTEREXAMPLE_FILE, PAGE_FILE, RESULT_FILE};
-use formal_core::result::{CheckResult, Input, Tool};
-use formal_core::runfiles::Runfiles;
+use diagnostics::Diagnostic;
+use harness::report::{COUNTEREXAMPLE_FILE, PAGE_FILE, RESULT_FILE};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::process::{self, Ending};
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Input, Tool};
 
 /// A prepared model, and all that a test has to run it with.
 pub struct Setting<'a> {

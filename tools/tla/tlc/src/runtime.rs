@@ -2,12 +2,12 @@
 
 use crate::jvm::Jvm;
 use anyhow::{Result, bail};
-use formal_core::files;
-use formal_core::process::{self, Ending};
-use formal_core::runfiles::Runfiles;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use system::files;
+use system::process::{self, Ending};
+use system::runfiles::Runfiles;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Runtime {

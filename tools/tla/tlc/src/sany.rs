@@ -6,7 +6,7 @@ use crate::jvm::Jvm;
 use crate::model::Extent;
 use crate::source_map::{SourceMap, Span, numbers_between, spans};
 use anyhow::Result;
-use formal_core::diagnostic::{Diagnostic, Severity};
+use diagnostics::{Diagnostic, Severity};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 

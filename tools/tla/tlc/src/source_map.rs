@@ -1,8 +1,8 @@
 //! Turns the positions in SANY's and TLC's messages into the user's own.
 
 use crate::model::Source;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
+use diagnostics::{Diagnostic, Location};
 use std::ops::Range;
 
 const MAX_EXCERPT_CHARS: usize = 80;

@@ -3,7 +3,7 @@
 use crate::counterexample::{Counterexample, PrintedGraph};
 use crate::event::{Coverage, Event, Finished, Progress, Simulated};
 use crate::message::{Class, Framed, Framer, Message, code};
-use formal_core::text::{counted, grouped, shortened};
+use diagnostics::text::{counted, grouped, shortened};
 use std::collections::VecDeque;
 use std::path::Path;
 

@@ -4,11 +4,11 @@ use crate::event::Event;
 use crate::jvm::Jvm;
 use crate::source_map::numbers_between;
 use anyhow::Result;
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::files;
-use formal_core::process::Ending;
+use diagnostics::{Diagnostic, Location};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use system::files;
+use system::process::Ending;
 use tla_syntax::pluscal::{self, Pluscal};
 
 /// A file with a fresh translation. Only the translation's lines differ from the original's.

@@ -1,13 +1,13 @@
 //! The files that a model reads and writes in TLC's working directory.
 
 use anyhow::{Context, Result};
-use formal_core::files;
-use formal_core::runfiles::Runfiles;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use system::files;
+use system::runfiles::Runfiles;
 
 #[derive(Deserialize)]
 pub struct DataFile {

@@ -1,11 +1,11 @@
 //! One self-contained HTML page for stepping through a behaviour.
 
-use crate::result::CheckResult;
-use crate::trace::{Graph, Lanes, Lasso, StateJson, Step};
-use crate::value::ModelValues;
+use model_values::trace::{Graph, Lanes, Lasso, StateJson, Step};
+use model_values::value::ModelValues;
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
+use verdicts::result::CheckResult;
 
 /// Escapes `<`, so that no text of a user's can end the script element that holds the data.
 struct InScript<W>(W);

@@ -1,9 +1,9 @@
 //! A trace: its header, then its states.
 
 use super::scanner::{self, Scanner};
-use crate::diagnostic::{Diagnostic, Location};
 use crate::trace::State;
 use crate::value::Value;
+use diagnostics::{Diagnostic, Location};
 use std::fs::File;
 use std::path::Path;
 

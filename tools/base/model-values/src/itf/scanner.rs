@@ -1,7 +1,7 @@
 //! JSON's tokens, from memory or from a stream, with their positions.
 
 use super::{MAX_DEPTH, MAX_STATE_BYTES};
-use crate::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use std::borrow::Cow;
 use std::io::Read;
 

@@ -1,9 +1,9 @@
 //! JSON as ITF values.
 
 use super::scanner::{Result, Scanner};
-use crate::text::shortened;
 use crate::trace::State;
 use crate::value::Value;
+use diagnostics::text::shortened;
 
 const TAGS: [&str; 5] = ["#bigint", "#tup", "#set", "#map", "#unserializable"];
 

@@ -2,9 +2,9 @@
 
 use crate::packed::{Kind, Observation, Shape};
 use crate::{Options, Unpacked, json};
+use diagnostics::text::did_you_mean;
 use event_table::{Classification, EventTable, Point, Step};
-use formal_core::text::did_you_mean;
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::collections::hash_map::DefaultHasher;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};

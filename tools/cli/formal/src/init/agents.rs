@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::{Context, Result};
-use formal_core::files;
 use serde::Serialize;
+use system::files;
 
 use super::tree;
 

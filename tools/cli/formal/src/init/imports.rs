@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use tla_syntax::known_modules::{self, COMMUNITY_MODULES_LABEL, NEWER_TLC_LABEL, Origin};
 
 use super::packages::{Library, Packages};

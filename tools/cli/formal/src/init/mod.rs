@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
+use diagnostics::{Diagnostic, Diagnostics};
 
 use bazel_client::Bazel;
 use packages::Packages;

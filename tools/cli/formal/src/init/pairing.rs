@@ -1,6 +1,6 @@
 //! Finds the module that each cfg is for.
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use tla_syntax::config::{Assigned, Config};
 use tla_syntax::is_identifier;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use serde::Serialize;
 
 use super::targets::{Rule, Target};

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use formal_core::diagnostic::{self, Diagnostic, Location};
-use formal_core::files::read_source;
+use diagnostics::{Diagnostic, Location};
+use system::files::read_source;
 use tla_syntax::config::{self, Config};
 use tla_syntax::{Name, module, pluscal};
 
@@ -85,7 +85,7 @@ impl Sources {
                 diagnostics.push(Diagnostic::note("left out, as the record of an earlier run.").at(file.start()));
             } else if extension == "tla" {
                 let mut module = Module::unread(file);
-                diagnostics.extend(module.read(&found).err().into_iter().flat_map(diagnostic::from_error));
+                diagnostics.extend(module.read(&found).err().into_iter().flat_map(diagnostics::from_error));
                 if let Some(text) = config::embedded_in(&module.text) {
                     sources.cfgs.push(Cfg::parse(module.file.clone(), Ok(text), diagnostics));
                 }
@@ -153,7 +153,7 @@ impl Module {
 impl Cfg {
     fn parse(file: File, text: Result<String>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let config = text.and_then(|text| Ok(config::parse(&text).map_err(|error| error.in_file(&file.shown))?));
-        Self { config: config.map_err(|error| diagnostics.extend(diagnostic::from_error(error))).ok(), file }
+        Self { config: config.map_err(|error| diagnostics.extend(diagnostics::from_error(error))).ok(), file }
     }
 }
 

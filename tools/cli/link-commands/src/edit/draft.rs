@@ -4,7 +4,7 @@ use super::json::{Json, encode};
 use super::text;
 use crate::project::Project;
 use anyhow::{Context, Result};
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 use link_resolver::annotation;
 use link_resolver::model::{LinkComment, ModelFile};
 use link_table::annotation::Selector;

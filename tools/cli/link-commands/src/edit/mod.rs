@@ -9,8 +9,8 @@ mod text;
 use crate::output::Format;
 use crate::project::{Project, Target};
 use anyhow::{Context, Error, Result, ensure};
+use diagnostics::Diagnostics;
 use draft::Draft;
-use formal_core::diagnostic::Diagnostics;
 use link_resolver::model::ModelFile;
 use serde_json::json;
 

@@ -6,7 +6,7 @@ use super::{editable, finish, text};
 use crate::output::Format;
 use crate::project::{Project, Target};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use formal_core::diagnostic::Diagnostics;
+use diagnostics::Diagnostics;
 use link_resolver::model::{LinkComment, ModelFile, ModelLanguage};
 use link_resolver::{annotation, repair};
 use link_table::Endpoint;

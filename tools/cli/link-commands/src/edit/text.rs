@@ -1,11 +1,11 @@
 //! Puts comments into a model's text, and that text into its file. No code changes its column, which TLA+ reads.
 
 use anyhow::{Context, Result, ensure};
-use formal_core::diagnostic::Location;
-use formal_core::files;
+use diagnostics::Location;
 use similar::{DiffTag, TextDiff};
 use std::ops::Range;
 use std::path::Path;
+use system::files;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 

@@ -4,7 +4,7 @@ use crate::excerpt::Excerpt;
 use crate::output::word;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 use link_resolver::{Binding, Paired};
 use link_table::Endpoint;
 use serde::Serialize;

@@ -3,7 +3,7 @@
 use crate::context::Enclosure;
 use crate::excerpt::Excerpt;
 use crate::output::word;
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use link_table::annotation::Selector;
 use serde::Serialize;
 use source_index::tree::Usage;
@@ -79,7 +79,7 @@ impl Site {
             by_name: certainty == Certainty::ByName && !targets.is_empty(),
             targets,
             member: token.member().map(Symbol::id),
-            line: formal_core::text::shortened(line.trim(), 120),
+            line: diagnostics::text::shortened(line.trim(), 120),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::Evidence;
 use crate::record::Finding;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status};
+use diagnostics::Diagnostic;
 use serde_json::json;
 use std::collections::BTreeSet;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status};
 
 const CONTRADICTION: &str = "contradiction";
 

@@ -2,12 +2,12 @@
 
 use super::Evidence;
 use crate::record::{Outcome, Proof};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status};
-use formal_core::text::grouped;
+use diagnostics::Diagnostic;
+use diagnostics::text::grouped;
 use serde_json::json;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use verdicts::result::{CheckResult, Property, PropertyResult, Status};
 
 const COSTLIEST_KEPT: usize = 10;
 const COSTLIEST_SAID: usize = 3;

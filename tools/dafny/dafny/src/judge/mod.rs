@@ -6,12 +6,12 @@ mod cost;
 use crate::record::{Outcome, Proof};
 use crate::sources::{Source, Sources};
 use crate::verification::Verification;
-use formal_core::diagnostic::{Diagnostic, Severity};
-use formal_core::files;
-use formal_core::result::{CheckResult, Input, Property, PropertyResult, Status, Verdict};
-use formal_core::text::{counted, grouped};
+use diagnostics::text::{counted, grouped};
+use diagnostics::{Diagnostic, Severity};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
+use system::files;
+use verdicts::result::{CheckResult, Input, Property, PropertyResult, Status, Verdict};
 
 const MAX_WARNINGS: usize = 50;
 

@@ -2,8 +2,8 @@ use crate::library;
 use dafny::judge::Evidence;
 use dafny::sources::Sources;
 use dafny::verification::Verification;
-use formal_core::result::{CheckResult, Verdict};
 use std::collections::BTreeMap;
+use verdicts::result::{CheckResult, Verdict};
 
 const HOLDS: &str = include_str!("../recorded/holds.jsonl");
 const FAILS: &str = include_str!("../recorded/fails.jsonl");

@@ -1,5 +1,5 @@
 use crate::{add, library};
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

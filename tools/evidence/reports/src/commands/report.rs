@@ -63,11 +63,7 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
     report.comparison = baseline.map(|baseline| compare::compare(&baseline, &report));
     if let Some(path) = &arguments.archive {
         archive::write(path, &run, &Format::Html.render(&report)?)?;
-        super::remark(&format!(
-            "Wrote {}, whose SHA-256 is {}",
-            path.display(),
-            formal_core::files::sha256_of_file(path)?
-        ));
+        super::remark(&format!("Wrote {}, whose SHA-256 is {}", path.display(), system::files::sha256_of_file(path)?));
     }
     for (path, format) in &outputs {
         super::write_atomically(path, |file| Ok(file.write_all(format.render(&report)?.as_bytes())?))?;
@@ -117,7 +113,7 @@ fn read_baseline(path: &Path) -> Result<Report> {
         return Ok(Report::of(&archive::read(path)?));
     }
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {shown}"))?;
-    let report: Report = serde_json::from_str(&formal_core::files::decode_source(&bytes))
+    let report: Report = serde_json::from_str(&system::files::decode_source(&bytes))
         .with_context(|| format!("{shown} is not what `formal report --format json` writes"))?;
     ensure!(report.schema_version == report::SCHEMA_VERSION, "{shown} is from another version of rules_formal");
     Ok(report)

@@ -3,16 +3,16 @@
 use crate::render::Format;
 use anyhow::{Context, Result, bail, ensure};
 use bazel_client::Bazel;
-use formal_core::diagnostic::Diagnostics;
-use formal_core::files;
-use formal_evidence::decision::{self, Decision, Disposition, Origin};
-use formal_evidence::decision_file;
-use formal_evidence::review::{Review, Status};
+use diagnostics::Diagnostics;
+use reviews::decision::{self, Decision, Disposition, Origin};
+use reviews::decision_file;
+use reviews::review::{Review, Status};
 use serde_json::json;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::SystemTime;
 use std::{env, fs, process};
+use system::files;
 
 const MERGE_RULE: &str = "*.decisions.jsonl merge=union";
 

@@ -5,10 +5,10 @@ use crate::compare::Comparison;
 use crate::explanation::{Explanation, figures};
 use crate::graph::Graph;
 use crate::report::{Check, Report, Tone};
-use formal_core::text::counted;
-use formal_evidence::review::Review;
+use diagnostics::text::counted;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use reviews::review::Review;
 
 /// With more checks than this, the graphs start folded.
 const FEW: usize = 40;

@@ -3,7 +3,7 @@
 use crate::explanation::figures;
 use crate::graph::Graph;
 use crate::report::{Report, Tone};
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
 
 /// The most bytes of checks, and of each other section. GitHub takes 65,536 characters in all.
 const CHECKS_BUDGET: usize = 28_000;

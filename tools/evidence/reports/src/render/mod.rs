@@ -71,7 +71,7 @@ fn cost(check: &Check) -> String {
 fn conditions(check: &Check, report: &Report) -> Vec<String> {
     let standing = |label: &String| match report.reviews.get(label) {
         Some(review) if review.is_current() => "current",
-        Some(review) if review.status == formal_evidence::review::Status::Accepted => "waiting on another summary",
+        Some(review) if review.status == reviews::review::Status::Accepted => "waiting on another summary",
         review => review.map_or("missing", |review| review.status.name()),
     };
     let condition = |label| match check.conditional_on.contains(label) {

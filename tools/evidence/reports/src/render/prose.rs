@@ -3,7 +3,7 @@
 use super::text::{hanging, next_steps};
 use crate::explanation::{Explanation, figures};
 use crate::report::{Check, Report};
-use formal_evidence::review::Review;
+use reviews::review::Review;
 
 fn section(title: &str, items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: String = items.into_iter().map(|item| format!("  - {}\n", hanging(&item.to_string(), 4))).collect();

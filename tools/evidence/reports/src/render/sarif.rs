@@ -1,7 +1,7 @@
 //! SARIF 2.1.0, with a result for each check or review that needs attention.
 
 use crate::report::{Check, Report, State, Tone};
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 

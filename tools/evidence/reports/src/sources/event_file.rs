@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use bazel_client::Invocation;
 use bazel_client::events::Event;
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use prost::Message;
 use std::cell::Cell;
 use std::fs::File;

@@ -48,7 +48,7 @@ fn add_todays_plans(plans: &mut Plans, labels: &[&str], bazel: &Bazel, gaps: &mu
         gaps.push(format!(
             "The build events delivered no plan for {}, so those that are checks are missing here. Give `bazel test` \
              {PLAN_FLAG}, and with a remote cache also {DOWNLOAD_FLAG}. Building the plans now failed: {error:#}",
-            formal_core::text::counted(labels.len() as u64, "test")
+            diagnostics::text::counted(labels.len() as u64, "test")
         ));
     }
 }

@@ -9,10 +9,10 @@ pub mod test_logs;
 use anyhow::{Context, Result, ensure};
 use bazel_client::Invocation;
 use bazel_client::events::File;
-use formal_core::files;
 use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
+use system::files;
 
 /// A file that Bazel is said to have put on this machine. Another run's may lie in its place.
 #[derive(Clone, Debug, Default)]

@@ -2,12 +2,12 @@ use super::*;
 use crate::report::{Report, State};
 use crate::sources::{event_file, events};
 use bazel_client::events::Event;
-use formal_core::files;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use prost::Message;
 use serde_json::{Value, json};
 use std::path::Path;
+use system::files;
 
 /// Writes what a remote `bazel test` of one check leaves under `root`, and returns its events.
 fn invocation(root: &Path) -> Vec<Value> {

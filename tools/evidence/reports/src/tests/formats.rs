@@ -2,7 +2,7 @@ use super::*;
 use crate::compare::compare;
 use crate::render::Format;
 use crate::report::Report;
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use serde_json::{Value, json};
 
 fn rendered(format: Format, run: &Run) -> String {

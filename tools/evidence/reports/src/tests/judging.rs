@@ -1,8 +1,8 @@
 use super::*;
 use crate::report::{Report, State};
 use crate::sources::test_logs;
-use formal_core::files;
-use formal_core::result::Verdict::{Incomplete, Passed, Rejected};
+use system::files;
+use verdicts::result::Verdict::{Incomplete, Passed, Rejected};
 
 fn bare(status: &str) -> Execution {
     Execution { status: Some(status.into()), ..Execution::default() }

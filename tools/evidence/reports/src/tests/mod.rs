@@ -5,8 +5,8 @@ mod judging;
 
 use crate::plan::{Claim, Plan};
 use crate::run::{Execution, Run};
-use formal_core::result::fingerprint::{Fingerprint, Part};
-use formal_core::result::{CheckResult, Property, Verdict};
+use verdicts::fingerprint::{Fingerprint, Part};
+use verdicts::result::{CheckResult, Property, Verdict};
 
 const LABEL: &str = "//p:t";
 

@@ -5,11 +5,11 @@ use super::{EVENTS_KEPT, Search};
 use crate::bridge::{Explored, Finding, Replayed, Transcript};
 use crate::bug::Bug;
 use crate::story::Story;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::CheckResult;
-use formal_core::text::{counted, grouped};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, grouped};
 use p_model::Model;
 use serde_json::json;
+use verdicts::result::CheckResult;
 
 /// One test case's search, and the replay of its bug.
 struct Run<'a> {

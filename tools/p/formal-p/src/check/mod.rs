@@ -7,12 +7,12 @@ pub mod selection;
 use crate::bridge::Runtime;
 use crate::publish::publish;
 use anyhow::{Result, bail};
-use formal_core::bazel_test::{BazelTest, Shard};
-use formal_core::result::CheckResult;
-use formal_core::runfiles::Runfiles;
 use p_model::Model;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use system::bazel_test::{BazelTest, Shard};
+use system::runfiles::Runfiles;
+use verdicts::result::CheckResult;
 
 /// How many of a buggy schedule's last events are kept.
 pub const EVENTS_KEPT: usize = 500;

@@ -3,9 +3,9 @@
 use crate::bug::Bug;
 use crate::story::Story;
 use anyhow::Result;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use diagnostics::Diagnostic;
 use std::path::Path;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 const EVENTS_IN_ORDER: usize = 15;
 

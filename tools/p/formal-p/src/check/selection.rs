@@ -1,7 +1,7 @@
 //! Finds test cases by their exact names. P itself takes prefixes, and passes when none matches.
 
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
-use formal_core::text::{did_you_mean, shortened};
+use diagnostics::text::{did_you_mean, shortened};
+use diagnostics::{Diagnostic, Diagnostics};
 use p_model::Model;
 
 /// The instances that `names` stand for, each once. No name means all.

@@ -5,12 +5,12 @@ use super::log::Log;
 use crate::bridge::{Finding, Offence, Transcript};
 use crate::bug::Bug;
 use crate::story::{Story, event_text};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::{counted, shortened};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, shortened};
 use p_model::{Datum, Machine, Model};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 const MAX_OFFENCES_NAMED: usize = 10;
 const EVENTS_IN_LOG: usize = 20;

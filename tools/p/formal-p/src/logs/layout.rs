@@ -1,8 +1,8 @@
 //! What a line of a log means: its P event, payload and key.
 
-use formal_core::diagnostic::Diagnostic;
-use formal_core::text::{did_you_mean, shortened};
-use formal_core::value::Value;
+use diagnostics::Diagnostic;
+use diagnostics::text::{did_you_mean, shortened};
+use model_values::value::Value;
 use p_model::{Machine, Model, Type};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};

@@ -2,8 +2,8 @@
 
 use super::layout::{Key, Layout, Line};
 use anyhow::{Result, bail};
-use formal_core::diagnostic::{Diagnostic, Location};
-use formal_core::text::counted;
+use diagnostics::text::counted;
+use diagnostics::{Diagnostic, Location};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use trace_log::lines::Lines;

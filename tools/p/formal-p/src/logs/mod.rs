@@ -9,21 +9,21 @@ mod tests;
 use crate::bridge::Runtime;
 use crate::publish::publish;
 use anyhow::{Context, Result};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::{self, Diagnostic, Diagnostics};
-use formal_core::result::{CheckResult, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::did_you_mean;
-use formal_core::value::Value;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Diagnostics};
 use layout::{Layout, Reading};
 use log::Log;
+use model_values::value::Value;
 use p_model::{Datum, Machine, Model};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufWriter;
+use system::bazel_test::BazelTest;
+use system::runfiles::Runfiles;
 use trace_log::recording::{self, Sources};
+use verdicts::result::{CheckResult, Verdict};
 
 /// How many of the offending key's last events are kept.
 const EVENTS_KEPT: usize = 100;
@@ -71,7 +71,7 @@ fn check(
     for recording in &recordings {
         if let Err(error) = log.read(&recording.files, &layout) {
             recording.keep(test)?;
-            errors.extend(diagnostic::from_error(error));
+            errors.extend(diagnostics::from_error(error));
         }
     }
     Diagnostics::check(errors)?;

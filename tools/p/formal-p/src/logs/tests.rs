@@ -3,10 +3,10 @@
 use super::*;
 use crate::bridge::Transcript;
 use crate::tests::{model, said};
-use formal_core::process::Ending;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value as Json;
+use system::process::Ending;
 use trace_log::Source;
 
 fn with_log<T>(reading: Json, texts: &[&str], then: impl FnOnce(&Model, &Log) -> T) -> Result<T, String> {

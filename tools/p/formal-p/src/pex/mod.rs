@@ -8,17 +8,18 @@ use crate::check::selection;
 use crate::jvm;
 use crate::publish::publish;
 use anyhow::{Context, Result};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Tool, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::counted;
-use formal_core::{files, program};
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use output::Output;
 use p_model::Model;
 use serde::Deserialize;
 use serde_json::json;
 use std::fs;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::program;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Tool, Verdict};
 
 #[derive(Deserialize)]
 pub struct Request {

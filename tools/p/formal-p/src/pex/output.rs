@@ -5,9 +5,9 @@ use crate::bug::{Bug, leading_location};
 use crate::check::EVENTS_KEPT;
 use crate::check::outcome::{Found, Outcome};
 use crate::story::Story;
-use formal_core::process::Ending;
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
 use p_model::{Model, declared_name};
+use system::process::Ending;
 
 pub struct Output {
     pub ending: Ending,

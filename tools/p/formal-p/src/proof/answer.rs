@@ -2,18 +2,18 @@
 
 use crate::bug::leading_location;
 use anyhow::{Context, Result};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::process::Ending;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::{counted, shortened};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, shortened};
 use p_model::{Declaration, Model};
 use serde::Deserialize;
 use serde_json::json;
 use std::ops::ControlFlow;
+use system::process::Ending;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 const FALSE_INVARIANT: &str = "invariant formal_contradiction: false;";
 
-/// What tools/bridges/p_compiler made of a model.
+/// What tools/p/p-model/csharp made of a model.
 #[derive(Deserialize)]
 pub struct Proof {
     pub invariants: Vec<Declaration>,

@@ -7,13 +7,15 @@ use crate::jvm;
 use crate::publish::publish;
 use answer::{Answer, Judge, Proof};
 use anyhow::{Context, Result};
-use formal_core::bazel_test::BazelTest;
-use formal_core::result::{CheckResult, Tool};
-use formal_core::runfiles::Runfiles;
-use formal_core::{files, process, report};
+use harness::report;
 use p_model::Model;
 use serde::Deserialize;
 use std::ops::ControlFlow;
+use system::bazel_test::BazelTest;
+use system::files;
+use system::process;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Tool};
 
 /// Files are named as runfiles.
 #[derive(Deserialize)]

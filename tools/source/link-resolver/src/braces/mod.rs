@@ -5,11 +5,11 @@ mod lexer;
 use crate::model::{Model, ModelFile, ModelLanguage};
 use crate::text::Text;
 use anyhow::{Context, Result, ensure};
-use formal_core::diagnostic::Location;
-use formal_core::files::sha256;
+use diagnostics::Location;
 use link_table::{Endpoint, EndpointKind};
 use serde::Deserialize;
 use std::ops::Range;
+use system::files::sha256;
 
 const SCHEMA_VERSION: u32 = 1;
 

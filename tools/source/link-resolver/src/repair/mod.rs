@@ -3,7 +3,7 @@
 mod candidates;
 
 use crate::{Binding, Paired};
-use formal_core::text::shortened;
+use diagnostics::text::shortened;
 use link_table::annotation::Selector;
 use link_table::{Problem, ProblemKind};
 use source_index::select::{Failure, is_documentation_id};

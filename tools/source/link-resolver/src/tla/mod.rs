@@ -5,7 +5,7 @@ mod comments;
 use crate::model::{Action, Model, ModelFile};
 use crate::text::Text;
 use comments::Comment;
-use formal_core::diagnostic::{Diagnostic, Location};
+use diagnostics::{Diagnostic, Location};
 use link_table::{Endpoint, EndpointKind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -1,8 +1,8 @@
 use crate::snippet::index;
-use formal_core::files::decode_source;
 use serde_json::{Value, json};
 use source_index::Sources;
 use source_instrument::mutate::{apply, resolve};
+use system::files::decode_source;
 
 const CODE: &str = "fn take() {\n    lock(\n        1,\n    );\n    free -= 1; // é\n    log();\n    log();\n}\n";
 

@@ -1,6 +1,6 @@
 //! Instruments the statement between `«` and `»`. The field `free` is bound as `t::free`.
 
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use link_table::{Endpoint, EndpointKind, Language, Link, LinkKind, SourceEnd};
 use serde_json::{Value, json};
 use source_index::select::Selection;

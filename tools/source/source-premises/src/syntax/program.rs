@@ -2,7 +2,7 @@
 
 use crate::Texts;
 use anyhow::{Context, Result};
-use formal_core::diagnostic::Location;
+use diagnostics::Location;
 use link_table::Language;
 use source_syntax::tree_sitter::{Node, Tree};
 use std::collections::HashMap;

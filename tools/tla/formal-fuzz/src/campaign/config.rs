@@ -4,7 +4,7 @@ use crate::library::{Entry, Selection, Wanted};
 use crate::setup::Options;
 use crate::toml_file::TomlFile;
 use anyhow::Result;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 use fuzz_terms::generate::Settings;
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -9,10 +9,10 @@ use crate::setup::Setup;
 use crate::tally::Tally;
 use crate::toml_file::TomlFile;
 use anyhow::{Context, Result, bail, ensure};
-use formal_core::files;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use system::files;
 
 const CONFIG: &str = "config.toml";
 const KNOWN: &str = "known-differences.toml";

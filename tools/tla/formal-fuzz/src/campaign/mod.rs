@@ -15,14 +15,14 @@ use crate::verdict::{self, Circumstances};
 use anyhow::{Context, Result, bail};
 use config::Generator;
 use corpus::Corpus;
-use formal_core::report::say;
-use formal_core::result::CheckResult;
-use formal_core::text::{counted, did_you_mean, grouped};
+use diagnostics::text::{counted, did_you_mean, grouped};
+use harness::report::say;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use verdicts::result::CheckResult;
 
 const REPORT_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -160,7 +160,7 @@ fn print(corpus: &Corpus, setup: &Setup, entry: Option<&str>, checker: Checker) 
         let hint = did_you_mean(&name, findings.iter().map(|finding| &*finding.name));
         bail!("`{entry}` is neither a case's number nor a finding. `formal fuzz print` lists the findings.{hint}");
     };
-    let module = formal_core::files::read_source(&corpus.directory.join(finding.file()), &finding.file())?;
+    let module = system::files::read_source(&corpus.directory.join(finding.file()), &finding.file())?;
     let json = json!({"finding": finding, "module": module});
     Ok((module, json, 0))
 }

@@ -4,10 +4,10 @@ use super::config::Generator;
 use crate::checkers::Runtimes;
 use crate::library::{Link, files_in};
 use anyhow::{Result, ensure};
-use formal_core::files;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::Path;
+use system::files;
 
 const FIRST_LINE: &str = "rules_formal-fuzz-library-v1";
 /// Between what a line is about and its value. No value has it.

@@ -7,15 +7,15 @@ use crate::reproduction::is_in_state;
 use anyhow::{Context, Result};
 use apalache::server::{Kind, Server};
 use apalache_grpc::{Answer as Reply, Check, Client};
-use formal_core::itf::Scanner;
-use formal_core::text::shortened;
-use formal_core::value::Value;
+use diagnostics::text::shortened;
 use fuzz_terms::form::Form;
 use fuzz_terms::literal::literal;
 use fuzz_terms::print::{self, Dialect};
 use fuzz_terms::reference::{Outcome, with_states};
 use fuzz_terms::term::Term;
 use fuzz_terms::types::Type;
+use model_values::itf::Scanner;
+use model_values::value::Value;
 use serde_json::Value as Json;
 use std::path::Path;
 

@@ -6,11 +6,11 @@ mod tlc;
 
 use ::tlc::runtime::Runtime;
 use anyhow::Result;
-use formal_core::runfiles::Runfiles;
-use formal_core::value::Value;
+use model_values::value::Value;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::{Duration, Instant};
+use system::runfiles::Runfiles;
 
 pub use apalache::{Apalache, client as apalache_client, machine as apalache_machine, message as apalache_message};
 pub use tlc::Tlc;

@@ -4,17 +4,17 @@ use super::modules::Imports;
 use super::{Answer, Checker, Patience};
 use crate::library::{Library, Link};
 use anyhow::{Context, Result, bail};
-use formal_core::itf::Scanner;
-use formal_core::peer::{Fault, Peer};
-use formal_core::process::{self, Ending};
 use fuzz_terms::form::Form;
 use fuzz_terms::print::{self, Dialect};
 use fuzz_terms::term::Term;
 use fuzz_terms::types::Type;
+use model_values::itf::Scanner;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use system::peer::{Fault, Peer};
+use system::process::{self, Ending};
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
 
@@ -134,7 +134,7 @@ impl<'a> Tlc<'a> {
         }
         let mut overridden = Vec::new();
         for name in linked {
-            if self.answer()? == Answer::Value(formal_core::value::Value::Bool(true)) {
+            if self.answer()? == Answer::Value(model_values::value::Value::Bool(true)) {
                 overridden.push(name);
             }
         }

@@ -6,17 +6,17 @@ use super::typing::{self, Inferred};
 use super::{Export, Library, Link, Module, Selection, Wanted, module_of};
 use crate::checkers::{self, Runtimes};
 use anyhow::{Result, bail, ensure};
-use formal_core::diagnostic::{Diagnostic, Diagnostics, Location};
-use formal_core::files;
-use formal_core::result::Input;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Diagnostics, Location};
 use fuzz_terms::signature::{Aliases, Signature};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use system::files;
 use tlc::jvm::Jvm;
+use verdicts::result::Input;
 
-/// What rules/private/tla_operator_library.bzl asks for.
+/// What rules/private/tla/tla_operator_library.bzl asks for.
 #[derive(Deserialize)]
 pub struct Request {
     #[serde(flatten)]

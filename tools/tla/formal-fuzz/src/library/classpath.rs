@@ -2,13 +2,13 @@
 
 use super::{Java, Text, stand_ins};
 use anyhow::{Context, Result, bail};
-use formal_core::diagnostic::{Diagnostic, Diagnostics};
-use formal_core::files;
-use formal_core::process::Ending;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
+use diagnostics::{Diagnostic, Diagnostics};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf, absolute};
+use system::files;
+use system::process::Ending;
 use tlc::jvm::Jvm;
 use tlc::runtime::Features;
 

@@ -4,13 +4,14 @@ use super::classpath::Source;
 use super::text::{Place, Unit};
 use super::{Link, Selection, module_of, stand_ins};
 use anyhow::Result;
-use formal_core::diagnostic::Diagnostics;
-use formal_core::text::did_you_mean;
-use formal_core::{files, process};
+use diagnostics::Diagnostics;
+use diagnostics::text::did_you_mean;
 use fuzz_terms::definitions::Node;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use system::files;
+use system::process;
 use tlc::jvm::Jvm;
 use tlc::source_map::SourceMap;
 

@@ -7,13 +7,13 @@ mod text;
 mod typing;
 
 use anyhow::{Result, anyhow};
-use formal_core::result::Input;
 use fuzz_terms::definitions::{Definitions, Node};
 use fuzz_terms::generate::{Generator, Operator, Settings};
 use fuzz_terms::signature::{Aliases, Signature};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use verdicts::result::Input;
 
 pub use classpath::{Entry, files_in};
 pub use text::Text;

@@ -1,6 +1,6 @@
 //! A module's text, to cut and to search at the lines and columns that SANY gives.
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use serde::Deserialize;
 use std::ops::Range;
 use tla_syntax::Name;

@@ -2,11 +2,11 @@
 
 use crate::generate::Bounds;
 use crate::step::{Step, Steps};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::CheckResult;
-use formal_core::text::{counted, grouped};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use verdicts::result::CheckResult;
 
 /// Transitions that have no numbers are told apart by digests, up to this many.
 const MAX_DIGESTS: usize = 100_000;

@@ -1,8 +1,6 @@
 //! Starts the user's driver.
 
 use anyhow::{Context, Result};
-use formal_core::peer::Peer;
-use formal_core::runfiles::Runfiles;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -11,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, iter};
+use system::peer::Peer;
+use system::runfiles::Runfiles;
 
 #[derive(Deserialize)]
 pub struct Driver {
@@ -69,7 +69,7 @@ impl Launcher {
 
     pub fn start(&self, log: Option<File>) -> Result<Peer> {
         let mut command = Command::new(&self.program);
-        formal_core::bazel_test::hide_test_from(&mut command);
+        system::bazel_test::hide_test_from(&mut command);
         command.args(&self.arguments).envs(self.env.iter().cloned());
         Peer::start(command, log).with_context(|| format!("cannot start {}", self.shown))
     }

@@ -3,14 +3,14 @@
 use crate::generate::traces_in;
 use crate::step::{Reading, Step, Steps};
 use anyhow::{Context, Result, bail};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::itf::ItfReader;
-use formal_core::runfiles::Runfiles;
-use formal_core::text::counted;
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
+use model_values::itf::ItfReader;
 use serde::Deserialize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::{fmt, iter};
+use system::runfiles::Runfiles;
 
 #[derive(Deserialize)]
 pub struct TraceInput {

@@ -11,13 +11,10 @@ mod step_graph;
 use crate::step::{Reading, Role, Steps};
 use anyhow::{Context, Result};
 use coverage::Coverage;
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, did_you_mean};
 use driver::{Driver, Launcher};
-use formal_core::bazel_test::{BazelTest, Shard};
-use formal_core::diagnostic::{self, Diagnostic};
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Tool, Verdict};
-use formal_core::runfiles::Runfiles;
-use formal_core::text::{counted, did_you_mean};
-use formal_core::{files, report};
+use harness::report;
 use library::{Library, Selection, TraceInput};
 use rejection::Rejection;
 use serde::Deserialize;
@@ -25,6 +22,10 @@ use serde_json::json;
 use session::{Halt, Mismatch, Session};
 use std::collections::BTreeSet;
 use std::fs::File;
+use system::bazel_test::{BazelTest, Shard};
+use system::files;
+use system::runfiles::Runfiles;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Tool, Verdict};
 
 const STEPS_FLAG: &str = "--steps=";
 const DRIVER_LOG: &str = "driver.log";
@@ -53,7 +54,7 @@ pub fn run(request: &Request) -> Result<u8> {
         Ok(Some(rejection)) => rejection.publish(&test, &result)?,
         Ok(None) => report::publish(&test, &result, None, None)?,
         Err(error) => {
-            result.diagnostics.extend(diagnostic::from_error(error));
+            result.diagnostics.extend(diagnostics::from_error(error));
             result.conclude(Verdict::Incomplete, "The replay did not finish, because of the errors below.");
             report::publish(&test, &result, None, None)?;
         }

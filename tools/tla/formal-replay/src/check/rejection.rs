@@ -9,16 +9,16 @@ use crate::generate::ambiguity_warning;
 use crate::step::{ACTION_KEY, ARGUMENTS_KEY, Role, Step};
 use crate::wire::write_object;
 use anyhow::{Context, Result};
-use formal_core::bazel_test::BazelTest;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::report::{self, COUNTEREXAMPLE_FILE};
-use formal_core::result::{CheckResult, Property, Status, Verdict};
-use formal_core::trace::{self, Trace};
-use formal_core::value::Value;
+use diagnostics::Diagnostic;
+use harness::report::{self, COUNTEREXAMPLE_FILE};
+use model_values::trace::{self, Trace};
+use model_values::value::Value;
 use serde_json::json;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
+use system::bazel_test::BazelTest;
+use verdicts::result::{CheckResult, Property, Status, Verdict};
 
 const TIME_TO_SHRINK: Duration = Duration::from_secs(20);
 

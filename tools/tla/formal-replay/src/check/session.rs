@@ -4,14 +4,14 @@ use super::driver::Launcher;
 use crate::difference::{Comparison, Difference};
 use crate::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE};
 use crate::wire::{self, NoReport};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::peer::{Fault, MAX_LINE_BYTES, Peer};
-use formal_core::process::Ending;
-use formal_core::text::shortened;
-use formal_core::trace::State;
+use diagnostics::Diagnostic;
+use diagnostics::text::shortened;
+use model_values::trace::State;
 use std::borrow::Borrow;
 use std::fs::File;
 use std::time::{Duration, Instant};
+use system::peer::{Fault, MAX_LINE_BYTES, Peer};
+use system::process::Ending;
 
 const MAX_SHOWN_BYTES: usize = 600;
 /// For a driver to clean up after a mismatch.

@@ -4,11 +4,11 @@ use crate::step::{ACTION_KEY, ARGUMENTS_KEY};
 use crate::wire::{members, write_json, write_object};
 use anyhow::Result;
 use apalache::behaviour::{Behaviour, Call};
-use formal_core::files;
-use formal_core::value::Value;
+use model_values::value::Value;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::Path;
+use system::files;
 
 const FORMAT_VERSION: &str = "1";
 

@@ -5,15 +5,15 @@ mod refusal;
 pub mod with_apalache;
 
 use anyhow::{Context, Result};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::process::{self, Ending};
-use formal_core::text::counted;
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use refusal::Refusal;
 use serde::Deserialize;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf, absolute};
 use std::{fs, io};
+use system::process::{self, Ending};
 use tla_syntax::config::{Config, Keyword};
 use tlc::jvm::Jvm;
 use tlc::model::{Goal, Source};
@@ -134,7 +134,7 @@ pub fn with_tlc(jvm: &Jvm, spec: &Spec, options: &Options, directory: &Path) -> 
                 .iter()
                 .any(|start| line.starts_with(start)) => {}
             None if line.trim().is_empty() => {}
-            None => output.push_back(formal_core::text::shortened(line, 1000)),
+            None => output.push_back(diagnostics::text::shortened(line, 1000)),
         }
         output.drain(..output.len().saturating_sub(OUTPUT_LINES_KEPT));
         ControlFlow::Continue(())

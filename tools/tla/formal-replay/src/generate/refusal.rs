@@ -1,10 +1,10 @@
 //! For a generation that gave no traces: the cause, and what to change.
 
 use super::{MAX_BYTES, Options, Strategy};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::process::Ending;
-use formal_core::text::{did_you_mean, grouped};
+use diagnostics::Diagnostic;
+use diagnostics::text::{did_you_mean, grouped};
 use serde::Deserialize;
+use system::process::Ending;
 use tlc::advice;
 use tlc::source_map::{SourceMap, spans};
 

@@ -10,7 +10,7 @@ use apalache::checker::Checker;
 use apalache::explanation;
 use apalache::finding::Finding;
 use apalache::query::Query;
-use formal_core::diagnostic::Diagnostics;
+use diagnostics::Diagnostics;
 use std::path::Path;
 use tlc::model::{Goal, Model, Symbolic};
 use tlc::source_map::SourceMap;

@@ -12,14 +12,14 @@ use crate::generate::traces_in;
 use crate::step::Reading;
 use crate::wire;
 use anyhow::{Context, Result, bail};
-use formal_core::peer::MAX_LINE_BYTES;
-use formal_core::{diagnostic, files};
 use registration::{Generation, Registration};
 use replay::{Replay, TraceSource};
 use serde_json::json;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf, absolute};
 use std::{env, fs};
+use system::files;
+use system::peer::MAX_LINE_BYTES;
 
 const MAX_VALIDATION_BOUND: i64 = 100;
 
@@ -68,7 +68,7 @@ pub fn run() -> Result<u8> {
     let mut client = Client { outbox: Vec::new() };
     let code = match client.receive().and_then(|line| Ok((registration::read(&line)?, line))) {
         Ok((registration, line)) => serve(&mut client, registration, &line).unwrap_or_else(|error| {
-            let causes: Vec<_> = diagnostic::from_error(error).iter().map(ToString::to_string).collect();
+            let causes: Vec<_> = diagnostics::from_error(error).iter().map(ToString::to_string).collect();
             client.complain("register_error", causes.join("\n").trim_start_matches("error: "));
             0
         }),

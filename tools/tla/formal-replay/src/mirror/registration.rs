@@ -1,6 +1,6 @@
 //! A client's first message, in either of the protocol's shapes.
 
-use formal_core::itf::Scanner;
+use model_values::itf::Scanner;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -88,7 +88,7 @@ pub struct Message<'a> {
     members: Vec<(String, Range<usize>)>,
 }
 
-fn extent(json: &mut Scanner<'_>) -> Result<Range<usize>, Box<formal_core::itf::Error>> {
+fn extent(json: &mut Scanner<'_>) -> Result<Range<usize>, Box<model_values::itf::Error>> {
     json.peek()?;
     let start = json.offset() as usize;
     json.skip().map(|()| start..json.offset() as usize)
@@ -181,6 +181,6 @@ pub fn read(line: &[u8]) -> Result<Registration, String> {
         }),
         "report_state" => return Err("Expected Register message".to_owned()),
         other if other.starts_with("explore_") => return Err("Expected Register message".to_owned()),
-        other => return Err(format!("Unknown ClientMessage tag: {}", formal_core::text::shortened(other, 100))),
+        other => return Err(format!("Unknown ClientMessage tag: {}", diagnostics::text::shortened(other, 100))),
     })
 }

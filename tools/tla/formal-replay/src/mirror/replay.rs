@@ -5,9 +5,9 @@ use crate::difference::Comparison;
 use crate::step::{ACTION_VARIABLE, Reading, Step, Steps, USUAL_PARAMETER_VARIABLE};
 use crate::wire::{self, NoReport};
 use anyhow::Result;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::itf::ItfReader;
-use formal_core::value::Value;
+use diagnostics::Diagnostic;
+use model_values::itf::ItfReader;
+use model_values::value::Value;
 use std::path::PathBuf;
 
 const COMPARISON: Comparison = Comparison::for_hints(|mut value| {

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use apalache::Jvm;
-use formal_core::files;
-use formal_core::runfiles::Runfiles;
 use serde::Deserialize;
+use system::files;
+use system::runfiles::Runfiles;
 
 /// At the root of the mirror's runfiles.
 const RUNFILE: &str = "rules_formal.mirror.json";

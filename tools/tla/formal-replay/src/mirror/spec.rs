@@ -3,10 +3,10 @@
 use super::clients_path;
 use super::registration::Generation;
 use anyhow::{Result, bail};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::files;
+use diagnostics::Diagnostic;
 use std::collections::BTreeSet;
 use std::path::Path;
+use system::files;
 use tla_syntax::module::{Module, scan, scan_annotated};
 use tlc::model::Source;
 

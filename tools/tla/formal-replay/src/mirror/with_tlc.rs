@@ -6,9 +6,9 @@ use super::{files_at, spec};
 use crate::generate::{self, EVENT_MARKER, Generated, Options, Spec, Strategy};
 use crate::step::{Reading, Steps};
 use anyhow::{Result, bail};
-use formal_core::diagnostic::Diagnostics;
-use formal_core::itf::ItfReader;
-use formal_core::text::counted;
+use diagnostics::Diagnostics;
+use diagnostics::text::counted;
+use model_values::itf::ItfReader;
 use serde::Deserialize;
 use std::path::Path;
 use tlc::jvm::Jvm;
@@ -74,7 +74,7 @@ fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path
             }
             Some(_) => bail!("TLC cannot honour `{option}`: {name} takes arguments, or is about more than one state"),
             None => {
-                let hint = formal_core::text::did_you_mean(name, parsed.symbols.keys().map(String::as_str));
+                let hint = diagnostics::text::did_you_mean(name, parsed.symbols.keys().map(String::as_str));
                 bail!("`{option}` names {name}, which module {root} does not define.{hint}")
             }
         }

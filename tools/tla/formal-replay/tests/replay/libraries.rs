@@ -2,7 +2,7 @@
 
 use crate::formal_driver::{self, Driver, Value};
 use crate::scene::Scene;
-use formal_core::value::{Itf, ModelValues, Value as Model};
+use model_values::value::{Itf, ModelValues, Value as Model};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;

@@ -2,7 +2,7 @@
 
 mod values;
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use tla_syntax::Name;

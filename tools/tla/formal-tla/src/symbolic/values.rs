@@ -1,6 +1,6 @@
 //! Turns a cfg's constants and overrides into definitions named `OVERRIDE_Name`, which Apalache puts in their place.
 
-use formal_core::diagnostic::Diagnostic;
+use diagnostics::Diagnostic;
 use std::collections::BTreeMap;
 use tla_syntax::annotations::Annotations;
 use tla_syntax::config::{self, Assigned, Config, Constant};

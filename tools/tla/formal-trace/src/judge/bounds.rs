@@ -4,12 +4,12 @@ use crate::explain::Explainer;
 use crate::findings::{Coverage, Loaded};
 use crate::request::Check;
 use crate::setup::{Constants, Setup};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::{counted, grouped};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use trace_log::{Order, Trace};
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 #[derive(Default)]
 pub struct Totals {

@@ -1,7 +1,7 @@
 //! What to generate, as a target or a campaign asks for it.
 
 use crate::form::Form;
-use formal_core::text::did_you_mean;
+use diagnostics::text::did_you_mean;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

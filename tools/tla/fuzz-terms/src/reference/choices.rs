@@ -4,7 +4,7 @@ use super::{Evaluator, FUEL};
 use crate::definitions::Definitions;
 use crate::random::Random;
 use crate::term::Term;
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::collections::BTreeSet;
 
 /// For trying the choices in order, and again for trying them at random.

@@ -4,7 +4,7 @@ use super::scope::Scope;
 use super::{Evaluator, Outcome, Stop, is_generated};
 use crate::form::Form;
 use crate::term::Term;
-use formal_core::value::Value;
+use model_values::value::Value;
 
 const OUTSIDE: Stop = Stop::Undefined("a function is applied outside its domain");
 

@@ -8,7 +8,7 @@ use super::{Evaluator, Outcome, Stop};
 use crate::form::Form;
 use crate::term::Term;
 use crate::types::Type;
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 const MAX_STATES: usize = 60;

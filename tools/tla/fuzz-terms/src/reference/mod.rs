@@ -15,7 +15,7 @@ use crate::form::Form;
 use crate::term::{Name, Term};
 use crate::types::Type;
 use choices::Choices;
-use formal_core::value::Value;
+use model_values::value::Value;
 use scope::Scope;
 
 pub use choices::Alternatives;

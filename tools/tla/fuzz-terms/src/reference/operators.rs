@@ -5,7 +5,7 @@ use super::sets::set_of;
 use super::{Outcome, Stop};
 use crate::form::Form;
 use crate::term::Term;
-use formal_core::value::Value;
+use model_values::value::Value;
 
 /// TLC raises to a power by as many multiplications.
 const MAX_EXPONENT: i64 = 64;

@@ -3,7 +3,7 @@
 use super::{Evaluator, Outcome, Stop, is_generated};
 use crate::form::Form;
 use crate::term::Term;
-use formal_core::value::Value;
+use model_values::value::Value;
 use std::cell::OnceCell;
 use std::rc::Rc;
 

@@ -5,7 +5,7 @@ use super::scope::Scope;
 use super::{Evaluator, MAX_ELEMENTS, Outcome, Stop, weight};
 use crate::form::Form;
 use crate::term::Term;
-use formal_core::value::Value;
+use model_values::value::Value;
 
 pub enum Set {
     /// Sorted.

@@ -1,5 +1,4 @@
 use super::{generator, standard};
-use formal_core::files::sha256;
 use fuzz_terms::form::Form;
 use fuzz_terms::generate::{Case, Generator, Settings};
 use fuzz_terms::literal::literal;
@@ -8,6 +7,7 @@ use fuzz_terms::reference::Stop;
 use fuzz_terms::shrink::{candidates, complexity};
 use fuzz_terms::term::Term;
 use std::collections::BTreeSet;
+use system::files::sha256;
 
 fn heads(generator: &Generator, cases: u64) -> Vec<String> {
     let of = |term: Term| term.subterms().map(|each| each.head().to_owned()).collect::<Vec<_>>();

@@ -1,9 +1,9 @@
-use formal_core::value::Value;
 use fuzz_terms::definitions::Definitions;
 use fuzz_terms::form::Form::{self, *};
 use fuzz_terms::reference::{Alternatives, Stop, evaluate};
 use fuzz_terms::term::Term;
 use fuzz_terms::types::Type;
+use model_values::value::Value;
 
 pub fn of(form: Form, operands: &[Term]) -> Term {
     Term::new(form, &Type::Int, operands.to_vec())

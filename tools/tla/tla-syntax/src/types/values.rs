@@ -1,7 +1,7 @@
 //! TLA+ has several forms for one value, and Apalache reads only that of its type.
 
 use super::Type;
-use formal_core::value::Value;
+use model_values::value::Value;
 
 impl Type {
     /// A part that cannot fit is left as it is.

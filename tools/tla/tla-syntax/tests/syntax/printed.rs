@@ -1,5 +1,5 @@
 use crate::{NOISE, seeded};
-use formal_core::value::Value::{self, *};
+use model_values::value::Value::{self, *};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use tla_syntax::printed;

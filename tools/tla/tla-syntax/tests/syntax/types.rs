@@ -1,4 +1,4 @@
-use formal_core::itf::Scanner;
+use model_values::itf::Scanner;
 use proptest::prelude::*;
 use tla_syntax::types::{self, Aliases, Row, Type};
 

@@ -3,10 +3,10 @@
 use super::Run;
 use crate::event::Coverage;
 use crate::search::Simulation;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::CheckResult;
-use formal_core::text::counted;
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
 use serde_json::json;
+use verdicts::result::CheckResult;
 
 /// Records the figures and settings that hold whatever the verdict.
 pub fn record(run: &Run<'_>, result: &mut CheckResult) {

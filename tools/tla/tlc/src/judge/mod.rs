@@ -10,11 +10,11 @@ use crate::model::{Goal, Model};
 use crate::search::Search;
 use crate::source_map::SourceMap;
 use crate::transcript::Transcript;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::process::Ending;
-use formal_core::result::{CheckResult, Property, PropertyResult, Status, Verdict};
-use formal_core::text::counted;
-use formal_core::trace::{Graph, Trace};
+use diagnostics::Diagnostic;
+use diagnostics::text::counted;
+use model_values::trace::{Graph, Trace};
+use system::process::Ending;
+use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 struct Run<'a> {
     model: &'a Model,

@@ -2,9 +2,9 @@
 
 use super::{Conclusion, Run};
 use crate::event::Coverage;
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property, Status, Verdict};
-use formal_core::text::{counted, grouped};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, grouped};
+use verdicts::result::{CheckResult, Property, Status, Verdict};
 
 /// None if nothing is amiss. `bound` is the depth at which the search was cut, if it was.
 pub fn conclude(

@@ -4,9 +4,9 @@ use super::{Run, name_of};
 use crate::advice::{evaluation_stack, without_boilerplate};
 use crate::message::{Message, code};
 use crate::source_map::{Span, spans};
-use formal_core::diagnostic::Diagnostic;
-use formal_core::result::{CheckResult, Property};
-use formal_core::text::{counted, shortened};
+use diagnostics::Diagnostic;
+use diagnostics::text::{counted, shortened};
+use verdicts::result::{CheckResult, Property};
 
 const MAX_ASSERTION_CHARS: usize = 1000;
 /// TLC's exit code for a violation that a finite behaviour shows.

@@ -1,11 +1,11 @@
 use crate::{VERSIONS, recorded};
-use formal_core::process::Ending;
-use formal_core::result::{CheckResult, Verdict, Verdict::*};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use system::process::Ending;
 use tlc::model::{Goal, Model, Source};
 use tlc::search::{Search, Simulation};
 use tlc::transcript::Transcript;
+use verdicts::result::{CheckResult, Verdict, Verdict::*};
 
 struct Judged {
     result: CheckResult,

@@ -1,0 +1,5 @@
+//! One value type and one trace format, for every checker.
+
+pub mod itf;
+pub mod trace;
+pub mod value;

@@ -1,0 +1,10 @@
+//! Files, runfiles, and the life of a child process.
+
+pub mod bazel_test;
+pub mod files;
+pub mod peer;
+mod platform;
+pub mod process;
+pub mod program;
+pub mod runfiles;
+pub mod spool;
