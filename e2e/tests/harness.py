@@ -27,6 +27,11 @@ Json = dict[str, Any]
 Env = Mapping[str, str | None]
 
 
+def raises(result: Json, caveat: str) -> bool:
+    """Whether a `result.json` has a caveat of that name."""
+    return any(each["name"] == caveat for each in result["caveats"])
+
+
 def leaving_out(*patterns: str) -> Callable[[str, list[str]], set[str]]:
     """For `shutil.copytree`: skips what matches, and the links that Bazel leaves."""
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import Tested, Workspace
+from harness import Tested, Workspace, raises
 
 LOADS = (
     'load("@rules_formal//rules:defs.bzl", "pluscal_library", "tla_check", "tla_library", "tla_simulate",'
@@ -52,6 +52,8 @@ class Case:
     attributes: Mapping[str, object] = field(default_factory=dict)
     says: tuple[str, ...] = ()
     cfg: str | None = None
+    # The names of caveats that its result must have.
+    raises: tuple[str, ...] = ()
     rule: str = "tla_check"
     # By default, whether the verdict is the one that `expect` asks for.
     succeeds: bool | None = None
@@ -77,6 +79,7 @@ class Case:
         assert outcome.status == ("PASSED" if succeeds else "FAILED"), outcome.runs[0].log
         for run in outcome.runs:
             assert (run.result["verdict"], run.result["expectation_met"]) == (self.verdict, succeeds), run.log
+            assert all(raises(run.result, caveat) for caveat in self.raises), run.log
             for phrase in self.says:
                 assert phrase in run.log, run.log
 

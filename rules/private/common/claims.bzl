@@ -24,10 +24,18 @@ FormalSubjectInfo = provider(
 )
 
 CLAIM_ATTRS = {
+    "accept": attr.string_dict(doc = "The doubts that the check may pass with, each with the reason why it is safe here."),
     "assumptions": attr.string_list(doc = "What the claim takes for granted, in plain English."),
     "claim": attr.string(doc = "The question that this answers, in plain English."),
     "limits": attr.string_list(doc = "What it leaves open, in plain English."),
     "reviews": attr.label_list(doc = "The `formal_review`s that the claim rests on.", providers = [FormalReviewInfo]),
+}
+
+# Attributes that each accept one doubt.
+_ALLOWANCES = {
+    "allow_cut_schedules": "cut_schedules",
+    "allow_hot_end": "hot_end",
+    "allow_liveness_with_symmetry": "liveness_with_symmetry",
 }
 
 def subject_of(ctx):
@@ -58,6 +66,23 @@ def subject_of(ctx):
         summaries = depset(transitive = [each.summaries for each in libraries + others]),
     )
 
+def _accepted(ctx):
+    """Returns the reason for each doubt that the target accepts."""
+    for name, reason in ctx.attr.accept.items():
+        if not reason.strip(". \t\n"):
+            fail("`accept` gives no reason for {}. Say why that doubt is safe here.".format(name))
+    allowed = {doubt: "The target sets `{}`.".format(name) for name, doubt in _ALLOWANCES.items() if getattr(ctx.attr, name, False)}
+    return allowed | ctx.attr.accept
+
+def _terms(ctx, rule):
+    """Returns the part of a request that the harness reads. The reasons in `accept` are prose, and stay out."""
+    return {
+        "accept": sorted(_accepted(ctx)),
+        "expect": getattr(ctx.attr, "expect", "pass"),
+        "label": shown_label(ctx.label),
+        "rule": rule,
+    }
+
 def _listed(file):
     return "{}\t{}".format(shown_path(file), file.path)
 
@@ -66,6 +91,7 @@ def _fingerprint(ctx, options, runfiles, tools, digester):
     links = runfiles.symlinks.to_list() + runfiles.root_symlinks.to_list()
     files = depset([link.target_file for link in links], transitive = [runfiles.files])
     request = write_request(ctx, "fingerprint", {
+        "accept": sorted(ctx.attr.accept),
         "options": options | {"args": ctx.attr.args or None, "shard_count": ctx.attr.shard_count if ctx.attr.shard_count > 1 else None},
         "output": output.path,
         "tools": {name: file.path for name, file in tools.items()},
@@ -89,6 +115,7 @@ def _plan(ctx, rule, fingerprint, assumptions = []):
     bindings = subject.bindings.to_list()
     plan = ctx.actions.declare_file(ctx.label.name + ".plan.formal.json")
     ctx.actions.write(plan, json.encode({
+        "accept": _accepted(ctx),
         "assumptions": ctx.attr.assumptions + assumptions,
         "bindings": {label: links.path for label, links in bindings},
         "build_file": ctx.build_file_path,
@@ -136,7 +163,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_fil
         ctx: The rule's context.
         rule: The name by which users know the rule.
         kind: The kind of request.
-        request: Its fields. It names files by `runfile_path`.
+        request: Its fields, to which `label`, `rule`, `expect` and `accept` are added. It names files by `runfile_path`.
         runfiles: The files that it names.
         tool: The toolchain type of the family's binary, which becomes the executable.
         tools: The files of further tools, by the names that reports give them.
@@ -150,6 +177,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_fil
         The target's providers.
     """
     binary = ctx.exec_groups["test"].toolchains[tool].binary
+    request = request | _terms(ctx, rule)
     fingerprint = _fingerprint(ctx, request, runfiles, tools | {binary.basename: binary}, digester)
     runfiles = runfiles.merge(ctx.runfiles([fingerprint] + tools.values() + derived, transitive_files = tool_files))
     providers = tool_as_test(ctx, kind = kind, request = request, runfiles = runfiles, tool = tool, inherited_environment = inherited_environment)
@@ -174,6 +202,7 @@ def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension
     tlc, binary = selected_tlc(ctx, toolchains), toolchains[tool].binary
     tools = {binary.basename: binary, "java": toolchains[JDK].java, "tlc": tlc.jar, "tlc bridge": tlc.bridge}
     tools |= {extension + " bridge": tlc.extensions[extension]} if extension else {}
+    request = request | _terms(ctx, rule)
     fingerprint = _fingerprint(ctx, request, runfiles, tools, TOOL)
     runfiles = runfiles.merge(ctx.runfiles([fingerprint]))
     providers = runnable(ctx, toolchains, kind = kind, request = request, runfiles = runfiles, tool = tool, extension = extension)

@@ -21,6 +21,35 @@ pub fn say(line: &str) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
+/// A recorded execution, or the end of one.
+pub struct Execution {
+    pub steps: Vec<Step>,
+    pub lanes: Lanes,
+    /// How many of the steps are a behaviour of the model.
+    pub behaviour: usize,
+}
+
+/// What a check shows beside its result.
+#[derive(Default)]
+pub struct Exhibit {
+    pub trace: Option<Trace<'static>>,
+    pub graph: Option<Graph<'static>>,
+    pub execution: Option<Execution>,
+    /// For the log, after the errors and the steps of `trace`.
+    pub text: Option<String>,
+}
+
+impl Exhibit {
+    /// Writes the page and the ITF file, and returns the text for the log.
+    pub fn write(self, directory: &Path, result: &CheckResult) -> Result<Option<String>> {
+        if let Some(Execution { steps, lanes, behaviour }) = &self.execution {
+            write_lanes_in(directory, result, steps, lanes, *behaviour)?;
+        }
+        let steps = write_trace_files(directory, result, self.trace, self.graph)?;
+        Ok([steps, self.text].into_iter().flatten().reduce(|steps, text| format!("{steps}\n{text}")))
+    }
+}
+
 pub fn publish(
     test: &BazelTest,
     result: &CheckResult,

@@ -52,6 +52,10 @@ fn number(name: &str) -> Result<Option<u64>> {
     env::var(name).ok().map(|text| text.parse().with_context(|| format!("{name} is not a number: {text}"))).transpose()
 }
 
+fn margin(timeout: Duration) -> Duration {
+    (timeout / 20).clamp(Duration::from_secs(2), Duration::from_secs(30)).min(timeout / 2)
+}
+
 impl BazelTest {
     pub fn from_environment() -> Result<Self> {
         let directory = |name| -> Result<PathBuf> {
@@ -70,8 +74,12 @@ impl BazelTest {
 
     /// When to stop the checker, so that there is time to write a result before Bazel stops us.
     pub fn deadline(&self) -> Option<Instant> {
-        let margin = |timeout: Duration| (timeout / 20).clamp(Duration::from_secs(2), Duration::from_secs(30));
-        self.timeout.map(|timeout| self.started + timeout - margin(timeout).min(timeout / 2))
+        self.timeout.map(|timeout| self.started + timeout - margin(timeout))
+    }
+
+    /// When to give up on a check that has still not ended.
+    pub fn last_moment(&self) -> Option<Instant> {
+        self.timeout.map(|timeout| self.started + timeout - margin(timeout) / 4)
     }
 
     /// Tells Bazel that this test honours sharding, and returns its shard.

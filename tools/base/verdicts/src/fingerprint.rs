@@ -2,7 +2,9 @@
 //!
 //! One build action writes them. The test copies them into its result, and `formal status` builds them again.
 
+use crate::caveat;
 use anyhow::{Context, Result};
+use diagnostics::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -85,6 +87,9 @@ fn words_in(text: &str) -> Option<usize> {
 
 #[derive(Deserialize)]
 pub struct Request {
+    /// Checked here, since every check has this action and the table of caveats is not Starlark's.
+    #[serde(default)]
+    accept: Vec<String>,
     options: BTreeMap<String, Value>,
     tools: BTreeMap<String, PathBuf>,
     output: PathBuf,
@@ -93,6 +98,8 @@ pub struct Request {
 impl Request {
     /// The program's second argument is a file that lists the test's runfiles.
     pub fn build(&self) -> Result<()> {
+        let refusals = self.accept.iter().filter_map(|name| caveat::refusal_to_accept(name));
+        Diagnostics::check(refusals.map(Diagnostic::error).collect())?;
         let listing = env::args_os().nth(2).context("the list of runfiles is missing")?;
         let listing = fs::read_to_string(listing).context("cannot read the list of runfiles")?;
         let runfiles = listing.lines().map(|line| line.split_once('\t').context("a runfile's name has a line break"));

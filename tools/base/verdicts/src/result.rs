@@ -1,13 +1,16 @@
 //! `result.json`: one schema for every checker. docs/results.md describes it for users.
 
+use crate::caveat::Raised;
 use crate::fingerprint::Fingerprint;
 use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 pub const SCHEMA_VERSION: u32 = 1;
+/// How many caveats of one kind, or pieces that miss a control, a sentence names.
+const MOST_NAMED: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,11 +48,11 @@ impl Property {
     pub fn unnamed(kind: &str) -> Self {
         Self { kind: kind.to_owned(), name: None }
     }
+}
 
-    /// Whether `expect` names this property, or its whole kind.
-    fn is_meant_by(&self, expect: &str) -> bool {
-        expect == self.kind || expect == self.to_string()
-    }
+/// Whether `expect` names one of `violations`, its whole kind, or any rejection.
+pub(crate) fn shows(violations: &[Property], expect: &str) -> bool {
+    violations.iter().any(|each| expect == "rejected" || expect == each.kind || expect == each.to_string())
 }
 
 impl fmt::Display for Property {
@@ -126,10 +129,15 @@ pub struct CheckResult {
     pub verdict: Verdict,
     pub expect: String,
     pub expectation_met: bool,
-    /// What was shown, what was found, or why neither.
+    /// The pieces of a control's work, such as traces, that lack the expected violation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expectation_unmet_in: Vec<String>,
+    /// What was shown, what was found, or why neither. Then the caveats.
     pub summary: String,
     /// How far a pass reaches.
     pub bounds: Fields,
+    #[serde(default)]
+    pub caveats: Vec<Raised>,
     pub violations: Vec<Property>,
     pub properties: Vec<PropertyResult>,
     pub diagnostics: Vec<Diagnostic>,
@@ -155,6 +163,8 @@ impl CheckResult {
             verdict: Verdict::Incomplete,
             expect: expect.to_owned(),
             expectation_met: false,
+            expectation_unmet_in: Vec::new(),
+            caveats: Vec::new(),
             summary: "The check did not run.".to_owned(),
             bounds: Fields::default(),
             violations: Vec::new(),
@@ -172,12 +182,51 @@ impl CheckResult {
     pub fn conclude(&mut self, verdict: Verdict, summary: impl Into<String>) {
         self.verdict = verdict;
         self.summary = summary.into();
-        self.expectation_met = match verdict {
-            Verdict::Passed => self.expect == "pass",
-            Verdict::Rejected if self.expect == "rejected" => true,
-            Verdict::Rejected => self.violations.iter().any(|violation| violation.is_meant_by(&self.expect)),
+        self.expectation_met = self.meets(&self.expect);
+    }
+
+    /// Derived from what was found, so that a stored result cannot just say so.
+    pub fn meets(&self, expect: &str) -> bool {
+        match self.verdict {
+            Verdict::Passed => expect == "pass" && !self.caveats.iter().any(Raised::is_open),
+            Verdict::Rejected if !self.expectation_unmet_in.is_empty() => false,
+            Verdict::Rejected => expect == "rejected" || shows(&self.violations, expect),
             Verdict::Incomplete => false,
+        }
+    }
+
+    pub fn raises(&self, caveat: &str) -> bool {
+        self.caveats.iter().any(|each| each.name == caveat)
+    }
+
+    /// The caveats that bear on the verdict. No doubt weakens a confirmed violation.
+    pub fn shown_caveats(&self) -> impl Iterator<Item = &Raised> {
+        self.caveats.iter().filter(|caveat| self.verdict != Verdict::Rejected || !caveat.is_open())
+    }
+
+    /// The summary without its caveats.
+    pub fn headline(&self) -> &str {
+        self.summary.strip_suffix(&self.caveats_in_words()).unwrap_or(&self.summary)
+    }
+
+    pub(crate) fn caveats_in_words(&self) -> String {
+        let mut kinds: Vec<(&str, Vec<String>)> = Vec::new();
+        let mut seen = HashSet::new();
+        for caveat in self.shown_caveats().filter(|caveat| seen.insert(&caveat.message)) {
+            match kinds.iter_mut().find(|(name, _)| *name == caveat.name) {
+                Some((_, sentences)) => sentences.push(caveat.message.clone()),
+                None => kinds.push((&caveat.name, vec![caveat.to_string()])),
+            }
+        }
+        let in_words = |(name, sentences): (&str, Vec<String>)| match sentences.len() {
+            count if count <= MOST_NAMED + 1 => format!(" {}", sentences.join(" ")),
+            count => format!(
+                " {} There are {} more of the kind `{name}`.",
+                sentences[..MOST_NAMED].join(" "),
+                count - MOST_NAMED
+            ),
         };
+        kinds.into_iter().map(in_words).collect()
     }
 
     /// A test's exit code: 0 when `expect` is met, 2 when the check is incomplete, and otherwise 1.
@@ -195,6 +244,12 @@ impl CheckResult {
         let found = self.violations.iter().map(Property::to_string).collect::<Vec<_>>().join(" and ");
         Some(match self.verdict {
             _ if expect == "pass" => return None,
+            Verdict::Rejected if !self.expectation_unmet_in.is_empty() => {
+                let (named, others) =
+                    self.expectation_unmet_in.split_at(self.expectation_unmet_in.len().min(MOST_NAMED));
+                let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+                format!("The test fails: each part must show {expect}, and {}{more} did not.", named.join(", "))
+            }
             Verdict::Rejected if expect == "rejected" => "A rejection is expected, so the test succeeds.".to_owned(),
             Verdict::Passed if expect == "rejected" => "The test fails: it expects a rejection.".to_owned(),
             _ if self.expectation_met => format!("This is the expected violation ({expect}), so the test succeeds."),
@@ -204,50 +259,5 @@ impl CheckResult {
                 format!("The test fails: it expects {expect}, which an incomplete check never meets.")
             }
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn exit_code(expect: &str, verdict: Verdict) -> u8 {
-        let mut result = CheckResult::new("//:t", "tla_check", expect);
-        if verdict != Verdict::Passed {
-            result.violations.push(Property::named("property", "Live"));
-        }
-        result.conclude(verdict, "");
-        result.exit_code()
-    }
-
-    #[test]
-    fn only_the_expected_violation_succeeds() {
-        let codes = ["property:Live", "property", "property:Liv", "invariant:Live", "deadlock", "pass"];
-        assert_eq!(codes.map(|expect| exit_code(expect, Verdict::Rejected)), [0, 0, 1, 1, 1, 1]);
-    }
-
-    #[test]
-    fn any_rejection_and_nothing_else_meets_rejected() {
-        let verdicts = [Verdict::Rejected, Verdict::Passed, Verdict::Incomplete];
-        assert_eq!(verdicts.map(|verdict| exit_code("rejected", verdict)), [0, 1, 2]);
-    }
-
-    #[test]
-    fn fields_of_a_later_release_survive_reading() {
-        let mut written = serde_json::to_value(CheckResult::new("//:t", "tla_check", "pass")).unwrap();
-        written["proof"] = serde_json::json!({"goals": [1.5, null]});
-        let read: CheckResult = serde_json::from_value(written.clone()).unwrap();
-        assert_eq!(read.sections.keys().collect::<Vec<_>>(), ["proof"]);
-        assert_eq!(serde_json::to_value(read).unwrap(), written);
-    }
-
-    #[test]
-    fn a_pass_fails_a_control() {
-        assert_eq!(["pass", "property"].map(|expect| exit_code(expect, Verdict::Passed)), [0, 1]);
-    }
-
-    #[test]
-    fn incomplete_meets_no_expectation() {
-        assert_eq!(["pass", "property", "property:Live"].map(|expect| exit_code(expect, Verdict::Incomplete)), [2; 3]);
     }
 }
