@@ -13,7 +13,6 @@ load("//rules/private/common:providers.bzl", _TlaInfo = "TlaInfo")
 load("//rules/private/tla:tla_check.bzl", _tla_check_test = "tla_check_test", _tla_simulate_test = "tla_simulate_test")
 load("//rules/private/tla:tla_library.bzl", _pluscal_library = "pluscal_library")
 load("//rules/private/tla:tla_macros.bzl", _tla_check = "tla_check", _tla_library = "tla_library", _tla_simulate = "tla_simulate")
-load("//rules/private/tla:tlc_runtime.bzl", _tlc_toolchain = "tlc_toolchain")
 
 TlaInfo = _TlaInfo
 pluscal_library = _pluscal_library
@@ -22,4 +21,3 @@ tla_check_test = _tla_check_test
 tla_library = _tla_library
 tla_simulate = _tla_simulate
 tla_simulate_test = _tla_simulate_test
-tlc_toolchain = _tlc_toolchain

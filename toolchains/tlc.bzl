@@ -9,6 +9,6 @@ tla_check(name = "safety", module = "Pool.tla", tlc = ":nightly")
 ```
 """
 
-load("//rules:tla.bzl", _tlc_toolchain = "tlc_toolchain")
+load("//toolchains/private:tlc_runtime.bzl", _tlc_toolchain = "tlc_toolchain")
 
 tlc_toolchain = _tlc_toolchain

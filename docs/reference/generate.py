@@ -83,7 +83,7 @@ def macro_attributes(name: str, macro: Message, rules: dict[str, Message], priva
     """Those of the rules that it declares. The macro's own words come first, since it may take more forms."""
     declared = [rule for key, rule in rules.items() if macro_of(key) == name]
     if not declared and not name.endswith("_toolchain"):
-        raise ValueError(f"name the rule behind the macro {name} in docs/reference/wrapped.bzl")
+        raise ValueError(f"name the rule behind the macro {name} in rules/reference/wrapped.bzl")
     rows = {key: row for rule in declared for key, row in attributes(rule).items() if f"{name}.{key}" not in private}
     for key, parameter in attributes(macro, "parameter").items():
         if key != "kwargs":

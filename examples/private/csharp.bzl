@@ -1,7 +1,6 @@
 """Just enough to compile the C# examples. Real projects use rules_dotnet."""
 
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:csharp.bzl", "DOTNET", "DOTNET_ENV", "compile_csharp")
+load("//toolchains/shared:csharp.bzl", "DOTNET", "DOTNET_ENV", "compile_csharp")
 load(":launcher.bzl", "launcher")
 
 def _csharp_binary_impl(ctx):

@@ -5,31 +5,14 @@ The macros set these themselves, so the reference leaves them out: `dafny_bindin
 `tla_summary.library`, `tla_summary.symbols`, `tla_traces.reachable`.
 """
 
-# buildifier: disable=bzl-visibility
 load("//rules/private/dafny:dafny_oracle.bzl", "dafny_oracle")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/evidence:review.bzl", "review", "summary")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/source:instrumented_sources.bzl", "instrumented_sources_rule")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/source:library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/source:mutated_sources.bzl", "mutated_sources_rule")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/source:source_set.bzl", "csharp_source_set", "parsed_source_set")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/source:tla_binding.bzl", _tla_binding = "tla_binding")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/tla:tla_library.bzl", _tla_library = "tla_library")
-
-# buildifier: disable=bzl-visibility
 load("//rules/private/tla:tla_traces.bzl", "tlc_traces")
 
 dafny_binding = _dafny_binding

@@ -1,7 +1,8 @@
 """Prepares a TLC jar, once for all the targets that use it."""
 
-load("//rules/private/common:providers.bzl", "TlcInfo")
-load(":tla_tool.bzl", "JDK", "TOOL", "runtime_files", "write_request")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:requests.bzl", "write_request")
+load("//toolchains/shared:tlc.bzl", "TOOL", "TlcInfo", "runtime_files")
 
 # Each is a jar of its own, built only on demand, so that a change to one re-runs no check of another family.
 _EXTENSIONS = {

@@ -4,7 +4,9 @@ The fingerprint digests all that the test reads. The test copies it into `result
 its copy differs from today's. The plan holds the prose and the reviews, which the test never sees.
 """
 
-load("//rules/private/tla:tla_tool.bzl", "JDK", "TOOL", "runnable", "selected_tlc", "write_request")
+load("@rules_formal_toolchains//:versions.bzl", "BAZEL_MAJOR")
+load("//toolchains/shared:requests.bzl", "write_request")
+load("//toolchains/shared:tlc.bzl", "TOOL")
 load(":binding_providers.bzl", "TlaBindingInfo")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":providers.bzl", "TlaInfo")
@@ -156,7 +158,7 @@ def tool_as_test(ctx, *, kind, request, runfiles, tool, inherited_environment = 
         RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}, inherited_environment = inherited_environment),
     ]
 
-def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_files = depset(), derived = [], digester = TOOL, inherited_environment = [], assumptions = []):
+def check_test(ctx, *, rule, kind, request, runfiles, tool, runtime = None, tools = {}, tool_files = depset(), derived = [], digester = TOOL, inherited_environment = [], assumptions = []):
     """Makes a check of a test rule that has `CLAIM_ATTRS` and the execution group `test`.
 
     Args:
@@ -166,6 +168,7 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_fil
         request: Its fields, to which `label`, `rule`, `expect` and `accept` are added. It names files by `runfile_path`.
         runfiles: The files that it names.
         tool: The toolchain type of the family's binary, which becomes the executable.
+        runtime: The request's field of that name. It only says where `tools` are, so it is not digested.
         tools: The files of further tools, by the names that reports give them.
         tool_files: What those tools need to run, such as a runtime. It is too large to digest for each check.
         derived: Costly files that `runfiles` and `tools` determine. They are not digested, so that no plan builds them.
@@ -180,30 +183,9 @@ def check_test(ctx, *, rule, kind, request, runfiles, tool, tools = {}, tool_fil
     request = request | _terms(ctx, rule)
     fingerprint = _fingerprint(ctx, request, runfiles, tools | {binary.basename: binary}, digester)
     runfiles = runfiles.merge(ctx.runfiles([fingerprint] + tools.values() + derived, transitive_files = tool_files))
+    request = request | ({"runtime": runtime} if runtime else {})
     providers = tool_as_test(ctx, kind = kind, request = request, runfiles = runfiles, tool = tool, inherited_environment = inherited_environment)
     return providers + [_plan(ctx, rule, fingerprint, assumptions)]
 
-def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None):
-    """Like `check_test`, for a test that runs TLC. The request gains `runtime`, as with `runnable`.
-
-    Args:
-        ctx: The rule's context.
-        rule: The name by which users know the rule.
-        kind: The kind of request.
-        request: Its fields, but for the runtime.
-        runfiles: The files that it names.
-        tool: The toolchain type of the family's binary.
-        extension: The name of the family's extension of the bridge, if it has one.
-
-    Returns:
-        The target's providers.
-    """
-    toolchains = ctx.exec_groups["test"].toolchains
-    tlc, binary = selected_tlc(ctx, toolchains), toolchains[tool].binary
-    tools = {binary.basename: binary, "java": toolchains[JDK].java, "tlc": tlc.jar, "tlc bridge": tlc.bridge}
-    tools |= {extension + " bridge": tlc.extensions[extension]} if extension else {}
-    request = request | _terms(ctx, rule)
-    fingerprint = _fingerprint(ctx, request, runfiles, tools, TOOL)
-    runfiles = runfiles.merge(ctx.runfiles([fingerprint]))
-    providers = runnable(ctx, toolchains, kind = kind, request = request, runfiles = runfiles, tool = tool, extension = extension)
-    return providers + [_plan(ctx, rule, fingerprint)]
+# In the `test` group of a rule that runs a user's program, it picks a platform that can. Older Bazels lack it.
+TEST_PLATFORM = ["@bazel_tools//tools/test:default_test_toolchain_type"] if BAZEL_MAJOR >= 9 else []

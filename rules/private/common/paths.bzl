@@ -15,3 +15,7 @@ def runfile_path(ctx, file):
     if file.short_path.startswith("../"):
         return file.short_path.removeprefix("../")
     return ctx.workspace_name + "/" + file.short_path
+
+def input_file(file):
+    """Returns how a request names a source file."""
+    return {"path": file.path, "shown": shown_path(file)}

@@ -1,6 +1,6 @@
 """Where a check of recorded executions gets them: from files, or from a program that it runs."""
 
-load("//rules/private/tla:tla_model.bzl", "expand", "require_positive")
+load(":attributes.bzl", "expand", "require_positive")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 
 SOURCE_ATTRS = {

@@ -1,9 +1,8 @@
 """The test that judges Dafny's verification of some files, and of all that they depend on."""
 
+load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
 load("//rules/private/common:paths.bzl", "shown_label")
-load("//rules/private/tla:tla_model.bzl", "require_positive")
 load(":dafny_library.bzl", "LIBRARY_ATTRS")
 load(":dafny_proofs.bzl", "proofs_of", "subject_library")
 load(":dafny_tool.bzl", "DAFNY_TOOL", "DAFNY_TOOLCHAINS")

@@ -1,8 +1,8 @@
 """Dafny files, each with its own verification."""
 
+load("//rules/private/common:attributes.bzl", "require_positive")
 load("//rules/private/common:claims.bzl", "FormalSubjectInfo", "subject_of")
 load("//rules/private/common:paths.bzl", "shown_label", "shown_path")
-load("//rules/private/tla:tla_model.bzl", "require_positive")
 load(":dafny_flags.bzl", "split_flags")
 load(":dafny_providers.bzl", "DafnyInfo")
 load(":dafny_tool.bzl", "BRIDGE_ATTRS", "DAFNY_TOOLCHAINS", "run_tool")

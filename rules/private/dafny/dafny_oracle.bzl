@@ -1,13 +1,12 @@
 """Compiles a Dafny function, with its precondition, into a program that tests can call."""
 
 load("//rules/private/common:claims.bzl", "subject_of")
-
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:csharp.bzl", "compile_csharp")
+load("//toolchains/shared:csharp.bzl", "compile_csharp")
+load("//toolchains/shared:dafny_bridge.bzl", "dafny_assembly")
 load(":dafny_library.bzl", "LIBRARY_ATTRS", "include_path")
 load(":dafny_proofs.bzl", "subject_library")
 load(":dafny_providers.bzl", "DafnyInfo", "DafnyOracleInfo")
-load(":dafny_tool.bzl", "DAFNY_TOOLCHAINS", "dafny_assembly", "run_tool")
+load(":dafny_tool.bzl", "DAFNY_TOOLCHAINS", "run_tool")
 
 def _dafny_oracle_impl(ctx):
     library = subject_library(ctx)

@@ -1,18 +1,15 @@
 """The test that compares a program with a verified Dafny function."""
 
-load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//rules/private/tla:tla_model.bzl", "require_positive")
-load("//rules/private/tla:tla_tool.bzl", "TEST_PLATFORM")
-
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV", "csharp_program")
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV", "csharp_program")
+load("//toolchains/shared:dafny_bridge.bzl", "DAFNY")
 load(":dafny_library.bzl", "LIBRARY_ATTRS")
 load(":dafny_oracle.bzl", "dafny_oracle")
 load(":dafny_proofs.bzl", "proofs_of")
 load(":dafny_providers.bzl", "DafnyOracleInfo")
-load(":dafny_tool.bzl", "BRIDGE_ATTRS", "DAFNY", "DAFNY_TOOL", "Z3")
+load(":dafny_tool.bzl", "BRIDGE_ATTRS", "DAFNY_TOOL", "Z3")
 
 def _is_integer(text):
     return text.removeprefix("-").isdigit()

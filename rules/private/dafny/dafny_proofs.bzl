@@ -1,13 +1,12 @@
 """Gathers the verifications that a test rests on."""
 
 load("//rules/private/common:paths.bzl", "runfile_path")
-
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo")
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo")
+load("//toolchains/shared:dafny_bridge.bzl", "dafny_assembly")
 load(":dafny_flags.bzl", "STANDARD_LIBRARIES")
 load(":dafny_library.bzl", "declare_library", "flags_of", "include_path", "resource_limit_of", "verified_unit", "verify")
 load(":dafny_providers.bzl", "DafnyInfo")
-load(":dafny_tool.bzl", "Z3", "dafny_assembly")
+load(":dafny_tool.bzl", "Z3")
 
 def _first_of_each(units):
     found = {}

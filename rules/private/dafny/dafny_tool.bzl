@@ -1,19 +1,13 @@
 """Runs formal-dafny, and through it Dafny."""
 
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV", "compile_csharp")
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
+load("//toolchains/shared:dafny_bridge.bzl", "DAFNY")
 
-DAFNY = Label("//toolchains:dafny_type")
 DAFNY_TOOL = Label("//toolchains:dafny_tools_type")
 Z3 = Label("//toolchains:z3_type")
 DAFNY_TOOLCHAINS = [DAFNY, DAFNY_TOOL, DOTNET, Z3]
 
 BRIDGE_ATTRS = {"_bridge": attr.label(default = "//tools/dafny/dafny/csharp:dafny", providers = [CsharpProgramInfo], cfg = "exec")}
-
-def dafny_assembly(ctx, name):
-    """Returns the file of one of the toolchain's assemblies."""
-    found = [file for file in ctx.toolchains[DAFNY].libraries if file.basename == name + ".dll"]
-    return found[0] if found else fail("the Dafny toolchain has no {}.dll".format(name))
 
 def run_tool(ctx, *, kind, request, outputs, inputs = [], prepared = None, uses = None, **kwargs):
     """Declares a build action.
@@ -53,31 +47,3 @@ def run_tool(ctx, *, kind, request, outputs, inputs = [], prepared = None, uses 
         toolchain = DAFNY_TOOL,
         **kwargs
     )
-
-_CALLED = [
-    "Boogie.Core",
-    "Boogie.ExecutionEngine",
-    "Boogie.Graph",
-    "Boogie.Provers.SMTLib",
-    "Boogie.VCGeneration",
-    "DafnyCore",
-    "DafnyDriver",
-    "IntervalTree",
-    "System.CommandLine",
-    "System.Reactive",
-]
-
-def _dafny_bridge_impl(ctx):
-    called = [dafny_assembly(ctx, name) for name in _CALLED]
-    program = compile_csharp(ctx, srcs = ctx.files.srcs, libraries = called, flags = ["-warnaserror"])
-
-    # It loads them from Dafny's own directory, where the rest are.
-    files = depset([file for file in program.files.to_list() if file == program.assembly or file.extension != "dll"])
-    return [DefaultInfo(files = files), CsharpProgramInfo(assembly = program.assembly, files = files)]
-
-dafny_bridge = rule(
-    doc = "Our program that runs inside Dafny. It is compiled against the toolchain's, so one that it does not fit fails here.",
-    implementation = _dafny_bridge_impl,
-    attrs = {"srcs": attr.label_list(allow_files = [".cs"])},
-    toolchains = [DAFNY, DOTNET],
-)

@@ -3,9 +3,8 @@
 Bazel keeps no record of the sources that a test's last result was for, so this runs the test's program itself.
 """
 
-load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//rules/private/tla:tla_tool.bzl", "TEST_PLATFORM")
 load(":review.bzl", "EVIDENCE_TOOL")
 
 _ArgumentsInfo = provider(doc = "What Bazel would pass to a test.", fields = {"args": "list[str]: its expanded `args`."})

@@ -2,10 +2,9 @@
 
 load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo", "TlaBindingInfo")
 load("//rules/private/common:claims.bzl", "FormalReviewInfo", "tool_as_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_label", "shown_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
-load("//rules/private/tla:tla_library.bzl", "input_file")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
+load("//toolchains/shared:requests.bzl", "write_request")
 
 EVIDENCE_TOOL = Label("//toolchains:evidence_tools_type")
 

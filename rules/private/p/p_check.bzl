@@ -1,10 +1,9 @@
 """The test that explores a P model's schedules, and the program that replays one."""
 
+load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
-load("//rules/private/common:expect.bzl", "check_expect")
 load("//rules/private/common:paths.bzl", "runfile_path")
-load("//rules/private/tla:tla_model.bzl", "require_positive")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
+load("//toolchains/shared:requests.bzl", "write_request")
 load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test", "runtime")
 
 _NAMED_EXPECTATIONS = ["safety", "liveness", "unhandled_event", "runtime_error"]

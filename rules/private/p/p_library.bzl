@@ -1,9 +1,9 @@
 """Compiles P models."""
 
 load("//rules/private/common:claims.bzl", "FormalSubjectInfo")
-load("//rules/private/tla:tla_library.bzl", "input_file")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "run_csharp")  # buildifier: disable=bzl-visibility
+load("//rules/private/common:paths.bzl", "input_file")
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "run_csharp")
+load("//toolchains/shared:requests.bzl", "write_request")
 load(":p_providers.bzl", "PInfo")
 
 P = Label("//toolchains:p_type")

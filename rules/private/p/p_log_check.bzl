@@ -1,10 +1,8 @@
 """The test that runs logs through a P model's specs."""
 
-load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
-load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:attributes.bzl", "check_expect", "expand")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
 load("//rules/private/common:trace_sources.bzl", "FILTER_ATTRS", "SOURCE_ATTRS", "trace_sources")
-load("//rules/private/tla:tla_model.bzl", "expand")
-load("//rules/private/tla:tla_tool.bzl", "TEST_PLATFORM")
 load(":p_tool.bzl", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test")
 
 _NAMED_EXPECTATIONS = ["safety", "liveness", "runtime_error"]

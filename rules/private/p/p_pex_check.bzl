@@ -1,9 +1,9 @@
 """The test that searches every state of a P model with PEx."""
 
+load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "heap_megabytes", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//rules/private/tla:tla_model.bzl", "OVERHEAD_MEGABYTES", "heap_megabytes", "require_positive")
-load("//rules/private/tla:tla_tool.bzl", "JDK")
+load("//toolchains/shared:java.bzl", "JDK")
 load(":p_check.bzl", "TEST_CASE_ATTRS", "check_test_case_attributes")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
 load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS")

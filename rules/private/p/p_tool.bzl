@@ -2,7 +2,7 @@
 
 load("//rules/private/common:claims.bzl", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")  # buildifier: disable=bzl-visibility
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
 load(":p_library.bzl", "MODEL_ATTRS", "MODEL_TOOLCHAINS", "compile_model")
 
 P_TOOL = Label("//toolchains:p_tools_type")

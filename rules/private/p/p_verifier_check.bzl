@@ -1,9 +1,9 @@
 """The test that proves a P model's invariants with PVerifier, which runs UCLID5."""
 
+load("//rules/private/common:attributes.bzl", "check_expect")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//rules/private/tla:tla_tool.bzl", "JDK")
+load("//toolchains/shared:java.bzl", "JDK")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
 load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS")
 

@@ -1,11 +1,10 @@
 """What the bindings of all modelling languages share. A binding writes its verdict as data, and a test asserts it."""
 
+load("//rules/private/common:attributes.bzl", "check_expect")
 load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//rules/private/tla:tla_library.bzl", "input_file")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_label")
+load("//toolchains/shared:requests.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
 
 _VIOLATIONS = ["missing", "ambiguous", "duplicate", "required", "unbound_write", "capture", "conflict"]

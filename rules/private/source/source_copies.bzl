@@ -1,7 +1,7 @@
 """Declares edited copies of source files, and the action that writes them."""
 
 load("//rules/private/common:paths.bzl", "shown_path")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
+load("//toolchains/shared:requests.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
 
 def declare_copies(ctx, sets):

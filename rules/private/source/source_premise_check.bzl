@@ -1,11 +1,10 @@
 """Checks premises on a binding's sources. An action judges them, and the test asserts the outcome."""
 
+load("//rules/private/common:attributes.bzl", "check_expect")
 load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
-load("//rules/private/tla:tla_library.bzl", "input_file")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_label", "shown_path")
+load("//toolchains/shared:requests.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
 
 def _premises(ctx):

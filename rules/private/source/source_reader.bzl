@@ -1,8 +1,10 @@
 """The programs that `formal links` and `formal symbols` run to read plain files."""
 
 load("//rules/private/common:paths.bzl", "runfile_path")
-load("//rules/private/tla:tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")
-load("//toolchains/private:csharp.bzl", "DOTNET")  # buildifier: disable=bzl-visibility
+load("//rules/private/tla:tla_tool.bzl", "TLC_ATTRS", "runnable")
+load("//toolchains/shared:csharp.bzl", "DOTNET")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:tlc.bzl", "TLC")
 load(":source_set.bzl", "ROSLYN_ATTRS", "SOURCE_TOOL", "roslyn")
 
 def _reader(ctx, request, files):

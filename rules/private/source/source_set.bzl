@@ -2,8 +2,8 @@
 
 load("//rules/private/common:binding_providers.bzl", "SourceSetInfo")
 load("//rules/private/common:paths.bzl", "shown_path")
-load("//rules/private/tla:tla_tool.bzl", "write_request")
-load("//toolchains/private:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")  # buildifier: disable=bzl-visibility
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
+load("//toolchains/shared:requests.bzl", "write_request")
 
 SOURCE_TOOL = Label("//toolchains:source_tools_type")
 

@@ -1,8 +1,8 @@
 """Binds a TLA+ model to source code."""
 
 load("//rules/private/common:binding_providers.bzl", "BindingInfo", "TlaBindingInfo")
+load("//rules/private/common:paths.bzl", "input_file")
 load("//rules/private/common:providers.bzl", "TlaInfo")
-load("//rules/private/tla:tla_library.bzl", "input_file")
 load("//rules/private/tla:tla_model.bzl", "libraries_of")
 load("//rules/private/tla:tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS", "TOOLCHAINS", "pluscal_options", "run_action")
 load(":links.bzl", "BINDING_ATTRS", "resolve_links")

@@ -1,16 +1,15 @@
 """The test that runs Apalache."""
 
+load("//rules/private/common:attributes.bzl", "check_expect", "heap_megabytes")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
 load(":tla_check_attrs.bzl", "FROM_CONFIG", "MODEL_ATTRS")
 load(":tla_macros.bzl", "model_target")
-load(":tla_model.bzl", "heap_megabytes", "libraries_of", "prepare_model")
-load(":tla_tool.bzl", "JDK", "TOOLCHAINS")
+load(":tla_model.bzl", "libraries_of", "prepare_model")
+load(":tla_tool.bzl", "TOOLCHAINS")
 
 _TOOL = Label("//toolchains:apalache_tools_type")
 _UNSET = -1

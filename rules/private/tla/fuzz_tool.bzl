@@ -1,8 +1,10 @@
 """What the fuzzer's rules have in common, and the program behind `formal fuzz`."""
 
 load("//rules/private/common:paths.bzl", "runfile_path")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:tlc.bzl", "TLC")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":tla_tool.bzl", "JDK", "TLC", "TLC_ATTRS", "runnable")
+load(":tla_tool.bzl", "TLC_ATTRS", "runnable")
 
 _APALACHE = Label("//toolchains:apalache_type")
 

@@ -1,11 +1,10 @@
 """The mirror, which a client starts with no arguments and no environment."""
 
 load("//rules/private/common:paths.bzl", "runfile_path")
-
-# buildifier: disable=bzl-visibility
-load("//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar_if_present")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar_if_present")
+load("//toolchains/shared:tlc.bzl", "TLC", "runtime_files")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":tla_tool.bzl", "JDK", "TLC", "runtime_files")
 load(":tla_traces.bzl", "REPLAY_TOOL")
 
 def _mirror_impl(ctx):

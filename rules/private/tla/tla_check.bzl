@@ -1,11 +1,10 @@
 """The tests that run TLC."""
 
-load("//rules/private/common:claims.bzl", "tlc_check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "SIMULATE_ATTRS")
-load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
-load(":tla_tool.bzl", "TOOLCHAINS")
+load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
+load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
 
 _BARE_EXPECTATIONS = ["pass", "rejected", "property", "deadlock", "assertion", "assumption", "postcondition"]
 _NAMED_EXPECTATIONS = ["invariant", "property", "postcondition"]

@@ -1,12 +1,11 @@
 """The test that compares the checkers on generated cases."""
 
-load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
 load(":fuzz_tool.bzl", "FUZZ_ATTRS", "FUZZ_TOOL", "FUZZ_TOOLCHAINS", "apalache_files", "apalache_runfiles", "weights_of")
-load(":tla_model.bzl", "require_positive")
 load(":tla_operator_library.bzl", "TlaOperatorsInfo")
-load(":tla_tool.bzl", "TEST_PLATFORM", "TOOLCHAINS")
+load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
 
 _KINDS = ["wrong_value", "error", "crash"]
 _GENERATOR_SIZES = ["machine_percent", "max_collection_size", "max_nodes", "max_steps", "max_type_depth"]

@@ -1,12 +1,8 @@
 """Libraries of TLA+ modules."""
 
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_path")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS", "TOOLCHAINS", "pluscal_options", "run_action")
-
-def input_file(file):
-    """Returns how a request names a source file."""
-    return {"path": file.path, "shown": shown_path(file)}
 
 def _library(ctx, translated):
     deps = [dep[TlaInfo] for dep in ctx.attr.deps]

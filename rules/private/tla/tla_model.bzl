@@ -1,16 +1,12 @@
 """What every rule that runs TLC on a module and a cfg has in common."""
 
-load("//rules/private/common:paths.bzl", "runfile_path")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
-load(":tla_library.bzl", "input_file")
 load(":tla_tool.bzl", "pluscal_options", "run_action")
 
 _ONE_FORMULA = ["spec", "init", "next", "view", "symmetry"]
 _SEVERAL_FORMULAS = ["invariants", "properties", "constraints", "action_constraints"]
-
-# What the JVM and our tool use beside the heap.
-OVERHEAD_MEGABYTES = 256
 
 def _check_conflicts(attr):
     if attr.spec != FROM_CONFIG and (attr.init != FROM_CONFIG or attr.next != FROM_CONFIG):
@@ -69,22 +65,6 @@ def prepare_model(ctx, module, deps, symbolic = None):
         progress_message = "Preparing the model of %{label}",
     )
     return model
-
-def require_positive(name, value):
-    if value < 1:
-        fail("`{}` is {}, but must be at least 1.".format(name, value))
-    return value
-
-def heap_megabytes(heap):
-    number, megabytes = heap[:-1], {"g": 1024, "m": 1}.get(heap[-1:].lower())
-    if not (number.isdigit() and megabytes):
-        fail("`heap` is {}, but must be a whole number and a unit, such as \"512m\" or \"4g\".".format(repr(heap)))
-    return require_positive("heap", int(number) * megabytes)
-
-def expand(ctx, attribute, text):
-    # TLC runs in a copy of the runfiles, so a location is a path there.
-    text = text.replace("$(location ", "$(rootpath ").replace("$(locations ", "$(rootpaths ")
-    return ctx.expand_make_variables(attribute, ctx.expand_location(text, getattr(ctx.attr, "data", [])), {})
 
 def data_file(ctx, module, file):
     """A file goes at its workspace path, and also where it lies from the module, since models name files that way.

@@ -1,11 +1,13 @@
 """The test that searches each mutant of a model."""
 
-load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "tlc_check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:tlc.bzl", "TLC")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
-load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
-load(":tla_tool.bzl", "JDK", "TEST_PLATFORM", "TLC", "TOOLCHAINS")
+load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
+load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
 
 _TOOL = Label("//toolchains:trace_tools_type")
 

@@ -1,10 +1,9 @@
 """The test that drives a program through traces."""
 
-load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
+load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
+load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
-load(":tla_model.bzl", "require_positive")
-load(":tla_tool.bzl", "TEST_PLATFORM", "TOOL")
+load("//toolchains/shared:tlc.bzl", "TOOL")
 load(":tla_traces.bzl", "REPLAY_TOOL")
 
 def _driver_file(ctx):

@@ -1,16 +1,12 @@
 """Runs one of our Rust tools on a TLC. Each use hands it one request, as JSON."""
 
-load("@rules_formal_toolchains//:versions.bzl", "BAZEL_MAJOR")
+load("//rules/private/common:claims.bzl", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
-load("//rules/private/common:providers.bzl", "TlcInfo")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:requests.bzl", "write_request")
+load("//toolchains/shared:tlc.bzl", "TLC", "TOOL", "TlcInfo", "runtime_files")
 
-JDK = Label("//toolchains:jdk_type")
-TLC = Label("//toolchains:tlc_type")
-TOOL = Label("//toolchains:tla_tools_type")
 TOOLCHAINS = [JDK, TLC, TOOL]
-
-# In the `test` group of a rule that runs a user's program, it picks a platform that can. Older Bazels lack it.
-TEST_PLATFORM = ["@bazel_tools//tools/test:default_test_toolchain_type"] if BAZEL_MAJOR >= 9 else []
 
 TLC_ATTRS = {
     "pluscal_flags": attr.string_list(doc = "Flags for the PlusCal translator, such as `-wf` or `-termination`."),
@@ -35,10 +31,6 @@ def pluscal_options(ctx):
         "update_label": shown_label(ctx.label) + ".update",
     }
 
-def runtime_files(jdk, tlc):
-    """Returns the files of a JDK and a `TlcInfo`, by the names that requests give them."""
-    return {"archive": tlc.archive, "bridge": tlc.bridge, "features": tlc.features, "jar": tlc.jar, "java": jdk.java}
-
 def selected_tlc(ctx, toolchains):
     """Returns the `TlcInfo` that the target uses."""
     return ctx.attr.tlc[TlcInfo] if ctx.attr.tlc else toolchains[TLC].tlc
@@ -46,12 +38,6 @@ def selected_tlc(ctx, toolchains):
 def _runtime(ctx, toolchains, extension):
     tlc = selected_tlc(ctx, toolchains)
     return runtime_files(toolchains[JDK], tlc) | ({"extension": tlc.extensions[extension]} if extension else {})
-
-def write_request(ctx, kind, request):
-    """Returns a new file that holds `request`."""
-    file = ctx.actions.declare_file("{}.{}.json".format(ctx.label.name, kind))
-    ctx.actions.write(file, json.encode({kind: request}))
-    return file
 
 def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, progress_message, tool = TOOL, extension = None):
     """Declares a build action.
@@ -108,3 +94,33 @@ def runnable(ctx, toolchains, *, kind, request, runfiles, tool = TOOL, extension
         DefaultInfo(executable = executable, runfiles = own_runfiles.merge(runfiles)),
         RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}),
     ]
+
+def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None):
+    """Like `check_test`, for a test that runs TLC. The request gains `runtime`, as with `runnable`.
+
+    Args:
+        ctx: The rule's context.
+        rule: The name by which users know the rule.
+        kind: The kind of request.
+        request: Its fields, but for the runtime.
+        runfiles: The files that it names.
+        tool: The toolchain type of the family's binary.
+        extension: The name of the family's extension of the bridge, if it has one.
+
+    Returns:
+        The target's providers.
+    """
+    toolchains = ctx.exec_groups["test"].toolchains
+    runtime = _runtime(ctx, toolchains, extension)
+    tools = {"java": runtime["java"], "tlc": runtime["jar"], "tlc bridge": runtime["bridge"]}
+    return check_test(
+        ctx,
+        rule = rule,
+        kind = kind,
+        request = request,
+        runtime = {name: runfile_path(ctx, file) for name, file in runtime.items()},
+        runfiles = runfiles,
+        tool = tool,
+        tools = tools | ({extension + " bridge": runtime["extension"]} if extension else {}),
+        tool_files = depset(runtime.values(), transitive = [toolchains[JDK].files]),
+    )

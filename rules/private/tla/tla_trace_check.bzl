@@ -1,15 +1,16 @@
 """The test that checks recorded executions against a model."""
 
+load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
 load("//rules/private/common:binding_providers.bzl", "TlaBindingInfo")
-load("//rules/private/common:claims.bzl", "tlc_check_test")
-load("//rules/private/common:expect.bzl", "check_expect")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:claims.bzl", "TEST_PLATFORM")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_label")
 load("//rules/private/common:providers.bzl", "TlaInfo")
 load("//rules/private/common:trace_sources.bzl", "trace_sources")
+load("//toolchains/shared:java.bzl", "JDK")
+load("//toolchains/shared:tlc.bzl", "TLC")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
-load(":tla_library.bzl", "input_file")
-load(":tla_model.bzl", "OVERHEAD_MEGABYTES", "data_file", "expand", "heap_megabytes", "libraries_of", "prepare_model", "require_positive")
-load(":tla_tool.bzl", "JDK", "TEST_PLATFORM", "TLC", "TOOLCHAINS", "pluscal_options", "run_action")
+load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
+load(":tla_tool.bzl", "TOOLCHAINS", "pluscal_options", "run_action", "tlc_check_test")
 load(":tla_trace_check_attrs.bzl", "TRACE_CHECK_ATTRS")
 
 _TOOL = Label("//toolchains:trace_tools_type")
