@@ -16,6 +16,7 @@ class Case:
     violations: tuple[str, ...] = ()
     # For a log check, its files.
     logs: dict[str, str] = field(default_factory=dict)
+    raises: tuple[str, ...] = ()
 
     def target(self, name: str) -> str:
         if self.logs or "program" in self.attributes:
@@ -62,8 +63,14 @@ CASES = {
     # P would also run tcFineButRare, whose name starts the same.
     "exact_name": Case(
         "passed",
-        {"test_cases": ["tcFine", "tcSizes"], "schedules": 5, "shard_count": 2},
-        ("of each of 3 test cases", "Cases.p:25:1: warning: Idle observed no event in any schedule of tcFine"),
+        {"test_cases": ["tcFine", "tcSizes"], "schedules": 5, "shard_count": 2, "accept": {"idle_spec": "A test."}},
+        ("of each of 3 test cases", "Accepted doubt `idle_spec`: Idle observed no event in tcFine"),
+    ),
+    "idle": Case(
+        "incomplete",
+        {"test_cases": ["tcFine"], "schedules": 5},
+        ("Cases.p:25:1: Idle observed no event in tcFine",),
+        raises=("idle_spec",),
     ),
     "unknown_name": Case(
         "incomplete",
@@ -78,11 +85,12 @@ CASES = {
         ("safety:Rare",),
     ),
     "other_strategy": Case("rejected", {**RARE, "strategy": "fairpct", "seed": 5}, (), ("safety:Rare",)),
-    "cut": Case("incomplete", ENDLESS, ("Schedule 1 of tcEndless was cut at `max_steps`, 20",)),
+    "cut": Case("incomplete", ENDLESS, ("Schedule 1 of tcEndless was cut",), raises=("cut_schedules",)),
     "cut_allowed": Case(
         "passed",
         {**ENDLESS, "allow_cut_schedules": True, "strategy": "pct"},
-        ("5 schedules ended only at the bound of 20 steps", "liveness is not checked"),
+        ("5 schedules reached `max_steps`, 20",),
+        raises=("unfair_strategy",),
     ),
     "never_cools": Case(
         "rejected",
@@ -104,8 +112,8 @@ CASES = {
     "exits_with_0": Case("incomplete", {"test_cases": ["tcQuitter"]}, ("exited with code 0 before it had finished",)),
     "log_of_every_type": Case(
         "passed",
-        {"params": {"fee": 0}},
-        ("violates ReadsAll.", "warning: Closes observed no event"),
+        {"specs": ["ReadsAll"]},
+        ("violates ReadsAll.",),
         logs={"all.ndjson": lines({"event": "eAll", "payload": EVERY_TYPE})},
     ),
     "log_by_key": Case(
@@ -132,6 +140,19 @@ CASES = {
         ("open.ndjson:2:1: eOpen starts a wait that never ends in Closes, for the key 2",),
         ("liveness:Closes",),
         logs={"open.ndjson": LEFT_OPEN},
+    ),
+    "log_may_end_hot": Case(
+        "passed",
+        {"specs": ["Closes"], "allow_hot_end": True},
+        logs={"open.ndjson": LEFT_OPEN},
+        raises=("hot_end",),
+    ),
+    "log_control_met_by_one": Case(
+        "rejected",
+        {"specs": ["Closes"], "expect": "liveness"},
+        ("each part must show liveness, and p/closed.ndjson did not",),
+        ("liveness:Closes",),
+        logs={"open.ndjson": LEFT_OPEN, "closed.ndjson": lines({"event": "eOpen"}, {"event": "eClose"})},
     ),
     "log_unobserved": Case(
         "incomplete",

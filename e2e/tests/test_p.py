@@ -50,6 +50,7 @@ def test_verdict(tested: Tested, name: str) -> None:
         assert (run.result["verdict"], violations(run.result)) == (case.verdict, list(case.violations)), run.log
         for phrase in case.says:
             assert phrase in run.log
+        assert set(case.raises) <= {caveat["name"] for caveat in run.result["caveats"]}
 
 
 @pytest.mark.parametrize("package", FAULTY)
@@ -191,7 +192,7 @@ def test_pverifier(module_workspace: Workspace) -> None:
     tested = module_workspace.test("//proofs:all", "--extra_toolchains=//proofs:toolchain")
 
     assert tested["//proofs:sound"].status == "PASSED"
-    assert "takes for granted what is stated at: proofs/sound.p:13:1" in tested["//proofs:sound"].log
+    assert "takes on trust: what is stated at proofs/sound.p:13:1" in tested["//proofs:sound"].log
     assert violations(tested["//proofs:not_kept"].result) == ["invariant:natural"]
     assert "not_kept.p:9:8: natural can break here" in tested["//proofs:not_kept"].log
     assert "false_at_first.p:15:1: natural may be false in the initial state" in tested["//proofs:false_at_first"].log

@@ -2,7 +2,7 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
-load("//rules/private/common:paths.bzl", "runfile_path")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
 load("//toolchains/shared:requests.bzl", "write_request")
 load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test", "runtime")
 
@@ -43,7 +43,6 @@ def _p_check_impl(ctx):
         fail("`max_steps` is {}, but must be at least {}.".format(attr.max_steps, _FEWEST_STEPS))
     return p_test(ctx, rule = "p_check", kind = "check", request = {
         "search": {
-            "allow_cut_schedules": attr.allow_cut_schedules,
             "max_steps": attr.max_steps,
             "schedules": require_positive("schedules", attr.schedules),
             "seed": attr.seed,
@@ -58,7 +57,7 @@ p_check_test = rule(
     doc = "Runs a P model's test cases on seeded schedules. The `p_check` macro wraps it.",
     implementation = _p_check_impl,
     attrs = RUNTIME_ATTRS | CLAIM_ATTRS | TEST_CASE_ATTRS | {
-        "allow_cut_schedules": attr.bool(doc = "Whether the check may pass although schedules reach `max_steps`, as in a model that never ends."),
+        "allow_cut_schedules": attr.bool(doc = "Whether the check may pass although schedules reach `max_steps`, as in a model that never ends. It accepts the doubt `cut_schedules`."),
         "max_steps": attr.int(doc = "The most steps in a schedule. A spec that is hot for half as many violates liveness.", default = 100000),
         "schedules": attr.int(doc = "How many schedules to run of each test case, over all shards.", default = 1000),
         "strategy": attr.string(doc = "How to choose the next machine.", default = "random", values = _STRATEGIES.keys()),
@@ -74,7 +73,7 @@ p_check_test = rule(
 
 def _p_replay_impl(ctx):
     needs = runtime(ctx, ctx.toolchains)
-    request = write_request(ctx, "replay", needs.request | {"test_logs": _test_logs(ctx.label.same_package_label(ctx.attr.check))})
+    request = write_request(ctx, "replay", needs.request | {"label": shown_label(ctx.label), "test_logs": _test_logs(ctx.label.same_package_label(ctx.attr.check))})
     binary = ctx.toolchains[P_TOOL].binary
     executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
     ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)

@@ -19,7 +19,6 @@ def _p_log_check_impl(ctx):
         rule = "p_log_check",
         kind = "observe",
         request = sources.request | {
-            "allow_hot_end": attr.allow_hot_end,
             "env": {name: expand(ctx, "env", value) for name, value in attr.env.items()},
             "params": attr.params,
             "reading": {name: getattr(attr, name) for name in reading},
@@ -32,7 +31,7 @@ p_log_check_test = rule(
     doc = "Checks logs against a P model's specs, key by key. The `p_log_check` macro wraps it.",
     implementation = _p_log_check_impl,
     attrs = RUNTIME_ATTRS | CLAIM_ATTRS | SOURCE_ATTRS | FILTER_ATTRS | {
-        "allow_hot_end": attr.bool(doc = "Whether a spec may be hot when the log ends, as in a log that stops in mid-run."),
+        "allow_hot_end": attr.bool(doc = "Whether a spec may be hot when the log ends, as in a log that stops in mid-run. It accepts the doubt `hot_end`."),
         "broadcast_events": attr.string_list(doc = "The P events that have no key, and go to the specs of every key."),
         "data": attr.label_list(doc = "Files that the program reads.", allow_files = True),
         "env": attr.string_dict(doc = "The program's environment, subject to `$(location)` expansion."),

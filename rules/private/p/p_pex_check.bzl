@@ -2,7 +2,7 @@
 
 load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "heap_megabytes", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:java.bzl", "JDK")
 load(":p_check.bzl", "TEST_CASE_ATTRS", "check_test_case_attributes")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
@@ -41,9 +41,7 @@ def _p_pex_check_impl(ctx):
         rule = "p_check",
         kind = "pex",
         request = {
-            "expect": ctx.attr.expect,
             "heap_megabytes": heap,
-            "label": shown_label(ctx.label),
             "max_steps": require_positive("max_steps", ctx.attr.max_steps),
             "runtime": {name: runfile_path(ctx, file) for name, file in named.items()},
             "seed": ctx.attr.seed,

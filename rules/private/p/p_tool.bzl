@@ -1,7 +1,7 @@
 """Runs `formal-p` on a compiled model."""
 
 load("//rules/private/common:claims.bzl", "check_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
 load(":p_library.bzl", "MODEL_ATTRS", "MODEL_TOOLCHAINS", "compile_model")
 
@@ -31,10 +31,7 @@ def runtime(ctx, toolchains):
     files = {"assembly": model.assembly, "checker": checker.assembly, "description": model.description, "dotnet": dotnet.dotnet, "library": library}
     return struct(
         model = [model.assembly, model.description],
-        request = {
-            "label": shown_label(ctx.label),
-            "runtime": {name: runfile_path(ctx, file) for name, file in files.items()} | {"env": DOTNET_ENV},
-        },
+        request = {"runtime": {name: runfile_path(ctx, file) for name, file in files.items()} | {"env": DOTNET_ENV}},
         tool_files = depset(transitive = [checker.files, dotnet.files]),
         tools = {"dotnet": dotnet.dotnet, "p": library, "p bridge": checker.assembly},
     )
@@ -57,7 +54,7 @@ def p_test(ctx, *, rule, kind, request, runfiles = None):
         ctx,
         rule = rule,
         kind = kind,
-        request = needs.request | request | {"expect": ctx.attr.expect},
+        request = needs.request | request,
         runfiles = ctx.runfiles(needs.model).merge(runfiles or ctx.runfiles()),
         tool = P_TOOL,
         tools = needs.tools,

@@ -2,7 +2,7 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:java.bzl", "JDK")
 load(":p_library.bzl", "MODEL_ATTRS", "model_files", "translate")
 load(":p_tool.bzl", "P_TOOL", "TOOLCHAINS")
@@ -26,10 +26,8 @@ def _p_verifier_check_impl(ctx):
         kind = "prove",
         request = {
             "description": runfile_path(ctx, translated.description),
-            "expect": ctx.attr.expect,
             "jars": [runfile_path(ctx, jar) for jar in jars],
             "java": runfile_path(ctx, jdk.java),
-            "label": shown_label(ctx.label),
             "proof": runfile_path(ctx, translated.code),
         },
         runfiles = ctx.runfiles([translated.code, translated.description]),

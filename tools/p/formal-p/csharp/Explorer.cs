@@ -35,7 +35,7 @@ sealed class Explorer(string assembly, Report report)
                 settings.MaxUnfairSchedulingSteps = maxSteps / 10;
                 settings.MaxFairSchedulingSteps = maxSteps - maxSteps / 10;
             }
-            if (Search(settings, (bool)request["allow_cut_schedules"]!) is { } buggy)
+            if (Search(settings, (bool)request["stops_at_cut"]!) is { } buggy)
             {
                 var stem = Path.Combine((string)request["outputs"]!, test);
                 File.WriteAllText(stem + ".schedule", buggy.ReproducableTrace + "\n");
@@ -81,7 +81,7 @@ sealed class Explorer(string assembly, Report report)
     }
 
     /// <summary>Returns the engine if it found a bug.</summary>
-    TestingEngine? Search(CheckerConfiguration settings, bool allowsCuts)
+    TestingEngine? Search(CheckerConfiguration settings, bool stopsAtCut)
     {
         var tally = Listener.Current = new Tally();
         var engine = TestingEngine.Create(settings);
@@ -92,7 +92,7 @@ sealed class Explorer(string assembly, Report report)
             (schedules, longest) = (schedules + 1, Math.Max(longest, runtime.Steps));
             // This drops a timeline that P never reads, but would compare with every earlier one.
             GC.KeepAlive(new BehavioralObserver());
-            if (!runtime.HasBug && !runtime.RanToItsEnd && ++cut > 0 && !allowsCuts)
+            if (!runtime.HasBug && !runtime.RanToItsEnd && ++cut > 0 && stopsAtCut)
             {
                 // The engine takes this as a request to stop.
                 throw new TaskCanceledException();

@@ -14,7 +14,8 @@ use std::{env, fs};
 use system::files;
 use system::process::{self, Ending};
 use system::runfiles::Runfiles;
-use verdicts::result::{CheckResult, Input, Tool};
+use verdicts::finding::Finding;
+use verdicts::result::{Input, Tool};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 /// A crash gives its cause first, and then a stack that may be endless.
@@ -94,7 +95,7 @@ pub struct Offence {
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Finding {
+pub enum Record {
     Explored(Explored),
     Omitted { events: u64 },
     Step { machine: String, verb: String, event: Option<String>, payload: Datum, rest: String },
@@ -107,7 +108,7 @@ pub enum Finding {
 }
 
 pub struct Transcript {
-    pub findings: Vec<Finding>,
+    pub records: Vec<Record>,
     pub ending: Ending,
     /// The number of a schedule that the last test case had reached.
     pub progress: u64,
@@ -121,15 +122,15 @@ impl Transcript {
         let whole = report.split_inclusive('\n').filter(|line| line.ends_with('\n'));
         let parse = |line| {
             serde_json::from_str(line)
-                .with_context(|| format!("cannot understand this finding: {}", shortened(line, 200)))
+                .with_context(|| format!("cannot understand this record: {}", shortened(line, 200)))
         };
-        Ok(Self { findings: whole.map(parse).collect::<Result<_>>()?, ending, progress: 0, output: String::new() })
+        Ok(Self { records: whole.map(parse).collect::<Result<_>>()?, ending, progress: 0, output: String::new() })
     }
 
     /// Why the bridge did not do all that it was asked, if it did not.
     pub fn breakdown(&self) -> Option<String> {
         let how = match self.ending {
-            Ending::Exited(0) if matches!(self.findings.last(), Some(Finding::Finished {})) => return None,
+            Ending::Exited(0) if matches!(self.records.last(), Some(Record::Finished {})) => return None,
             Ending::TimedOut | Ending::Stopped => {
                 return Some(
                     "It ran out of time. Raise `timeout` or `shard_count`, or look for a loop that never ends."
@@ -149,14 +150,14 @@ impl Runtime {
         files::read_json(&runfiles.path(&self.description)?)
     }
 
-    pub fn describe(&self, runfiles: &Runfiles, model: &Model, result: &mut CheckResult) -> Result<()> {
+    pub fn describe(&self, runfiles: &Runfiles, model: &Model, finding: &mut Finding) -> Result<()> {
         let digest = |name| files::sha256_of_file(&runfiles.path(name)?);
-        result.tools = vec![
+        finding.tools = vec![
             Tool { name: "p".to_owned(), version: Some(model.p_version.clone()), sha256: Some(digest(&self.library)?) },
             own_tool()?,
         ];
-        result.inputs.clone_from(&model.sources);
-        result.inputs.push(Input { path: "Model.dll".to_owned(), sha256: digest(&self.assembly)? });
+        finding.inputs.clone_from(&model.sources);
+        finding.inputs.push(Input { path: "Model.dll".to_owned(), sha256: digest(&self.assembly)? });
         Ok(())
     }
 

@@ -1,11 +1,12 @@
 //! `bazel run <check>.replay`: runs one schedule on today's model, and prints its events.
 
-use crate::bridge::{Finding, Runtime};
+use crate::bridge::{Record, Runtime};
 use crate::bug::Bug;
 use crate::story::Story;
 use anyhow::{Context, Result, bail};
 use diagnostics::text::{counted, grouped, shortened};
 use diagnostics::{Diagnostic, Location};
+use harness::Exhibit;
 use harness::report::{self, PAGE_FILE};
 use serde::Deserialize;
 use serde_json::json;
@@ -13,7 +14,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 use system::files;
 use system::runfiles::Runfiles;
-use verdicts::result::{CheckResult, Verdict};
+use verdicts::finding::{Finding, Scope};
+use verdicts::policy::{self, Terms};
 
 const EVENTS_KEPT: usize = 2000;
 
@@ -108,31 +110,33 @@ pub fn run(request: &Request) -> Result<u8> {
     let task = json!({"replay": {"test": test, "schedule": text, "window": EVENTS_KEPT}});
     let transcript = request.runtime.run(&runfiles, &env::temp_dir(), None, task)?;
     let replayed = transcript
-        .findings
+        .records
         .iter()
-        .find_map(|each| if let Finding::Replayed(replayed) = each { Some(replayed) } else { None });
+        .find_map(|each| if let Record::Replayed(replayed) = each { Some(replayed) } else { None });
     let (None, Some(replayed)) = (transcript.breakdown(), replayed) else {
         bail!(transcript.breakdown().unwrap_or_default())
     };
     let mut story = Story::new(&model, EVENTS_KEPT);
-    transcript.findings.iter().for_each(|finding| story.hear(finding));
+    transcript.records.iter().for_each(|record| story.hear(record));
 
     // P takes a schedule that it cannot follow for one that has ended, and would find hot specs and deadlocks there.
     let failure = replayed.bug.as_ref().filter(|_| replayed.divergence.is_empty());
     let bug =
         failure.map(|failure| Bug::new(&model, &failure.message, &failure.machine, story.state_of(&failure.machine)));
-    let mut result = CheckResult::new(&request.label, "p_check", "pass");
+    let mut finding = Finding::default();
     let (taken, all) = (grouped(replayed.steps_taken), counted(replayed.steps, "step"));
     match &bug {
-        Some(bug) => result.conclude(Verdict::Rejected, format!("This schedule of {test} has {}: {}.", bug.kind(), bug.headline)),
-        None if replayed.divergence.is_empty() && replayed.steps_taken == replayed.steps => {
-            result.conclude(Verdict::Passed, format!("This schedule of {test} runs to its end without a bug."));
+        Some(bug) => {
+            finding.violate(bug.violation.clone(), format!("This schedule of {test} has {}: {}.", bug.kind(), bug.headline));
         }
-        None => result.conclude(
-            Verdict::Incomplete,
-            format!("The model follows {taken} of the schedule's {all} without a bug, and then goes another way. If it has changed, run the test again."),
-        ),
+        None if replayed.divergence.is_empty() && replayed.steps_taken == replayed.steps => {
+            finding.finish(Scope::Sampled, format!("This schedule of {test} runs to its end without a bug."));
+        }
+        None => finding.stop(format!(
+            "The model follows {taken} of the schedule's {all} without a bug, and then goes another way. If it has changed, run the test again."
+        )),
     }
+    let result = policy::judge(&Terms::new(&request.label, "p_check", "pass"), finding);
     report::say(&format!("{}\n{}", story.in_order(EVENTS_KEPT), story.by_machine()));
     report::say(&format!("{}: {}", result.verdict, result.summary));
     bug.iter().for_each(|bug| report::say(&bug.diagnostic().to_string()));
@@ -141,7 +145,7 @@ pub fn run(request: &Request) -> Result<u8> {
         .tempdir()
         .context("cannot create a directory for the page")?
         .keep();
-    story.write_page(&pages, &result, bug.as_ref())?;
+    Exhibit { execution: Some(story.execution(bug.as_ref())), ..Exhibit::default() }.write(&pages, &result)?;
     report::say(&format!("Step through it in {}", pages.join(PAGE_FILE).display()));
     Ok(result.exit_code())
 }

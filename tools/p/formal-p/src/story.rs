@@ -1,17 +1,14 @@
 //! The events that lead to a bug: in order, machine by machine, and as a page with a lane for each machine.
 
-use crate::bridge::{Finding, Snapshot};
+use crate::bridge::{Record, Snapshot};
 use crate::bug::Bug;
-use anyhow::Result;
 use diagnostics::text::{counted, shortened};
-use harness::report;
+use harness::Execution;
 use model_values::trace::{Lanes, Step};
 use model_values::value::Value;
 use p_model::{Datum, Model};
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Write;
-use std::path::Path;
-use verdicts::result::CheckResult;
 
 const MAX_CHARS: usize = 300;
 const EVENTS_OF_A_MACHINE: usize = 12;
@@ -55,12 +52,12 @@ impl<'a> Story<'a> {
         self.events.is_empty()
     }
 
-    /// Takes in a finding of a replay.
-    pub fn hear(&mut self, finding: &Finding) {
-        match finding {
-            Finding::Omitted { events } => self.omitted += events,
-            Finding::Snapshot(snapshot) => self.see(snapshot),
-            Finding::Step { machine, verb, event, payload, rest } => {
+    /// Takes in a record of a replay.
+    pub fn hear(&mut self, record: &Record) {
+        match record {
+            Record::Omitted { events } => self.omitted += events,
+            Record::Snapshot(snapshot) => self.see(snapshot),
+            Record::Step { machine, verb, event, payload, rest } => {
                 let event =
                     event.as_ref().map(|event| event_text(self.model, event, payload.clone())).unwrap_or_default();
                 let words = [verb, &event, &shortened(rest, MAX_CHARS)].map(|word| word.replace('\n', " "));
@@ -164,8 +161,8 @@ impl<'a> Story<'a> {
         text
     }
 
-    /// Writes the page, and for a rejection the ITF file. The bug is a last step of its own.
-    pub fn write_page(&self, directory: &Path, result: &CheckResult, bug: Option<&Bug>) -> Result<()> {
+    /// The bug is a last step of its own.
+    pub fn execution(&self, bug: Option<&Bug>) -> Execution {
         let value = |variables: &Variables| Datum::Record(variables.clone()).to_value();
         let initial =
             |name: &String| self.start.get(name).map_or_else(|| Value::Model("not started".to_owned()), value);
@@ -186,6 +183,6 @@ impl<'a> Story<'a> {
             let location = bug.location.as_ref().map(ToString::to_string);
             steps.push(Step { action: Some(bug.headline.clone()), location, state: state.into_iter().collect() });
         }
-        report::write_lanes_in(directory, result, &steps, &lanes, self.events.len())
+        Execution { steps, lanes, behaviour: self.events.len() }
     }
 }

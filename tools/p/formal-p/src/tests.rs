@@ -3,12 +3,15 @@
 use crate::bridge::Transcript;
 use crate::bug::Bug;
 use crate::check::outcome::Outcome;
-use crate::check::{Search, judge, selection};
+use crate::check::search::Search;
+use crate::check::{judge, selection};
 use crate::pex::output::Output;
 use crate::proof::answer::{Answer, Judge, Proof};
 use p_model::Model;
 use system::bazel_test::Shard;
 use system::process::Ending::{self, Exited, Signalled, TimedOut};
+use verdicts::finding::Finding;
+use verdicts::policy::{self, Terms};
 use verdicts::result::{CheckResult, Verdict};
 
 pub fn recorded(name: &str) -> String {
@@ -24,21 +27,41 @@ pub fn said(result: &CheckResult) -> String {
 }
 
 fn search() -> Search {
-    Search {
-        schedules: 5,
-        seed: 1,
-        strategy: "random".into(),
-        strategy_bound: 0,
-        max_steps: 100,
-        allow_cut_schedules: false,
-    }
+    Search { schedules: 5, seed: 1, strategy: "random".into(), strategy_bound: 0, max_steps: 100 }
+}
+
+pub fn terms(accept: &[&str]) -> Terms {
+    Terms { accept: accept.iter().map(ToString::to_string).collect(), ..Terms::new("//:t", "p_check", "pass") }
+}
+
+fn judged_on(terms: &Terms, tests: &[&str], report: &str, ending: Ending) -> CheckResult {
+    let (model, mut finding) = (model("lock"), Finding::default());
+    let tests = selection::select(&model, &tests.iter().map(ToString::to_string).collect::<Vec<_>>()).unwrap();
+    judge::judge(&model, &tests, &search(), &Transcript::read(report, ending).unwrap(), &mut finding);
+    policy::judge(terms, finding)
 }
 
 fn judged(tests: &[&str], report: &str, ending: Ending) -> CheckResult {
-    let mut result = CheckResult::new("//:t", "p_check", "pass");
-    let tests: Vec<_> = tests.iter().map(ToString::to_string).collect();
-    judge::judge(&model("lock"), &tests, &search(), &Transcript::read(report, ending).unwrap(), &mut result);
-    result
+    judged_on(&terms(&[]), tests, report, ending)
+}
+
+#[test]
+fn a_cut_schedule_passes_only_if_that_is_accepted() {
+    let report = recorded("tcSound.ndjson").replace("\"cut\":0", "\"cut\":2");
+    let result = judged_on(&terms(&["cut_schedules"]), &["tcSound___clients_2"], &report, Exited(0));
+    assert_eq!(result.verdict, Verdict::Passed);
+    assert!(result.raises("cut_schedules") && result.raises("undrawn_schedules"));
+}
+
+#[test]
+fn each_test_case_of_a_control_must_have_the_bug() {
+    let (bug, sound) = (recorded("tcEager.ndjson").replace("{\"finished\":{}}\n", ""), recorded("tcSound.ndjson"));
+    let control = Terms::new("//:t", "p_check", "safety:MutualExclusion");
+    let both = judged_on(&control, &["tcEager", "tcSound___clients_2"], &(bug.clone() + &sound), Exited(0));
+    assert_eq!((both.verdict, both.expectation_met), (Verdict::Rejected, false));
+    assert_eq!(both.expectation_unmet_in, ["tcSound___clients_2"]);
+    let instances = bug.replace("tcEager", "tcSound___clients_2") + &sound.replace("clients_2", "clients_3");
+    assert!(judged_on(&control, &["tcSound"], &instances, Exited(0)).expectation_met);
 }
 
 #[test]
@@ -48,7 +71,7 @@ fn a_pass_needs_every_schedule_of_every_test_case_and_a_clean_end() {
     let edited = |old, new| judged(&[test], &report.replace(old, new), Exited(0));
     let doubtful = [
         (edited("\"schedules\":5", "\"schedules\":1"), "P ran 1 of tcSound___clients_2's 5 schedules"),
-        (edited("\"cut\":0", "\"cut\":1"), "was cut at `max_steps`"),
+        (edited("\"cut\":0", "\"cut\":1"), "1 schedule reached `max_steps`, 100"),
         (edited("\"bugs\":0", "\"bugs\":1"), "counts 1 bug without naming one"),
         (edited("{}}\n", ""), "exited with code 0 before it had finished"),
         (judged(&[test], "", Exited(0)), "tcSound___clients_2 did not finish"),
@@ -86,6 +109,7 @@ fn threads_in_foreign_code_are_no_violation() {
 fn names_are_exact_and_each_instance_runs_once() {
     let select = |model: &Model, names: &[&str]| {
         selection::select(model, &names.iter().map(ToString::to_string).collect::<Vec<_>>())
+            .map(|selection| selection.instances)
             .map_err(|error| error.to_string())
     };
     let mut lock = model("lock");
@@ -115,7 +139,7 @@ fn pex_passes_only_a_search_that_it_exhausted() {
         |statistics: String, trace: String, ending| match (Output { ending, statistics, trace, errors: String::new() })
             .outcome(&model, "tc")
         {
-            Outcome::Holds => "holds".to_owned(),
+            Outcome::Holds(_) => "holds".to_owned(),
             Outcome::Violated(found) => {
                 format!(
                     "{}\n{}\n{}",
@@ -156,7 +180,7 @@ fn a_proof_needs_every_obligation_and_an_initial_state() {
     let proof =
         Proof { invariants: serde_json::from_str(invariants).unwrap(), trusted: Vec::new(), queries: vec![query] };
     let judged = |output: &str, contradiction: &str| {
-        let (mut judge, mut result) = (Judge::new(&model, &proof), CheckResult::new("//:t", "p_check", "pass"));
+        let (mut judge, mut finding) = (Judge::new(&model, &proof), Finding::default());
         let _ = judge.hear(&proof.queries[0], &Answer { ending: Exited(0), output: output.to_owned() });
         if let Some(query) = judge.query_for_contradiction().unwrap() {
             judge.hear_of_contradiction(
@@ -164,8 +188,9 @@ fn a_proof_needs_every_obligation_and_an_initial_state() {
                 &Answer { ending: Exited(0), output: contradiction.replace("line 70", "line 71") },
             );
         }
-        judge.conclude(&mut result);
-        (result.verdict, said(&result))
+        judge.conclude(&mut finding);
+        let result = policy::judge(&terms(&[]), finding);
+        result
     };
     let none_failed = failed.replace("1 assertions failed", "0 assertions failed");
     let passed = none_failed.replace("FAILED", "PASSED").replace("7 assertions", "8 assertions");
@@ -180,7 +205,9 @@ fn a_proof_needs_every_obligation_and_an_initial_state() {
         (judged(&passed, &passed), Verdict::Incomplete, "No state meets the axioms"),
         (judged(&passed, ""), Verdict::Incomplete, "did not finish looking for an initial state"),
     ];
-    for ((verdict, text), expected, phrase) in cases {
-        assert!(verdict == expected && text.contains(phrase), "{verdict}: {text}");
+    for (result, expected, phrase) in cases {
+        assert!(result.verdict == expected && said(&result).contains(phrase), "{}", said(&result));
     }
+    let unsure = judged(&passed, &undecided);
+    assert!(unsure.verdict == Verdict::Incomplete && unsure.raises("undecided_axioms"));
 }

@@ -1,8 +1,53 @@
 //! The caveats of Dafny and P.
 
 caveats! {
-    /// A P spec observed no event, so it checked nothing.
-    Doubt "idle_spec" IdleSpec { spec: String }
-        => "The spec {spec} observed no event.",
-        fix "Announce or send the events that it observes, or take it out of the test case.";
+    /// A P spec observed no event, so it checked nothing. Often the events are not announced, or have other names.
+    Doubt "idle_spec" IdleSpec { spec: String, place: String }
+        => "{spec} observed no event in {place}.",
+        fix "Send, announce or log the events that the spec observes, or leave it out of the test case or of `specs`.";
+
+    /// Some of the events that a P spec observes never came, so its handlers for them did not run.
+    Bound "unseen_events" UnseenEvents { events: String }
+        => "No spec was given {events}.";
+
+    /// P ran a sample of the schedules.
+    Bound "undrawn_schedules" UndrawnSchedules
+        => "Other schedules were not checked.";
+
+    /// A P schedule reached `max_steps`. What would have followed is unchecked, and a spec that was hot may never cool.
+    Doubt "cut_schedules" CutSchedules { schedules: String, steps: String }
+        => "{schedules} reached `max_steps`, {steps}.",
+        fix "Raise `max_steps`, unless the model never ends.";
+
+    /// The strategies `pct` and `pos` may starve a machine, so P checks no liveness in a schedule that is cut.
+    Bound "unfair_strategy" UnfairStrategy { strategy: String }
+        => "With `{strategy}`, liveness is not checked in a schedule that is cut.";
+
+    /// A P spec was hot at the end of a log. That is a violation, unless the target accepts this for a log that stops in mid-run.
+    Doubt "hot_end" HotEnd { spec: String }
+        => "{spec} was still hot at the end of a log.",
+        fix "Let the log run until the work is done.";
+
+    /// Events that one P spec observes have the same time, and come from different actors or files. Only one order was tried.
+    Doubt "tied_events" TiedEvents { spec: String }
+        => "{spec} observes events with equal times, which may have happened in another order.",
+        fix "Log finer times, or a counter that all the actors share.";
+
+    /// A logged event has no payload, so the P specs were given `null`, but it has a field that nothing reads.
+    Doubt "unread_payload" UnreadPayload { event: String, field: String }
+        => "{event} was taken to have no payload, but has the field `{field}`.",
+        fix "Say in `fields` where the payload is, or log it as `null`.";
+
+    /// PEx runs a handler to its end before any other machine moves.
+    Bound "atomic_handlers" AtomicHandlers
+        => "No other machine moves between two sends of one handler.";
+
+    /// PVerifier's solver could not tell whether any state meets the axioms and initial conditions. If none does, they prove anything.
+    Doubt "undecided_axioms" UndecidedAxioms
+        => "The solver could not tell whether any state meets the axioms and initial conditions.",
+        fix "Simplify the quantifiers in the axioms and initial conditions.";
+
+    /// A proof rests on what it does not prove: in Dafny, what `trusted` lists and the standard libraries; in P, axioms, initial conditions, `assume`s and foreign functions.
+    Bound "taken_on_trust" TakenOnTrust { what: String }
+        => "It takes on trust: {what}.";
 }

@@ -1,15 +1,18 @@
-//! Turns what the bridge found into a result. A pass needs every schedule of every test case to be accounted for.
+//! Turns what the bridge found into a finding. A pass needs every schedule of every test case to be accounted for.
 
-use super::outcome::{self, Found, Outcome};
-use super::{EVENTS_KEPT, Search};
-use crate::bridge::{Explored, Finding, Replayed, Transcript};
+use super::outcome::{self, EVENTS_KEPT, Found, Outcome};
+use super::search::Search;
+use super::selection::Selection;
+use crate::bridge::{Explored, Record, Replayed, Transcript};
 use crate::bug::Bug;
 use crate::story::Story;
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, grouped};
 use p_model::Model;
 use serde_json::json;
-use verdicts::result::CheckResult;
+use verdicts::caveat::Raised;
+use verdicts::caveat::provers::Caveat;
+use verdicts::finding::{Finding, Scope};
 
 /// One test case's search, and the replay of its bug.
 struct Run<'a> {
@@ -20,13 +23,13 @@ struct Run<'a> {
 
 fn runs<'a>(model: &'a Model, transcript: &'a Transcript) -> Vec<Run<'a>> {
     let mut runs: Vec<Run> = Vec::new();
-    for finding in &transcript.findings {
-        match (finding, runs.last_mut()) {
-            (Finding::Explored(explored), _) => {
+    for record in &transcript.records {
+        match (record, runs.last_mut()) {
+            (Record::Explored(explored), _) => {
                 runs.push(Run { explored, story: Story::new(model, EVENTS_KEPT), replayed: None })
             }
-            (Finding::Replayed(replayed), Some(run)) => run.replayed = Some(replayed),
-            (_, Some(run)) => run.story.hear(finding),
+            (Record::Replayed(replayed), Some(run)) => run.replayed = Some(replayed),
+            (_, Some(run)) => run.story.hear(record),
             (_, None) => {}
         }
     }
@@ -36,16 +39,16 @@ fn runs<'a>(model: &'a Model, transcript: &'a Transcript) -> Vec<Run<'a>> {
 /// Returns the bugs.
 pub fn judge<'a>(
     model: &'a Model,
-    tests: &[String],
+    selection: &Selection,
     search: &Search,
     transcript: &'a Transcript,
-    result: &mut CheckResult,
+    finding: &mut Finding,
 ) -> Vec<Found<'a>> {
-    let runs = runs(model, transcript);
+    let (runs, tests) = (runs(model, transcript), &selection.instances);
     let explored: Vec<_> = runs.iter().map(|run| run.explored).collect();
-    record_figures(&explored, search, result);
+    record_figures(&explored, search, finding);
     let in_turn = runs.into_iter().zip(tests).take_while(|(run, test)| run.explored.test == **test);
-    let mut outcomes: Vec<_> = in_turn.map(|(run, _)| settle(model, search, run, &mut result.diagnostics)).collect();
+    let mut outcomes: Vec<_> = in_turn.map(|(run, _)| settle(model, search, run, &mut finding.diagnostics)).collect();
     if let Some(breakdown) = transcript.breakdown() {
         let reached = match transcript.progress {
             0 => String::new(),
@@ -58,20 +61,22 @@ pub fn judge<'a>(
 
     let Search { strategy, seed, .. } = search;
     let schedules = counted(search.schedules, "schedule");
-    let mut summary =
-        format!("No bug in {schedules} of {} (strategy {strategy}, seed {seed}).", outcome::subject(tests));
-    let cut: u64 = explored.iter().map(|each| each.cut).sum();
-    if cut > 0 && search.allow_cut_schedules {
-        summary +=
-            &format!(" {} ended only at the bound of {}.", counted(cut, "schedule"), counted(search.max_steps, "step"));
-        if ["pct", "pos"].contains(&&**strategy) {
-            let note = format!(
-                "`{strategy}` may starve a machine, so liveness is not checked in a schedule that is cut. `fairpct` checks it."
-            );
-            result.diagnostics.push(Diagnostic::note(note));
+    let summary = format!("No bug in {schedules} of {} (strategy {strategy}, seed {seed}).", selection.subject());
+    let cuts: u64 = explored.iter().map(|each| each.cut).sum();
+    if cuts > 0 {
+        finding.raise(cut(search, cuts));
+    }
+    if outcomes.iter().all(|outcome| matches!(outcome, Outcome::Holds(_))) {
+        finding.raise(Caveat::UndrawnSchedules);
+        if cuts > 0 && ["pct", "pos"].contains(&&**strategy) {
+            finding.raise(Caveat::UnfairStrategy { strategy: strategy.clone() });
         }
     }
-    outcome::conclude(tests, outcomes, ("sampled", summary), result)
+    outcome::conclude(model, selection, outcomes, (Scope::Sampled, summary), finding)
+}
+
+pub fn cut(search: &Search, schedules: u64) -> Raised {
+    Caveat::CutSchedules { schedules: counted(schedules, "schedule"), steps: grouped(search.max_steps) }.into()
 }
 
 fn settle<'a>(model: &'a Model, search: &Search, run: Run<'a>, remarks: &mut Vec<Diagnostic>) -> Outcome<'a> {
@@ -92,32 +97,24 @@ fn settle<'a>(model: &'a Model, search: &Search, run: Run<'a>, remarks: &mut Vec
         }
         return Outcome::Violated(Box::new(Found { test, schedule, bug, story }));
     }
-    if *cut > 0 && !search.allow_cut_schedules {
-        return Outcome::Unknown(format!(
-            "{schedule} of {test} was cut at `max_steps`, {}. Raise that or, if the model never ends, set \
-             `allow_cut_schedules`.",
-            grouped(search.max_steps)
-        ));
+    if *cut > 0 && *schedules < search.schedules {
+        return Outcome::Unknown(format!("{schedule} of {test} was cut, and no more were run."));
     }
     if *bugs > 0 || *schedules != search.schedules {
         let (ran, wanted, bugs) = (grouped(*schedules), counted(search.schedules, "schedule"), counted(*bugs, "bug"));
         return Outcome::Unknown(format!("P ran {ran} of {test}'s {wanted}, and counts {bugs} without naming one."));
     }
-    for (spec, _) in observed.iter().filter(|(_, count)| **count == 0) {
-        let warning = format!("{spec} observed no event in any schedule of {test}, so nothing could violate it.");
-        remarks.push(Diagnostic::warning(warning).at(model.machine(spec).map(|spec| spec.location.clone())));
-    }
-    Outcome::Holds
+    Outcome::Holds(observed.clone())
 }
 
-fn record_figures(explored: &[&Explored], search: &Search, result: &mut CheckResult) {
-    result.bounds.extend([
+fn record_figures(explored: &[&Explored], search: &Search, finding: &mut Finding) {
+    finding.bounds.extend([
         ("schedules", json!(search.schedules)),
         ("seed", json!(search.seed)),
         ("strategy", json!(search.strategy)),
         ("max_steps", json!(search.max_steps)),
     ]);
-    result.bounds.extend((search.strategy_bound > 0).then(|| ("strategy_bound", json!(search.strategy_bound))));
+    finding.bounds.extend((search.strategy_bound > 0).then(|| ("strategy_bound", json!(search.strategy_bound))));
     if explored.is_empty() {
         return;
     }
@@ -130,7 +127,7 @@ fn record_figures(explored: &[&Explored], search: &Search, result: &mut CheckRes
             "observed_events": each.observed,
         })
     };
-    result.metrics.extend([
+    finding.metrics.extend([
         ("schedules", json!(explored.iter().map(|each| each.schedules).sum::<u64>())),
         ("cut_schedules", json!(explored.iter().map(|each| each.cut).sum::<u64>())),
         ("test_cases", explored.iter().map(|each| (each.test.clone(), figures(each))).collect()),

@@ -1,12 +1,18 @@
-//! Makes one verdict of what an engine found in each test case.
+//! Makes one finding of what an engine found in each test case.
 
+use super::selection::Selection;
 use crate::bug::Bug;
 use crate::story::Story;
-use anyhow::Result;
 use diagnostics::Diagnostic;
-use std::path::Path;
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use harness::Exhibit;
+use p_model::Model;
+use std::collections::BTreeMap;
+use verdicts::caveat::provers::Caveat;
+use verdicts::finding::{Finding, Piece, Scope};
+use verdicts::result::{Property, PropertyResult, Status};
 
+/// How many of a buggy schedule's last events are kept.
+pub const EVENTS_KEPT: usize = 500;
 const EVENTS_IN_ORDER: usize = 15;
 
 pub struct Found<'a> {
@@ -17,53 +23,58 @@ pub struct Found<'a> {
     pub story: Story<'a>,
 }
 
-impl Found<'_> {
-    /// Writes the page, and returns the events for the log.
-    pub fn tell(&self, outputs: &Path, result: &CheckResult) -> Result<String> {
-        if self.story.is_empty() {
-            return Ok(String::new());
-        }
-        self.story.write_page(outputs, result, Some(&self.bug))?;
-        let (by_machine, in_order) = (self.story.by_machine(), self.story.in_order(EVENTS_IN_ORDER));
-        Ok(format!("{by_machine}\nThe last events of {}, in order:\n{in_order}", self.test))
-    }
-}
-
 pub enum Outcome<'a> {
-    Holds,
+    /// With how many events each of the test case's specs observed.
+    Holds(BTreeMap<String, u64>),
     Violated(Box<Found<'a>>),
     /// With the reason.
     Unknown(String),
 }
 
-/// Returns the bugs. `outcomes` are in the order of `tests`, and may be fewer or more. `shown` is what a pass shows.
+/// Tells the first bug.
+pub fn exhibit(found: &[Found]) -> Exhibit {
+    let Some(Found { test, bug, story, .. }) = found.first().filter(|first| !first.story.is_empty()) else {
+        return Exhibit::default();
+    };
+    let text =
+        format!("{}\nThe last events of {test}, in order:\n{}", story.by_machine(), story.in_order(EVENTS_IN_ORDER));
+    Exhibit { execution: Some(story.execution(Some(bug))), text: Some(text), ..Exhibit::default() }
+}
+
+/// Returns the bugs. `outcomes` are in the order of the instances, and may be fewer or more. `shown` is what a pass shows.
 pub fn conclude<'a>(
-    tests: &[String],
+    model: &Model,
+    tests: &Selection,
     outcomes: Vec<Outcome<'a>>,
-    shown: (&str, String),
-    result: &mut CheckResult,
+    shown: (Scope, String),
+    finding: &mut Finding,
 ) -> Vec<Found<'a>> {
-    let is_pass = outcomes.len() == tests.len() && outcomes.iter().all(|outcome| matches!(outcome, Outcome::Holds));
-    for (index, test) in tests.iter().enumerate() {
-        let status = match outcomes.get(index) {
-            Some(Outcome::Holds) => Status::Holds,
+    let count = tests.instances.len();
+    let is_whole = outcomes.len() == count && outcomes.iter().all(|outcome| matches!(outcome, Outcome::Holds(_)));
+    let by_instance: BTreeMap<_, _> = tests.instances.iter().zip(&outcomes).collect();
+    for test in &tests.instances {
+        let status = match by_instance.get(test) {
+            Some(Outcome::Holds(_)) => Status::Holds,
             Some(Outcome::Violated(_)) => Status::Violated,
             _ => Status::Unknown,
         };
-        result.properties.push(PropertyResult { property: Property::named("test", test), status });
+        finding.properties.push(PropertyResult { property: Property::named("test", test), status });
+    }
+    for (name, instances) in &tests.named {
+        weigh(model, name, instances.iter().map(|instance| by_instance.get(instance).copied()), finding);
     }
     let mut found = Vec::new();
     for outcome in outcomes {
         match outcome {
-            Outcome::Holds => {}
-            Outcome::Unknown(reason) => result.diagnostics.push(Diagnostic::error(reason)),
+            Outcome::Holds(_) => {}
+            Outcome::Unknown(reason) => finding.diagnostics.push(Diagnostic::error(reason)),
             Outcome::Violated(each) => {
                 let mut error = each.bug.diagnostic();
-                if tests.len() > 1 {
+                if count > 1 {
                     error.message = format!("in {}, {}", each.test, error.message);
                 }
-                result.diagnostics.push(error);
-                result.violations.extend(each.bug.violation.clone().filter(|new| !result.violations.contains(new)));
+                finding.diagnostics.push(error);
+                finding.violations.extend(each.bug.violation.clone().filter(|new| !finding.violations.contains(new)));
                 found.push(*each);
             }
         }
@@ -71,21 +82,36 @@ pub fn conclude<'a>(
     if let Some(Found { test, schedule, bug, .. }) = found.first() {
         let others =
             if found.len() > 1 { format!(" In all, {} test cases have a bug.", found.len()) } else { String::new() };
-        result
-            .conclude(Verdict::Rejected, format!("{schedule} of {test} has {}: {}.{others}", bug.kind(), bug.headline));
-    } else if is_pass {
-        result.bounds.insert("scope", shown.0.into());
-        result.conclude(Verdict::Passed, shown.1);
+        finding.violate([], format!("{schedule} of {test} has {}: {}.{others}", bug.kind(), bug.headline));
+    } else if is_whole {
+        finding.finish(shown.0, shown.1);
     } else {
-        result.conclude(Verdict::Incomplete, "No bug was found, but the search was not finished.");
+        finding.stop("No bug was found, but the search was not finished.");
     }
     found
 }
 
-/// What a summary calls them.
-pub fn subject(tests: &[String]) -> String {
-    match tests {
-        [only] => only.clone(),
-        several => format!("each of {} test cases", several.len()),
+/// A test with parameters counts as one, since a bug or an event may need some values of them.
+fn weigh<'a>(
+    model: &Model,
+    test: &str,
+    outcomes: impl Iterator<Item = Option<&'a Outcome<'a>>>,
+    finding: &mut Finding,
+) {
+    let (mut violations, mut observed, mut all_hold) = (Vec::new(), BTreeMap::<&str, u64>::new(), true);
+    for outcome in outcomes {
+        all_hold &= matches!(outcome, Some(Outcome::Holds(_)));
+        match outcome {
+            Some(Outcome::Holds(counts)) => {
+                counts.iter().for_each(|(spec, count)| *observed.entry(spec).or_default() += count)
+            }
+            Some(Outcome::Violated(found)) => violations.extend(found.bug.violation.clone()),
+            _ => {}
+        }
     }
+    for (spec, _) in observed.into_iter().filter(|(_, count)| all_hold && *count == 0) {
+        let doubt = Caveat::IdleSpec { spec: spec.to_owned(), place: test.to_owned() };
+        finding.raise(doubt.at(model.machine(spec).map(|spec| spec.location.clone())));
+    }
+    finding.pieces.push(Piece { name: test.to_owned(), violations });
 }

@@ -4,11 +4,28 @@ use diagnostics::text::{did_you_mean, shortened};
 use diagnostics::{Diagnostic, Diagnostics};
 use p_model::Model;
 
-/// The instances that `names` stand for, each once. No name means all.
-pub fn select(model: &Model, names: &[String]) -> Result<Vec<String>, Diagnostics> {
+pub struct Selection {
+    /// What P runs, each once.
+    pub instances: Vec<String>,
+    /// Each name that the target gives or implies, with the instances that it stands for.
+    pub named: Vec<(String, Vec<String>)>,
+}
+
+impl Selection {
+    /// What a summary calls them.
+    pub fn subject(&self) -> String {
+        match &self.instances[..] {
+            [only] => only.clone(),
+            several => format!("each of {} test cases", several.len()),
+        }
+    }
+}
+
+/// No name means all.
+pub fn select(model: &Model, names: &[String]) -> Result<Selection, Diagnostics> {
     let declared: Vec<_> = model.tests.iter().map(|test| &*test.name).collect();
     let wanted = if names.is_empty() { declared.clone() } else { names.iter().map(String::as_str).collect() };
-    let (mut selected, mut errors) = (Vec::new(), Vec::new());
+    let (mut named, mut errors) = (Vec::new(), Vec::new());
     if declared.is_empty() {
         return Err(Diagnostics(vec![Diagnostic::error(
             "the model declares no `test`. Add the file that has them to `srcs`.",
@@ -23,9 +40,9 @@ pub fn select(model: &Model, names: &[String]) -> Result<Vec<String>, Diagnostic
                         .at(test.location.clone()),
                 );
             }
-            selected.extend(&test.instances);
+            named.push((name.to_owned(), test.instances.clone()));
         } else if let Some(instance) = instance() {
-            selected.push(instance);
+            named.push((name.to_owned(), vec![instance.clone()]));
         } else {
             let (hint, all) = (did_you_mean(name, declared.iter().copied()), shortened(&declared.join(", "), 1000));
             errors.push(Diagnostic::error(format!(
@@ -35,5 +52,6 @@ pub fn select(model: &Model, names: &[String]) -> Result<Vec<String>, Diagnostic
     }
     Diagnostics::check(errors)?;
     let mut seen = std::collections::BTreeSet::new();
-    Ok(selected.into_iter().filter(|name| seen.insert(*name)).cloned().collect())
+    let instances = named.iter().flat_map(|(_, each)| each).filter(|name| seen.insert(*name)).cloned().collect();
+    Ok(Selection { instances, named })
 }

@@ -48,6 +48,14 @@ impl Path {
         json::at(line, &self.steps)
     }
 
+    /// Even as `null`.
+    fn is_in(&self, line: &Value) -> bool {
+        self.steps.split_last().is_none_or(|(last, before)| {
+            self.of(line).is_some()
+                || matches!(json::at(line, before), Some(Value::Record(fields)) if fields.iter().any(|(name, _)| name == last))
+        })
+    }
+
     fn shown(&self) -> String {
         self.steps.join(".")
     }
@@ -73,6 +81,8 @@ pub struct Line<'a> {
     pub event: &'a str,
     /// A `Datum`, as the bridge reads it.
     pub payload: String,
+    /// A field that nothing reads, if the line lacks its payload and the specs get `null` for it.
+    pub unread: Option<String>,
     pub key: Key,
     pub actor: Option<String>,
     pub source: Option<String>,
@@ -168,16 +178,27 @@ impl<'a> Layout<'a> {
             }
             Some((_, None)) => Key::Absent,
         };
+        let unread =
+            (!observed.payload.is_in(line) && *observed.declared != Type::Null).then(|| self.unread(line, observed));
         let payload = self.model.read(observed.payload.of(line), observed.declared, &observed.payload.shown());
         let payload = payload.map_err(|cause| format!("in this {name}, {cause}"))?;
         Ok(Some(Line {
             event: observed.name,
             payload: serde_json::to_string(&payload).map_err(|error| error.to_string())?,
+            unread: unread.flatten(),
             key,
             actor: self.actor.of(line).map(json::label),
             source: self.source.of(line).map(json::label),
             time: if self.reading.order == Order::Timestamp { self.time(line)? } else { 0 },
         }))
+    }
+
+    fn unread(&self, line: &Value, observed: &Observed) -> Option<String> {
+        let paths = [&self.event, &self.actor, &self.source, &self.timestamp].into_iter().chain(&observed.key);
+        let selected = self.reading.filter.select.keys().map(|path| path.split('.').collect());
+        let read: Vec<Vec<&str>> =
+            paths.map(|path| path.steps.iter().map(String::as_str).collect()).chain(selected).collect();
+        field_beside(line, &read.iter().map(Vec::as_slice).collect::<Vec<_>>())
     }
 
     fn time(&self, line: &Value) -> Result<i128, String> {
@@ -188,4 +209,17 @@ impl<'a> Layout<'a> {
             .ok_or_else(|| format!("this event has no `{}`, which this `order` needs", path()))?;
         trace_log::instant(value).map_err(|cause| format!("`{}` {cause}", path()))
     }
+}
+
+/// The path of a field that none of `paths` reads.
+fn field_beside(value: &Value, paths: &[&[&str]]) -> Option<String> {
+    let Value::Record(fields) = value else { return None };
+    fields.iter().find_map(|(name, field)| {
+        let rests: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(&[name.as_str()])).collect();
+        match &rests[..] {
+            [] => Some(name.clone()),
+            _ if rests.iter().any(|rest| rest.is_empty()) => None,
+            _ => field_beside(field, &rests).map(|inner| format!("{name}.{inner}")),
+        }
+    })
 }

@@ -7,11 +7,11 @@ use diagnostics::{Diagnostic, Location};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use trace_log::lines::Lines;
-use trace_log::{Item, Order, Source};
+use trace_log::{Item, Source};
 
 pub struct Entry<'a> {
     pub line: Line<'a>,
-    file: usize,
+    pub file: usize,
     number: u32,
 }
 
@@ -33,8 +33,6 @@ pub struct Log<'a> {
     pub partitions: Vec<Partition>,
     pub unobserved: u64,
     pub skipped_lines: u64,
-    /// Events whose order the timestamps leave open.
-    pub ties: Vec<usize>,
 }
 
 impl<'a> Log<'a> {
@@ -66,14 +64,6 @@ impl<'a> Log<'a> {
                 cause += &format!(", and `line_pattern` or `select` left out {}", counted(skipped, "line"));
             }
             bail!(Diagnostic::error(cause).at(files.first().map(|file| Location::new(&file.shown, 1, 1))));
-        }
-        if layout.reading.order == Order::Timestamp {
-            for pair in self.partitions[known..].iter().flat_map(|partition| partition.positions.windows(2)) {
-                let (one, other) = (&self.entries[pair[0]], &self.entries[pair[1]]);
-                if one.line.time == other.line.time && (one.file, &one.line.actor) != (other.file, &other.line.actor) {
-                    self.ties.push(pair[1]);
-                }
-            }
         }
         Ok(())
     }

@@ -7,10 +7,10 @@ mod log;
 mod tests;
 
 use crate::bridge::Runtime;
-use crate::publish::publish;
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use diagnostics::text::did_you_mean;
 use diagnostics::{Diagnostic, Diagnostics};
+use harness::{Check, Context, Exhibit};
 use layout::{Layout, Reading};
 use log::Log;
 use model_values::value::Value;
@@ -20,18 +20,11 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufWriter;
-use system::bazel_test::BazelTest;
-use system::runfiles::Runfiles;
 use trace_log::recording::{self, Sources};
-use verdicts::result::{CheckResult, Verdict};
-
-/// How many of the offending key's last events are kept.
-const EVENTS_KEPT: usize = 100;
+use verdicts::finding::Finding;
 
 #[derive(Deserialize)]
 pub struct Request {
-    label: String,
-    expect: String,
     runtime: Runtime,
     #[serde(flatten)]
     sources: Sources,
@@ -40,61 +33,39 @@ pub struct Request {
     reading: Reading,
     specs: Vec<String>,
     params: BTreeMap<String, String>,
-    allow_hot_end: bool,
 }
 
-/// Returns the test's exit code.
-pub fn run(request: &Request) -> Result<u8> {
-    let (test, runfiles) = (BazelTest::from_environment()?, Runfiles::locate()?);
-    let model = request.runtime.model(&runfiles)?;
-    let mut result = CheckResult::new(&request.label, "p_log_check", &request.expect);
-    request.runtime.describe(&runfiles, &model, &mut result)?;
-    let steps = check(request, &model, &test, &runfiles, &mut result);
-    publish(&test, result, steps)
-}
-
-fn check(
-    request: &Request,
-    model: &Model,
-    test: &BazelTest,
-    runfiles: &Runfiles,
-    result: &mut CheckResult,
-) -> Result<Option<String>> {
-    // Or Bazel would report a faulty target as one that cannot be sharded.
-    test.accept_sharding()?;
-    let specs = select_specs(model, &request.specs)?;
-    let (params, layout) =
-        (read_params(model, &specs, &request.params)?, Layout::new(model, &specs, &request.reading)?);
-    let options = trace_log::Options { is_mapped: true, ..trace_log::Options::default() };
-    let recordings = recording::find(&request.sources, &options, &request.env, test, runfiles)?;
-    let (mut log, mut errors) = (Log::default(), Vec::new());
-    for recording in &recordings {
-        if let Err(error) = log.read(&recording.files, &layout) {
-            recording.keep(test)?;
-            errors.extend(diagnostics::from_error(error));
+impl Check for Request {
+    fn run(self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+        // Or Bazel would report a faulty target as one that cannot be sharded.
+        test.accept_sharding()?;
+        let model = &self.runtime.model(runfiles)?;
+        self.runtime.describe(runfiles, model, finding)?;
+        let specs = select_specs(model, &self.specs)?;
+        let (params, layout) = (read_params(model, &specs, &self.params)?, Layout::new(model, &specs, &self.reading)?);
+        let options = trace_log::Options { is_mapped: true, ..trace_log::Options::default() };
+        let recordings = recording::find(&self.sources, &options, &self.env, test, runfiles)?;
+        let (mut log, mut errors) = (Log::default(), Vec::new());
+        for recording in &recordings {
+            if let Err(error) = log.read(&recording.files, &layout) {
+                recording.keep(test)?;
+                errors.extend(diagnostics::from_error(error));
+            }
         }
-    }
-    Diagnostics::check(errors)?;
+        Diagnostics::check(errors)?;
 
-    let events = test.scratch.join("events.ndjson");
-    File::create(&events).and_then(|file| log.write(BufWriter::new(file))).context("cannot write the events")?;
-    let observed: BTreeMap<_, _> = specs.iter().map(|spec| (&spec.name, &spec.observes)).collect();
-    let task = json!({"observe": {"events": events, "specs": observed, "params": params, "window": EVENTS_KEPT}});
-    let transcript = request.runtime.run(runfiles, &test.scratch, test.deadline(), task)?;
+        let events = test.scratch.join("events.ndjson");
+        File::create(&events).and_then(|file| log.write(BufWriter::new(file))).context("cannot write the events")?;
+        let observed: BTreeMap<_, _> = specs.iter().map(|spec| (&spec.name, &spec.observes)).collect();
+        let task =
+            json!({"observe": {"events": events, "specs": observed, "params": params, "window": judge::EVENTS_KEPT}});
+        let transcript = self.runtime.run(runfiles, &test.scratch, test.deadline(), task)?;
 
-    let policy =
-        judge::Policy { specs: &specs, must_observe: !request.specs.is_empty(), allow_hot_end: request.allow_hot_end };
-    let judged = judge::judge(model, &policy, &log, &transcript, result);
-    for (index, recording) in recordings.iter().enumerate() {
-        if result.verdict == Verdict::Incomplete
-            || judged.as_ref().is_some_and(|rejection| rejection.traces.contains(&index))
-        {
-            recording.keep(test)?;
-        }
+        let run = judge::Run { model, specs: &specs, log: &log, order: self.reading.order, transcript: &transcript };
+        let (exhibit, suspects) = run.judge(terms, finding);
+        suspects.into_iter().try_for_each(|index| recordings[index].keep(test))?;
+        Ok(exhibit)
     }
-    let Some(rejection) = judged else { return Ok(None) };
-    rejection.story.write_page(&test.outputs, result, Some(&rejection.bug))?;
-    Ok(Some(rejection.text))
 }
 
 fn select_specs<'a>(model: &'a Model, names: &[String]) -> Result<Vec<&'a Machine>, Diagnostic> {

@@ -2,15 +2,18 @@
 
 use super::*;
 use crate::bridge::Transcript;
-use crate::tests::{model, said};
+use crate::tests::{model, said, terms};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value as Json;
 use system::process::Ending;
-use trace_log::Source;
+use trace_log::{Order, Source};
+use verdicts::policy::{self, Terms};
+use verdicts::result::{CheckResult, Verdict};
 
 fn with_log<T>(reading: Json, texts: &[&str], then: impl FnOnce(&Model, &Log) -> T) -> Result<T, String> {
-    let (model, directory) = (model("bank"), tempfile::tempdir().unwrap());
+    let (mut model, directory) = (model("bank"), tempfile::tempdir().unwrap());
+    model.events.iter_mut().filter(|(name, _)| name == "eAll").for_each(|(_, payload)| *payload = p_model::Type::Any);
     let reading: Reading = serde_json::from_value(reading).unwrap();
     let layout =
         Layout::new(&model, &select_specs(&model, &[]).unwrap(), &reading).map_err(|error| error.to_string())?;
@@ -102,37 +105,75 @@ fn specs_and_params_must_be_the_models() {
     assert_eq!(read(json!({"fee": "3", "tax": "1"})).unwrap_err(), "in `params`, `tax` is no `param` of the model");
 }
 
+const END: &str = r#"{"finished": {}}"#;
+
+fn fed(observations: u64) -> String {
+    json!({"fed": {"keys": 1, "observations": observations}}).to_string()
+}
+
+fn judged(reading: Json, texts: &[&str], specs: &[&str], records: &[&str], terms: &Terms) -> CheckResult {
+    let transcript = &Transcript::read(&(records.join("\n") + "\n"), Ending::Exited(0)).unwrap();
+    let order = if reading["order"] == "timestamp" { Order::Timestamp } else { Order::File };
+    let judge = |model: &Model, log: &Log| {
+        let (specs, mut finding) = (specs.iter().map(|name| model.machine(name).unwrap()), Finding::default());
+        judge::Run { model, specs: &specs.collect::<Vec<_>>(), log, order, transcript }.judge(terms, &mut finding);
+        policy::judge(terms, finding)
+    };
+    with_log(reading, texts, judge).unwrap()
+}
+
 #[test]
 fn a_pass_needs_the_monitors_to_have_had_every_event() {
-    let judged = |findings: &[&str], must_observe, allow_hot_end| {
-        let transcript = Transcript::read(&(findings.join("\n") + "\n"), Ending::Exited(0)).unwrap();
-        let verdict = |model: &Model, log: &Log| {
-            let (specs, mut result) =
-                (select_specs(model, &[]).unwrap(), CheckResult::new("//:t", "p_log_check", "pass"));
-            judge::judge(
-                model,
-                &judge::Policy { specs: &specs, must_observe, allow_hot_end },
-                log,
-                &transcript,
-                &mut result,
-            );
-            (result.verdict, said(&result))
-        };
-        with_log(json!({}), &[OPEN], verdict).unwrap()
-    };
-    let (fed, end) = (r#"{"fed": {"keys": 1, "observations": 1}}"#, r#"{"finished": {}}"#);
+    let judged = |records: &[&str], accept: &[&str]| judged(json!({}), &[OPEN], &["Closes"], records, &terms(accept));
     let hot = r#"{"offence": {"spec": "Closes", "key": 0, "position": 0, "hot_state": "Open"}}"#;
     let cases = [
-        (judged(&[fed, end], false, false), Verdict::Passed, "warning: WithinLimit observed no event"),
-        (judged(&[fed, end], true, false), Verdict::Incomplete, "A spec that the target names observed nothing"),
-        (judged(&[fed], false, false), Verdict::Incomplete, "before it had finished"),
-        (judged(&[&fed.replace("1}", "0}"), end], false, false), Verdict::Incomplete, "did not get every event"),
-        (judged(&[hot, fed, end], false, false), Verdict::Rejected, "Line 1 of log0 leads to a liveness bug"),
-        (judged(&[hot, fed, end], false, true), Verdict::Passed, "still hot in 1 case"),
+        (judged(&[&fed(1), END], &[]), Verdict::Passed, "No spec was given eClose."),
+        (judged(&[&fed(1)], &[]), Verdict::Incomplete, "before it had finished"),
+        (judged(&[&fed(0), END], &[]), Verdict::Incomplete, "did not get every event"),
+        (judged(&[hot, &fed(1), END], &[]), Verdict::Rejected, "Line 1 of log0 leads to a liveness bug"),
+        (judged(&[hot, &fed(1), END], &["hot_end"]), Verdict::Passed, "Closes was still hot"),
     ];
-    for ((verdict, text), expected, phrase) in cases {
-        assert!(verdict == expected && text.contains(phrase), "{verdict}: {text}");
+    for (result, expected, phrase) in &cases {
+        assert!(result.verdict == *expected && said(result).contains(phrase), "{}", said(result));
     }
+    assert!(cases[0].0.raises("unseen_events"));
+    assert!(cases[4].0.raises("hot_end"));
+}
+
+#[test]
+fn a_spec_that_no_log_concerns_is_a_doubt() {
+    let judged = |accept| judged(json!({}), &[OPEN], &["Closes", "ReadsAll"], &[&fed(1), END], &terms(accept));
+    assert!(judged(&[]).raises("idle_spec"));
+    assert_eq!([judged(&[]).verdict, judged(&["idle_spec"]).verdict], [Verdict::Incomplete, Verdict::Passed]);
+}
+
+#[test]
+fn equal_times_are_a_doubt_only_where_their_order_could_matter() {
+    let is_doubted = |events: [(&str, &str, u32); 2], observations| {
+        let line = |(event, actor, time)| {
+            format!("{}\n", json!({"event": event, "payload": 1, "actor": actor, "timestamp": time}))
+        };
+        let (text, reading) = (events.map(line).concat(), json!({"order": "timestamp"}));
+        judged(reading, &[&text], &["Closes"], &[&fed(observations), END], &terms(&[])).raises("tied_events")
+    };
+    assert!(is_doubted([("eOpen", "a", 1), ("eClose", "b", 1)], 2));
+    assert!(!is_doubted([("eOpen", "a", 1), ("eClose", "b", 2)], 2));
+    assert!(!is_doubted([("eOpen", "a", 1), ("eClose", "a", 1)], 2));
+    assert!(!is_doubted([("eOpen", "a", 1), ("eOpen", "b", 1)], 2));
+    assert!(!is_doubted([("eOpen", "a", 1), ("eLimit", "b", 1)], 1));
+}
+
+#[test]
+fn a_payload_that_may_sit_in_another_field_is_a_doubt() {
+    let is_doubted = |reading, line: Json| {
+        judged(reading, &[&line.to_string()], &["ReadsAll"], &[&fed(1), END], &terms(&[])).raises("unread_payload")
+    };
+    let nested = || json!({"fields": {"event": "data.name", "payload": "data.args"}});
+    assert!(is_doubted(json!({}), json!({"event": "eAll", "params": 3})));
+    assert!(is_doubted(nested(), json!({"data": {"name": "eAll", "params": 3}})));
+    assert!(!is_doubted(nested(), json!({"data": {"name": "eAll"}})));
+    assert!(!is_doubted(json!({}), json!({"event": "eAll", "payload": null, "level": "info"})));
+    assert!(!is_doubted(json!({"select": {"tag": "p"}}), json!({"event": "eAll", "tag": "p", "actor": "a", "key": 1})));
 }
 
 proptest! {

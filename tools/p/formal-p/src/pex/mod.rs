@@ -6,10 +6,9 @@ use crate::bridge::own_tool;
 use crate::check::outcome::{self, Outcome};
 use crate::check::selection;
 use crate::jvm;
-use crate::publish::publish;
-use anyhow::{Context, Result};
-use diagnostics::Diagnostic;
+use anyhow::{Context as _, Result};
 use diagnostics::text::counted;
+use harness::{Check, Context, Exhibit};
 use output::Output;
 use p_model::Model;
 use serde::Deserialize;
@@ -19,12 +18,12 @@ use system::bazel_test::BazelTest;
 use system::files;
 use system::program;
 use system::runfiles::Runfiles;
-use verdicts::result::{CheckResult, Tool, Verdict};
+use verdicts::caveat::provers::Caveat;
+use verdicts::finding::{Finding, Scope};
+use verdicts::result::Tool;
 
 #[derive(Deserialize)]
 pub struct Request {
-    label: String,
-    expect: String,
     runtime: Runtime,
     test_cases: Vec<String>,
     seed: u64,
@@ -41,42 +40,30 @@ struct Runtime {
     description: String,
 }
 
-/// Returns the test's exit code.
-pub fn run(request: &Request) -> Result<u8> {
-    let (test, runfiles) = (BazelTest::from_environment()?, Runfiles::locate()?);
-    let model: Model = files::read_json(&runfiles.path(&request.runtime.description)?)?;
-    let mut result = CheckResult::new(&request.label, "p_check", &request.expect);
-    let sha256 = Some(files::sha256_of_file(&runfiles.path(&request.runtime.jar)?)?);
-    result.tools = vec![Tool { name: "pex".to_owned(), version: None, sha256 }, own_tool()?];
-    result.inputs.clone_from(&model.sources);
-    let steps = check(request, &model, &test, &runfiles, &mut result);
-    publish(&test, result, steps)
-}
-
-fn check(
-    request: &Request,
-    model: &Model,
-    test: &BazelTest,
-    runfiles: &Runfiles,
-    result: &mut CheckResult,
-) -> Result<Option<String>> {
-    let tests = selection::select(model, &request.test_cases)?;
-    let outputs = tests.iter().map(|name| search(request, name, test, runfiles)).collect::<Result<Vec<_>>>()?;
-    let outcomes: Vec<Outcome> = tests.iter().zip(&outputs).map(|(name, output)| output.outcome(model, name)).collect();
-    let states: Option<u64> = outputs.iter().map(Output::distinct_states).sum();
-    result.bounds.insert("engine", json!("pex"));
-    result.metrics.extend(states.map(|states| ("distinct_states", json!(states))));
-    let summary = format!(
-        "No bug in any reachable state of {} ({}).",
-        outcome::subject(&tests),
-        counted(states.unwrap_or(0), "state")
-    );
-    let found = outcome::conclude(&tests, outcomes, ("every_reachable_state", summary), result);
-    if result.verdict == Verdict::Passed {
-        let note = "PEx runs each handler without interruption, so specs see no other machine's events between two of its sends.";
-        result.diagnostics.push(Diagnostic::note(note));
+impl Check for Request {
+    fn run(self, Context { test, runfiles, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+        let model: Model = files::read_json(&runfiles.path(&self.runtime.description)?)?;
+        let sha256 = Some(files::sha256_of_file(&runfiles.path(&self.runtime.jar)?)?);
+        finding.tools = vec![Tool { name: "pex".to_owned(), version: None, sha256 }, own_tool()?];
+        finding.inputs.clone_from(&model.sources);
+        let tests = selection::select(&model, &self.test_cases)?;
+        let names = || tests.instances.iter();
+        let outputs = names().map(|name| search(&self, name, test, runfiles)).collect::<Result<Vec<_>>>()?;
+        let outcomes: Vec<Outcome> = names().zip(&outputs).map(|(name, output)| output.outcome(&model, name)).collect();
+        let states: Option<u64> = outputs.iter().map(Output::distinct_states).sum();
+        finding.bounds.insert("engine", json!("pex"));
+        finding.metrics.extend(states.map(|states| ("distinct_states", json!(states))));
+        let summary = format!(
+            "No bug in any reachable state of {} ({}).",
+            tests.subject(),
+            counted(states.unwrap_or(0), "state")
+        );
+        let found = outcome::conclude(&model, &tests, outcomes, (Scope::EveryReachableState, summary), finding);
+        if found.is_empty() {
+            finding.raise(Caveat::AtomicHandlers);
+        }
+        Ok(outcome::exhibit(&found))
     }
-    found.first().map(|first| first.tell(&test.outputs, result)).transpose()
 }
 
 fn search(request: &Request, name: &str, test: &BazelTest, runfiles: &Runfiles) -> Result<Output> {

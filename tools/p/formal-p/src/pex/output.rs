@@ -2,8 +2,7 @@
 
 use crate::bridge::Snapshot;
 use crate::bug::{Bug, leading_location};
-use crate::check::EVENTS_KEPT;
-use crate::check::outcome::{Found, Outcome};
+use crate::check::outcome::{EVENTS_KEPT, Found, Outcome};
 use crate::story::Story;
 use diagnostics::text::shortened;
 use p_model::{Model, declared_name};
@@ -31,7 +30,9 @@ impl Output {
             ["#-choices-unexplored", "#-tasks-pending"].iter().all(|name| self.statistic(name) == Some("0"));
         let error = self.trace.lines().rev().find_map(|line| line.strip_prefix("<ErrorLog> "));
         Outcome::Unknown(match (self.ending, error) {
-            (Ending::Exited(0), None) if result == "correct for any depth" && is_exhausted => return Outcome::Holds,
+            (Ending::Exited(0), None) if result == "correct for any depth" && is_exhausted => {
+                return Outcome::Holds(Default::default());
+            }
             (Ending::Exited(2), Some(error)) if result.ends_with("(too many choices)") => {
                 format!("In {test}, a `choose` has more choices than PEx will explore: {error}")
             }

@@ -9,7 +9,9 @@ use serde::Deserialize;
 use serde_json::json;
 use std::ops::ControlFlow;
 use system::process::Ending;
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use verdicts::caveat::provers::Caveat;
+use verdicts::finding::{Finding, Scope};
+use verdicts::result::{Property, PropertyResult, Status};
 
 const FALSE_INVARIANT: &str = "invariant formal_contradiction: false;";
 
@@ -62,19 +64,27 @@ pub struct Judge<'a> {
     answered: usize,
     proved: u64,
     failures: Vec<(Property, Diagnostic)>,
-    doubts: Vec<Diagnostic>,
-    remarks: Vec<Diagnostic>,
+    gaps: Vec<Diagnostic>,
+    has_undecided_axioms: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(model: &'a Model, proof: &'a Proof) -> Self {
-        Self { model, proof, answered: 0, proved: 0, failures: Vec::new(), doubts: Vec::new(), remarks: Vec::new() }
+        Self {
+            model,
+            proof,
+            answered: 0,
+            proved: 0,
+            failures: Vec::new(),
+            gaps: Vec::new(),
+            has_undecided_axioms: false,
+        }
     }
 
     /// Continues with whether all of the query was proved.
     pub fn hear(&mut self, query: &str, answer: &Answer) -> ControlFlow<(), bool> {
         let Some(obligations) = answer.obligations(query) else {
-            self.doubts.push(Diagnostic::error(match answer.ending {
+            self.gaps.push(Diagnostic::error(match answer.ending {
                 Ending::TimedOut => "The proof ran out of time. Raise `timeout`, or split it into lemmas.".to_owned(),
                 _ => format!(
                     "UCLID5 did not answer query {}:\n{}",
@@ -91,7 +101,7 @@ impl<'a> Judge<'a> {
                 "PASSED" => self.proved += 1,
                 "FAILED" if self.failures.iter().any(|(_, known)| *known == diagnostic) => {}
                 "FAILED" => self.failures.push((property, diagnostic)),
-                _ => self.doubts.push(Diagnostic {
+                _ => self.gaps.push(Diagnostic {
                     message: format!("the solver could not rule out that {}", diagnostic.message),
                     ..diagnostic
                 }),
@@ -129,7 +139,7 @@ impl<'a> Judge<'a> {
 
     /// Asks whether `false` holds in the initial state, once all else is proved.
     pub fn query_for_contradiction(&self) -> Result<Option<String>> {
-        if !self.failures.is_empty() || !self.doubts.is_empty() {
+        if !self.failures.is_empty() || !self.gaps.is_empty() {
             return Ok(None);
         }
         let base = self.proof.queries.iter().find(|query| query.contains("induction(1);"));
@@ -143,48 +153,48 @@ impl<'a> Judge<'a> {
         match obligations.iter().find(|each| each.is_base_case && each.line == FALSE_INVARIANT).map(|each| each.status)
         {
             Some("FAILED") => {}
-            Some("UNDEF") => self.remarks.push(Diagnostic::warning(
-                "The solver could not tell whether any state meets the axioms and initial conditions.",
-            )),
+            Some("UNDEF") => self.has_undecided_axioms = true,
             Some(_) => self
-                .doubts
+                .gaps
                 .push(Diagnostic::error("No state meets the axioms and initial conditions, so they prove anything.")),
-            None => self.doubts.push(Diagnostic::error("UCLID5 did not finish looking for an initial state.")),
+            None => self.gaps.push(Diagnostic::error("UCLID5 did not finish looking for an initial state.")),
         }
     }
 
-    pub fn conclude(self, result: &mut CheckResult) {
-        let is_proved = self.failures.is_empty() && self.doubts.is_empty() && self.answered == self.proof.queries.len();
+    pub fn conclude(self, finding: &mut Finding) {
+        let is_proved = self.failures.is_empty() && self.gaps.is_empty() && self.answered == self.proof.queries.len();
         for (property, diagnostic) in &self.failures {
-            result.violations.extend(Some(property.clone()).filter(|new| !result.violations.contains(new)));
-            result.diagnostics.push(diagnostic.clone());
+            finding.violations.extend(Some(property.clone()).filter(|new| !finding.violations.contains(new)));
+            finding.diagnostics.push(diagnostic.clone());
         }
         // One invariant's proof may rest on any other.
         for property in self.proof.invariants.iter().map(|each| Property::named("invariant", &each.name)) {
-            let otherwise = if result.violations.contains(&property) { Status::Violated } else { Status::Unknown };
-            result
+            let otherwise = if finding.violations.contains(&property) { Status::Violated } else { Status::Unknown };
+            finding
                 .properties
                 .push(PropertyResult { property, status: if is_proved { Status::Holds } else { otherwise } });
         }
-        result.diagnostics.extend(self.doubts.into_iter().chain(self.remarks));
-        result.bounds.insert("engine", json!("pverifier"));
-        result.metrics.extend([("queries", json!(self.answered)), ("proved_obligations", json!(self.proved))]);
+        finding.diagnostics.extend(self.gaps);
+        finding.bounds.insert("engine", json!("pverifier"));
+        finding.metrics.extend([("queries", json!(self.answered)), ("proved_obligations", json!(self.proved))]);
         if let Some((_, first)) = self.failures.first() {
-            let caveat = "The state may be unreachable, and need a stronger invariant to rule it out.";
-            result.conclude(Verdict::Rejected, format!("The proof fails: {}. {caveat}", first.message));
+            let hint = "The state may be unreachable, and need a stronger invariant to rule it out.";
+            finding.violate([], format!("The proof fails: {}. {hint}", first.message));
         } else if is_proved {
-            if !self.proof.trusted.is_empty() {
-                let note = format!("The proof takes for granted what is stated at: {}.", self.proof.trusted.join(", "));
-                result.diagnostics.push(Diagnostic::note(note));
+            if self.has_undecided_axioms {
+                finding.raise(Caveat::UndecidedAxioms);
             }
-            result.bounds.insert("scope", json!("inductive"));
+            if !self.proof.trusted.is_empty() {
+                finding.raise(Caveat::TakenOnTrust {
+                    what: format!("what is stated at {}", self.proof.trusted.join(", ")),
+                });
+            }
             let invariants = counted(self.proof.invariants.len() as u64, "invariant");
-            result.conclude(
-                Verdict::Passed,
-                format!("Proved by induction: {invariants}, every assertion, and that each event has a handler."),
-            );
+            let summary =
+                format!("Proved by induction: {invariants}, every assertion, and that each event has a handler.");
+            finding.finish(Scope::Inductive, summary);
         } else {
-            result.conclude(Verdict::Incomplete, "Nothing was refuted, but the proof is not whole.");
+            finding.stop("Nothing was refuted, but the proof is not whole.");
         }
     }
 }

@@ -4,10 +4,9 @@ pub mod answer;
 
 use crate::bridge::own_tool;
 use crate::jvm;
-use crate::publish::publish;
 use answer::{Answer, Judge, Proof};
-use anyhow::{Context, Result};
-use harness::report;
+use anyhow::{Context as _, Result};
+use harness::{Check, Context, Exhibit, report};
 use p_model::Model;
 use serde::Deserialize;
 use std::ops::ControlFlow;
@@ -15,42 +14,37 @@ use system::bazel_test::BazelTest;
 use system::files;
 use system::process;
 use system::runfiles::Runfiles;
-use verdicts::result::{CheckResult, Tool};
+use verdicts::finding::Finding;
+use verdicts::result::Tool;
 
 /// Files are named as runfiles.
 #[derive(Deserialize)]
 pub struct Request {
-    label: String,
-    expect: String,
     java: String,
     jars: Vec<String>,
     description: String,
     proof: String,
 }
 
-/// Returns the test's exit code.
-pub fn run(request: &Request) -> Result<u8> {
-    let (test, runfiles) = (BazelTest::from_environment()?, Runfiles::locate()?);
-    let model: Model = files::read_json(&runfiles.path(&request.description)?)?;
-    let mut result = CheckResult::new(&request.label, "p_check", &request.expect);
-    result.tools =
-        vec![Tool { name: "p".to_owned(), version: Some(model.p_version.clone()), sha256: None }, own_tool()?];
-    for jar in &request.jars {
-        let name = jar.rsplit('/').next().unwrap_or(jar).to_owned();
-        result.tools.push(Tool { name, version: None, sha256: Some(files::sha256_of_file(&runfiles.path(jar)?)?) });
+impl Check for Request {
+    fn run(self, Context { test, runfiles, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+        let model: Model = files::read_json(&runfiles.path(&self.description)?)?;
+        finding.tools =
+            vec![Tool { name: "p".to_owned(), version: Some(model.p_version.clone()), sha256: None }, own_tool()?];
+        for jar in &self.jars {
+            let name = jar.rsplit('/').next().unwrap_or(jar).to_owned();
+            finding.tools.push(Tool {
+                name,
+                version: None,
+                sha256: Some(files::sha256_of_file(&runfiles.path(jar)?)?),
+            });
+        }
+        finding.inputs.clone_from(&model.sources);
+        prove(&self, &model, test, runfiles, finding).map(|()| Exhibit::default())
     }
-    result.inputs.clone_from(&model.sources);
-    let ending = prove(request, &model, &test, &runfiles, &mut result);
-    publish(&test, result, ending.map(|()| None))
 }
 
-fn prove(
-    request: &Request,
-    model: &Model,
-    test: &BazelTest,
-    runfiles: &Runfiles,
-    result: &mut CheckResult,
-) -> Result<()> {
+fn prove(request: &Request, model: &Model, test: &BazelTest, runfiles: &Runfiles, finding: &mut Finding) -> Result<()> {
     let proof: Proof = files::read_json(&runfiles.path(&request.proof)?)?;
     let jars = request.jars.iter().map(|jar| runfiles.path(jar)).collect::<Result<Vec<_>>>()?;
     let ask = |query: &str| -> Result<Answer> {
@@ -82,6 +76,6 @@ fn prove(
     if let Some(query) = judge.query_for_contradiction()? {
         judge.hear_of_contradiction(&query, &ask(&query)?);
     }
-    judge.conclude(result);
+    judge.conclude(finding);
     Ok(())
 }
