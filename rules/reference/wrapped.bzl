@@ -12,7 +12,7 @@ load("//rules/private/source:library_binding.bzl", _dafny_binding = "dafny_bindi
 load("//rules/private/source:mutated_sources.bzl", "mutated_sources_rule")
 load("//rules/private/source:source_set.bzl", "csharp_source_set", "parsed_source_set")
 load("//rules/private/source:tla_binding.bzl", _tla_binding = "tla_binding")
-load("//rules/private/tla:tla_library.bzl", _tla_library = "tla_library")
+load("//rules/private/tla:tla_library.bzl", _pluscal_library = "pluscal_library", _tla_library = "tla_library")
 load("//rules/private/tla:tla_traces.bzl", "tlc_traces")
 
 dafny_binding = _dafny_binding
@@ -21,6 +21,7 @@ formal_review = review
 instrumented_sources = instrumented_sources_rule
 mutated_sources = mutated_sources_rule
 p_binding = _p_binding
+pluscal_library = _pluscal_library
 source_set = struct(csharp = csharp_source_set, others = parsed_source_set)
 tla_binding = _tla_binding
 tla_library = _tla_library

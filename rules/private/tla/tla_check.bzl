@@ -1,7 +1,7 @@
 """The tests that run TLC."""
 
 load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "SIMULATE_ATTRS")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
 load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
@@ -21,10 +21,7 @@ def _test(ctx, rule_name, search):
         kind = "check",
         request = {
             "data": [data_file(ctx, ctx.file.module, file) for file in ctx.files.data],
-            "expect": ctx.attr.expect,
-            "label": shown_label(ctx.label),
             "model": runfile_path(ctx, model),
-            "rule": rule_name,
             "search": search | {
                 "env": {name: expand(ctx, "env", value) for name, value in ctx.attr.env.items()},
                 "heap_megabytes": heap,
@@ -45,7 +42,6 @@ def _tla_check_impl(ctx):
     if attr.shard_count > 1:
         fail("one search cannot be sharded. Raise `workers`, or use tla_simulate with `shard_count`.")
     return _test(ctx, "tla_check", {
-        "allow_liveness_with_symmetry": attr.allow_liveness_with_symmetry,
         "distinct_states": None if attr.distinct_states == -1 else require_positive("distinct_states", attr.distinct_states),
         "max_depth": None if attr.max_depth == -1 else require_positive("max_depth", attr.max_depth),
         "state_graph": attr.state_graph,

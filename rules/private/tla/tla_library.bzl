@@ -2,6 +2,7 @@
 
 load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
+load(":sibling_config.bzl", "ConfigsInfo", "configs_of")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS", "TOOLCHAINS", "pluscal_options", "run_action")
 
 def _library(ctx, translated):
@@ -35,6 +36,7 @@ def _library(ctx, translated):
         DefaultInfo(files = depset(modules)),
         # Building the library parses it, and its files stay plain modules for other rules.
         OutputGroupInfo(_validation = [parsed]),
+        ConfigsInfo(files = configs_of(ctx, ctx.attr.deps)),
         TlaInfo(
             jars = depset(ctx.files.jars, transitive = [dep.jars for dep in deps]),
             parsed = depset([parsed], transitive = [libraries]),
@@ -53,6 +55,7 @@ def _pluscal_library_impl(ctx):
     return _library(ctx, [ctx.actions.declare_file("{}/{}".format(ctx.label.name, name)) for name in names])
 
 _ATTRS = TLC_ATTRS | {
+    "configs_nearby": attr.label_list(allow_files = [".cfg"]),
     "deps": attr.label_list(doc = "The libraries whose modules these import.", providers = [TlaInfo]),
     "jars": attr.label_list(
         doc = "Jars of modules, or of Java overrides. A source module shadows a jar's module of the same name.",

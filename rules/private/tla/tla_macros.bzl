@@ -1,10 +1,21 @@
 """Macros that add conveniences, and a `.update` target, to the TLA+ rules."""
 
 load(":pluscal_update.bzl", "pluscal_update")
+load(":sibling_config.bzl", "configs_beside")
 load(":tla_check.bzl", "tla_check_test", "tla_simulate_test")
-load(":tla_library.bzl", _tla_library = "tla_library")
+load(":tla_check_attrs.bzl", "BY_CHOICE")
+load(":tla_library.bzl", _pluscal_library = "pluscal_library", _tla_library = "tla_library")
 
-def _update_target(name, srcs, kwargs):
+def update_target(name, srcs, kwargs):
+    """Declares `<name>.update`, unless `srcs` has no module that it could rewrite.
+
+    Args:
+        name: The name of the library or the check.
+        srcs: Labels, or a select().
+        kwargs: That target's other attributes.
+    """
+    if type(srcs) != "select" and not [src for src in srcs if not native.package_relative_label(src).repo_name]:
+        return
     inherited = ["pluscal_flags", "target_compatible_with", "testonly", "tlc"]
     pluscal_update(
         name = name + ".update",
@@ -24,19 +35,25 @@ def tla_library(name, srcs = [], **kwargs):
         srcs: The modules, each in a file that bears its name.
         **kwargs: `deps`, `jars`, `tlc`, `pluscal_flags`, `check_translation`, and common attributes.
     """
-    _tla_library(name = name, srcs = srcs, **kwargs)
-    _update_target(name, srcs, kwargs)
+    _tla_library(name = name, srcs = srcs, configs_nearby = configs_beside(srcs), **kwargs)
+    update_target(name, srcs, kwargs)
+
+def pluscal_library(name, srcs = [], **kwargs):
+    """Like `tla_library`, but the build translates each PlusCal algorithm, so no translation need be committed.
+
+    Args:
+        name: The target's name.
+        srcs: The modules, each in a file that bears its name.
+        **kwargs: `deps`, `jars`, `tlc`, `pluscal_flags`, and common attributes.
+    """
+    _pluscal_library(name = name, srcs = srcs, configs_nearby = configs_beside(srcs), **kwargs)
 
 def _expression(value):
     return str(value).upper() if type(value) == "bool" else str(value) if type(value) == "int" else value
 
-def _config_beside(module):
-    """The cfg that TLC itself would read, if this package has it."""
-    path = module.removeprefix(":") if type(module) == "string" else ""
-    if not path.endswith(".tla") or [mark for mark in [":", "//", "*", "@"] if mark in path]:
-        return None
-    found = native.glob([path.removesuffix(".tla") + ".cfg"], allow_empty = True)
-    return found[0] if found else None
+def _has_booleans(value):
+    """A macro cannot look inside a select(), but it can print one."""
+    return type(value) == "bool" or (type(value) == "select" and (": True" in repr(value) or ": False" in repr(value)))
 
 def model_target(rule, name, module, kwargs, finds_config = True):
     """Declares a target that has `MODEL_ATTRS`, with the conveniences of `tla_check`, and its `.update` target.
@@ -46,12 +63,14 @@ def model_target(rule, name, module, kwargs, finds_config = True):
         name: The target's name.
         module: The root module, or None if it comes from elsewhere.
         kwargs: The other attributes.
-        finds_config: Whether a target that names no formula gets the cfg beside its module.
+        finds_config: Whether a target with no `config` gets the cfg beside its module.
     """
-    if finds_config and not [key for key in ["config", "spec", "init", "next", "invariants", "properties"] if kwargs.get(key) != None]:
-        kwargs["config"] = _config_beside(module)
-    if type(kwargs.get("check_deadlock")) == "bool":
-        kwargs["check_deadlock"] = str(kwargs["check_deadlock"]).lower()
+    if kwargs.get("config") == False:
+        kwargs["config"] = None
+    elif finds_config:
+        kwargs |= {"configs_nearby": configs_beside(module if type(module) == "select" else [module] if module else []), "finds_config": True}
+    if _has_booleans(kwargs.get("check_deadlock")):
+        kwargs |= {"check_deadlock": BY_CHOICE, "deadlock_choice": kwargs["check_deadlock"]}
     if type(kwargs.get("constants")) == "dict":
         kwargs["constants"] = {key: _expression(value) for key, value in kwargs["constants"].items()}
     if type(kwargs.get("overrides")) == "list":
@@ -60,12 +79,13 @@ def model_target(rule, name, module, kwargs, finds_config = True):
     if type(kwargs.get("heap")) == "int":
         kwargs["heap"] = "{}m".format(kwargs["heap"])
     rule(name = name, module = module, **kwargs)
-    _update_target(name, [] if type(module) == "select" or not module else [module], kwargs | {"testonly": True})
+    if type(module) in ["string", "Label"] and native.package_relative_label(module).name.endswith(".tla"):
+        update_target(name, [module], kwargs | {"testonly": True})
 
 def tla_check(name, module, **kwargs):
     """A test that searches every reachable state of a model with TLC.
 
-    A target with no `config` that names no formula either reads the cfg that bears the module's name, if there is one.
+    A target with no `config` reads the cfg that bears the module's name, if there is one.
 
     Args:
         name: The target's name.

@@ -2,7 +2,8 @@
 
 load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
-load(":tla_check_attrs.bzl", "FROM_CONFIG")
+load(":sibling_config.bzl", "config_of")
+load(":tla_check_attrs.bzl", "BY_CHOICE", "FROM_CONFIG")
 load(":tla_tool.bzl", "pluscal_options", "run_action")
 
 _ONE_FORMULA = ["spec", "init", "next", "view", "symmetry"]
@@ -34,15 +35,17 @@ def prepare_model(ctx, module, deps, symbolic = None):
     _check_conflicts(ctx.attr)
     sections = {name: [getattr(ctx.attr, name)] for name in _ONE_FORMULA}
     sections |= {name: getattr(ctx.attr, name) for name in _SEVERAL_FORMULAS}
+    config = config_of(ctx, module)
     model = ctx.actions.declare_file(ctx.label.name + ".model.json")
     run_action(
         ctx,
         kind = "prepare",
         request = {
             "attributes": {
-                "check_deadlock": {"false": False, "true": True}.get(ctx.attr.check_deadlock),
+                "check_deadlock": {"false": False, "true": True, BY_CHOICE: ctx.attr.deadlock_choice}.get(ctx.attr.check_deadlock),
                 "constants": ctx.attr.constants,
                 "must_fire": getattr(ctx.attr, "must_fire", []),
+                "only_listed": ctx.attr.only_listed,
                 "overrides": ctx.attr.overrides,
                 "reachable": getattr(ctx.attr, "reachable", []),
                 "sections": {
@@ -52,13 +55,13 @@ def prepare_model(ctx, module, deps, symbolic = None):
                 },
                 "symbolic": symbolic,
             },
-            "config": input_file(ctx.file.config) if ctx.file.config else None,
+            "config": input_file(config) if config else None,
             "ignore_layout": ctx.attr.ignore_layout,
             "module": input_file(module),
             "output": model.path,
             "pluscal": pluscal_options(ctx),
         },
-        inputs = [module] + ctx.files.config,
+        inputs = [module] + ([config] if config else []),
         libraries = depset(transitive = [dep.parsed for dep in deps]),
         outputs = [model],
         mnemonic = "TlaPrepare",

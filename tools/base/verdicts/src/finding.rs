@@ -74,6 +74,14 @@ impl Finding {
         (self.scope, self.summary) = (None, summary.into());
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.scope.is_some()
+    }
+
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
     pub fn raise(&mut self, caveat: impl Into<Raised>) {
         self.caveats.push(caveat.into());
     }

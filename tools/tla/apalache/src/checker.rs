@@ -10,7 +10,7 @@ use crate::transcript::Transcript;
 use anyhow::{Result, bail};
 use model_values::value::Value;
 use std::time::Instant;
-use tla_syntax::config::{self, Keyword};
+use tla_syntax::config::Keyword;
 use tlc::model::{Model, Source, Symbolic};
 
 const NAMED_MODULE: &str = "FormalNamed.json";
@@ -37,7 +37,7 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(jvm: Jvm, model: &'a Model) -> Result<Self> {
         let Some(symbolic) = model.symbolic.clone() else { bail!("this model was not prepared for Apalache") };
-        let config = config::parse_for_apalache(&model.config).map_err(|error| error.in_file("<configuration>"))?;
+        let config = &model.config;
         let name = |keyword| config.names(keyword).first().map(|name| name.text.clone());
         let steps = name(Keyword::Init).zip(name(Keyword::Next)).map(|(init, next)| Behaviours::Steps { init, next });
         let behaviours = steps.or(name(Keyword::Specification).map(Behaviours::Specification));

@@ -38,8 +38,8 @@ pub fn run(request: &Request) -> Result<u8> {
     let model: Model = files::read_json(&runfiles.path(&request.model)?)?;
     let mut result = CheckResult::new(&request.label, "apalache_check", &request.expect);
     result.diagnostics = model.diagnostics.clone();
-    let texts =
-        model.sources.iter().map(|source| (&*source.path, &source.code)).chain([("<configuration>", &model.config)]);
+    let config = model.config.to_string();
+    let texts = model.sources.iter().map(|source| (&*source.path, &source.code)).chain([("<configuration>", &config)]);
     result.inputs =
         texts.map(|(path, text)| Input { path: path.into(), sha256: files::sha256(text.as_bytes()) }).collect();
     result.conclude(Verdict::Incomplete, "Nothing was checked, because of the errors below.");

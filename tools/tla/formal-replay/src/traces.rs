@@ -50,8 +50,7 @@ pub fn build(request: &Request) -> Result<()> {
         .for_each(|addition| as_written(&mut addition.name));
     Diagnostics::check(model.diagnostics.iter().filter(|each| each.is_error()).cloned().collect())?;
 
-    let mut config =
-        tla_syntax::config::parse_for_apalache(&model.config).map_err(|error| error.in_file("<configuration>"))?;
+    let mut config = model.config.clone();
     if model.symmetry.is_some() {
         eprintln!("{}", Diagnostic::note("SYMMETRY is not used: a program need not treat symmetric values alike."));
     }

@@ -11,9 +11,11 @@ use tla_syntax::{Name, Position, is_identifier};
 use tlc::USE_NEWER_TLC;
 use tlc::model::{Goal, Model, Symbolic};
 use tlc::runtime::Features;
-use tlc::sany::{Symbol, SymbolKind};
+use tlc::uses::{Symbol, SymbolKind};
+use verdicts::caveat::Raised;
+use verdicts::caveat::search::Caveat;
 
-/// The attributes that replace a cfg's sections.
+/// The attributes that stand for a cfg's sections.
 const SECTIONS: [(&str, Keyword); 9] = [
     ("spec", Keyword::Specification),
     ("init", Keyword::Init),
@@ -35,6 +37,8 @@ pub struct Attributes {
     constants: BTreeMap<String, String>,
     overrides: BTreeMap<String, String>,
     check_deadlock: Option<bool>,
+    /// Whether the cfg's invariants and properties are left out.
+    only_listed: bool,
     reachable: Vec<String>,
     must_fire: Vec<String>,
     #[serde(default)]
@@ -51,6 +55,7 @@ pub struct Merger<'a> {
     symbolic: Option<Symbolic>,
     pub expressions: Expressions,
     pub diagnostics: Vec<Diagnostic>,
+    caveats: Vec<Raised>,
 }
 
 fn made_up(text: &str) -> Name {
@@ -71,9 +76,9 @@ impl<'a> Merger<'a> {
         features: &Features,
     ) -> Self {
         let (config, path) = file.clone().unzip();
-        let (texts, reachable, symbolic, expressions, diagnostics) = Default::default();
+        let (texts, reachable, symbolic, expressions, diagnostics, caveats) = Default::default();
         let config = config.unwrap_or_default();
-        let mut merger = Self { symbols, root, config, texts, reachable, symbolic, expressions, diagnostics };
+        let mut merger = Self { symbols, root, config, texts, reachable, symbolic, expressions, diagnostics, caveats };
         merger.drop_replaced(attributes);
         path.iter().for_each(|path| merger.check_file(path, features));
         merger.add_sections(attributes);
@@ -137,9 +142,17 @@ impl<'a> Merger<'a> {
     }
 
     fn drop_replaced(&mut self, attributes: &Attributes) {
+        let mut left_out = Vec::new();
         for (attribute, keyword) in SECTIONS {
-            let Some(texts) = attributes.sections.get(attribute) else { continue };
-            let mut dropped = self.config.sections.remove(&keyword).unwrap_or_default();
+            let texts = attributes.sections.get(attribute);
+            let is_goal = matches!(keyword, Keyword::Invariant | Keyword::Property);
+            // Adding a check must never remove one.
+            if !(if is_goal { attributes.only_listed || texts.is_some_and(Vec::is_empty) } else { texts.is_some() }) {
+                continue;
+            }
+            let dropped = self.config.sections.remove(&keyword).unwrap_or_default();
+            let names = dropped.into_iter().map(|name| name.text);
+            left_out.extend(names.filter(|name| is_goal && texts.is_none_or(|texts| !texts.contains(name))));
             match keyword {
                 Keyword::Specification => {
                     self.config.sections.retain(|key, _| ![Keyword::Init, Keyword::Next].contains(key))
@@ -147,12 +160,9 @@ impl<'a> Merger<'a> {
                 Keyword::Init | Keyword::Next => drop(self.config.sections.remove(&Keyword::Specification)),
                 _ => {}
             }
-            dropped.retain(|name| !texts.contains(&name.text));
-            if !dropped.is_empty() && matches!(keyword, Keyword::Invariant | Keyword::Property) {
-                let names = dropped.iter().map(|name| &*name.text).collect::<Vec<_>>().join(", ");
-                let message = format!("`{attribute}` replaces the cfg's list, so this was not checked: {names}.");
-                self.diagnostics.push(Diagnostic::note(message));
-            }
+        }
+        if !left_out.is_empty() {
+            self.caveats.push(Caveat::LeftOutOfConfig { names: left_out.join(", ") }.into());
         }
         let is_replaced =
             |name: &String| attributes.constants.contains_key(name) || attributes.overrides.contains_key(name);
@@ -181,9 +191,9 @@ impl<'a> Merger<'a> {
                 }
                 // `a = a` only declares a model value.
                 Assigned::Value { value, .. } if !is_known(&name.text) && value.text != name.text => {
-                    let message =
-                        format!("{path} gives a value to {}, which module {} does not define.", name.text, self.root);
-                    self.diagnostics.push(Diagnostic::warning(message));
+                    let hint = did_you_mean(&name.text, self.symbols.keys().map(String::as_str));
+                    let module = self.root.to_owned();
+                    self.caveats.push(Caveat::UnknownConstant { name: name.text, module, hint }.into());
                 }
                 _ => {}
             }
@@ -203,9 +213,13 @@ impl<'a> Merger<'a> {
 
     fn add_sections(&mut self, attributes: &Attributes) {
         for (attribute, keyword) in SECTIONS {
-            for text in attributes.sections.get(attribute).into_iter().flatten() {
-                let name = self.formula(attribute, text);
-                self.config.sections.entry(keyword).or_default().push(made_up(&name));
+            let texts = attributes.sections.get(attribute).into_iter().flatten();
+            let added: Vec<_> = texts.map(|text| made_up(&self.formula(attribute, text))).collect();
+            if !added.is_empty() {
+                // The target's own come first, so that a control finds its violation when one state has two.
+                let names = self.config.sections.entry(keyword).or_default();
+                names.retain(|kept| added.iter().all(|name| name.text != kept.text));
+                names.splice(0..0, added);
             }
         }
     }
@@ -325,6 +339,7 @@ impl<'a> Merger<'a> {
             self.config.constants.retain(|constant| constant.name.text != *name);
             self.config.constants.push(assignment(name, Literal { text: name.clone(), model_values: Vec::new() }));
         }
-        Model { config: self.config.to_string(), reachable: self.reachable, diagnostics: self.diagnostics, ..model }
+        let Self { config, reachable, diagnostics, caveats, .. } = self;
+        Model { config: config.without_positions(), reachable, diagnostics, caveats, ..model }
     }
 }

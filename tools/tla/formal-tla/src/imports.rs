@@ -64,6 +64,7 @@ impl Scope {
             let news: Vec<_> =
                 module.diagnostics.into_iter().filter(|each| !earlier.diagnostics.contains(each)).collect();
             earlier.diagnostics.extend(news);
+            earlier.caveats.extend(module.caveats);
         }
         for jar in library.jars {
             if !self.jars.iter().any(|earlier| earlier.runfile == jar.runfile) {
@@ -191,6 +192,8 @@ impl Closure {
     pub fn check_parsed(&self, mut errors: Vec<Diagnostic>) -> Result<(), Diagnostics> {
         if !errors.is_empty() {
             errors.extend(self.modules().flat_map(|module| module.diagnostics.clone()));
+            errors
+                .extend(self.modules().flat_map(|module| &module.caveats).map(|each| Diagnostic::note(&each.message)));
         }
         Diagnostics::check(errors)
     }

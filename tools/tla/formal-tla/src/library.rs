@@ -7,6 +7,7 @@ use crate::pluscal::{self, Options};
 use anyhow::{Result, bail};
 use diagnostics::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use system::files;
@@ -17,6 +18,7 @@ use tlc::model::Source;
 use tlc::runtime::Runtime;
 use tlc::sany;
 use tlc::source_map::SourceMap;
+use verdicts::caveat::Raised;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -59,6 +61,7 @@ pub struct Module {
     pub has_proofs: bool,
     /// For each check that imports this module to report.
     pub diagnostics: Vec<Diagnostic>,
+    pub caveats: Vec<Raised>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,6 +72,9 @@ pub struct Jar {
     pub java_only_modules: Option<Vec<String>>,
     #[serde(default)]
     pub modules: Vec<Module>,
+    /// By module, the names for which it may have Java.
+    #[serde(default)]
+    pub overridden: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Module {
@@ -82,7 +88,14 @@ impl Module {
         let annotated = text.contains("@type").then(|| tla_syntax::module::scan_annotated(text).ok()).flatten();
         let annotated = annotated.map(|annotated| annotated.code).filter(|code| *code != module.code);
         let source = Source { module: name, path: path.to_owned(), code: module.code, ..Source::default() };
-        Ok(Self { source, annotated, imports: module.imports, has_proofs: module.has_proofs, diagnostics: Vec::new() })
+        Ok(Self {
+            source,
+            annotated,
+            imports: module.imports,
+            has_proofs: module.has_proofs,
+            diagnostics: Vec::new(),
+            caveats: Vec::new(),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -92,7 +105,7 @@ impl Module {
 
 /// `deps` are the outputs of this action for all transitive dependencies.
 pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
-    let jvm = Jvm::stage(&request.runtime, crate::beside(&request.output))?;
+    let jvm = Jvm::stage(&request.runtime, harness::beside(&request.output))?;
     let jars = request.jars.iter().map(|jar| read_jar(&jvm, jar)).collect::<Result<_>>()?;
     let mut scope = Scope::new(request.runtime.read_features()?, deps)?;
     scope.add(Library { modules: Vec::new(), jars: Vec::clone(&jars) })?;
@@ -136,6 +149,9 @@ fn read_jar(jvm: &Jvm, file: &JarFile) -> Result<Jar> {
         bail!("cannot read {} as a jar: {}", file.jar.shown, output.lines().next().unwrap_or_default());
     }
     let mut jar = file.jar.clone();
+    for (module, name) in output.lines().filter_map(|line| line.split_once(' ')) {
+        jar.overridden.entry(module.to_owned()).or_default().insert(name.to_owned());
+    }
     for entry in fs::read_dir(directory.path())? {
         let entry = entry?;
         let shown = format!("{}/{}", jar.shown, entry.file_name().display());

@@ -3,6 +3,7 @@
 mod attributes;
 mod check;
 mod config;
+mod doubts;
 mod imports;
 mod library;
 mod parts;
@@ -10,19 +11,15 @@ mod pluscal;
 mod prepare;
 mod symbolic;
 mod update;
+mod without_view;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use system::files;
-use system::runfiles::Runfiles;
 use tlc::runtime::Runtime;
 use verdicts::fingerprint;
-
-/// Names the request of a test or a `bazel run` target, whose arguments are the user's.
-const REQUEST_VARIABLE: &str = "FORMAL_REQUEST";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,20 +32,20 @@ enum Request {
     Fingerprint(fingerprint::Request),
 }
 
-fn run() -> Result<u8> {
-    let path = match env::var(REQUEST_VARIABLE) {
-        Ok(runfile) => Runfiles::locate()?.path(&runfile)?,
-        Err(_) => env::args_os().nth(1).context("this program is run by the tla_* rules of rules_formal")?.into(),
-    };
-    match files::read_json(&path)? {
+fn main() -> ExitCode {
+    harness::main(carry_out)
+}
+
+fn carry_out(request: Request) -> Result<u8> {
+    match request {
         Request::Runtime { runtime, builder, class_list } => {
-            runtime.build(&builder, &class_list, beside(&runtime.bridge))?
+            runtime.build(&builder, &class_list, harness::beside(&runtime.bridge))?
         }
         Request::Library(request) => library::build(&request, &libraries()?)?,
         Request::Prepare(request) => prepare::build(&request, &libraries()?)?,
         Request::Update(request) => update::run(&request)?,
         Request::Fingerprint(request) => request.build()?,
-        Request::Check(request) => return check::run(request),
+        Request::Check(request) => return harness::test(request),
     }
     Ok(0)
 }
@@ -58,16 +55,4 @@ fn run() -> Result<u8> {
 fn libraries() -> Result<Vec<PathBuf>> {
     let list = env::args_os().nth(2).context("the list of libraries is missing")?;
     Ok(std::fs::read_to_string(list).context("cannot read the list of libraries")?.lines().map(PathBuf::from).collect())
-}
-
-/// Where an action keeps scratch files. A remote worker may have no other writable directory.
-fn beside(output: &Path) -> &Path {
-    output.parent().unwrap_or(output)
-}
-
-fn main() -> ExitCode {
-    ExitCode::from(run().unwrap_or_else(|error| {
-        diagnostics::from_error(error).iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-        2
-    }))
 }

@@ -20,7 +20,7 @@ impl<'a> Explained<'a> {
         let options = [
             ("cinit", names(symbolic.cinit.as_slice())),
             ("inductive_invariant", names(symbolic.inductive_invariant.as_slice())),
-            ("spec", model.config.lines().filter(is_behaviour).collect::<Vec<_>>().join(" ")),
+            ("spec", model.config.to_string().lines().filter(is_behaviour).collect::<Vec<_>>().join(" ")),
             ("invariants", names(&model.invariants)),
             ("properties", names(&model.properties)),
             ("postconditions", names(&model.postconditions)),

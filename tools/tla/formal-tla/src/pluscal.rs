@@ -11,6 +11,7 @@ use tla_syntax::pluscal::{Pluscal, labels};
 use tlc::jvm::Jvm;
 use tlc::model::Translation;
 use tlc::translator::{self, Comparison, Translated};
+use verdicts::caveat::search::Caveat;
 
 /// The name under which a fresh translation is parsed beside the committed one.
 const FRESH_MODULE: &str = "FormalFreshTranslation";
@@ -38,15 +39,14 @@ pub fn read(jvm: &Jvm, file: &InputFile, options: &Options) -> Result<ReadModule
         (None, None) => {}
         (None, Some(output)) => files::write(&output.path, &text)?,
         (Some(algorithm), Some(output)) => module = write_translated(&translate(algorithm)??, algorithm, path, output)?,
-        (Some(_), None) if !options.check_translation => module.diagnostics.push(Diagnostic::note(format!(
-            "The PlusCal algorithm in {path} was not compared with its translation (`check_translation = False`)."
-        ))),
         (Some(algorithm), None) => match &algorithm.translation {
-            None => module.diagnostics.push(Diagnostic::note(format!(
-                "The PlusCal algorithm in {path} has no translation, so it is only a comment. To check it, use \
-                 pluscal_library, or run: bazel run {}",
-                options.update_label
-            ))),
+            None => {
+                let update = options.update_label.clone();
+                module.caveats.push(Caveat::UntranslatedAlgorithm { path: path.clone(), update }.into());
+            }
+            Some(_) if !options.check_translation => {
+                module.caveats.push(Caveat::TranslationNotCompared { path: path.clone() }.into());
+            }
             Some(lines) => {
                 let fresh = translate(algorithm)??.text;
                 if Module::scan(&fresh, path).map(|fresh| fresh.source.code).as_ref() != Ok(&module.source.code) {

@@ -4,8 +4,9 @@
 //! A module that does not parse fails this action. A fault in the configuration is left for the test to report.
 
 use crate::config::{Attributes, Merger};
-use crate::imports::{Closure, Scope};
-use crate::library::{self, InputFile, Module};
+use crate::doubts;
+use crate::imports::Scope;
+use crate::library::{self, InputFile};
 use crate::pluscal::Options;
 use crate::symbolic;
 use anyhow::Result;
@@ -14,14 +15,13 @@ use serde::Deserialize;
 use std::path::PathBuf;
 use system::files;
 use tla_syntax::config::{self, Config};
-use tla_syntax::module::{without_empty_lines, words};
+use tla_syntax::module::without_empty_lines;
 use tlc::jvm::Jvm;
 use tlc::model::{Model, Source};
 use tlc::runtime::Runtime;
 use tlc::sany::{self, Parsed};
 use tlc::source_map::SourceMap;
-
-const RANDOM_OPERATORS: [&str; 4] = ["RandomElement", "RandomSubset", "RandomSetOfSubsets", "RandomSubsetSet"];
+use verdicts::caveat::search::Caveat;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -35,7 +35,7 @@ pub struct Request {
 }
 
 pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
-    let jvm = Jvm::stage(&request.runtime, crate::beside(&request.output))?;
+    let jvm = Jvm::stage(&request.runtime, harness::beside(&request.output))?;
     let mut scope = Scope::new(request.runtime.read_features()?, deps)?;
     let root = match scope.source_at(&request.module.shown) {
         Some(module) => module.name().to_owned(),
@@ -52,10 +52,26 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     closure.check_parsed(parsed.error_diagnostics(SourceMap::exact(&sources)))?;
     parsed.warning_diagnostics(SourceMap::exact(&sources)).for_each(|warning| eprintln!("{warning}"));
 
-    let mut model = match request.config.as_ref().map(|file| read_config(file, is_symbolic)).transpose() {
-        Ok(file) => configure(&jvm, request, &scope, file, &root, &parsed, &mut sources)?,
-        Err(error) => Model { diagnostics: diagnostics::from_error(error), ..Model::default() },
-    };
+    let (mut model, with_attributes) =
+        match request.config.as_ref().map(|file| read_config(file, is_symbolic)).transpose() {
+            Ok(file) => configure(&jvm, request, &scope, file, &root, &parsed, &mut sources)?,
+            Err(error) => (Model { diagnostics: diagnostics::from_error(error), ..Model::default() }, None),
+        };
+    model.ignores_layout = request.ignore_layout;
+    model.module_diagnostics = closure.modules().flat_map(|module| module.diagnostics.clone()).collect();
+    model.diagnostics.splice(0..0, model.module_diagnostics.clone());
+    model.caveats.extend(closure.modules().flat_map(|module| module.caveats.clone()));
+    model.caveats.extend(closure.has_proofs().then(|| Caveat::ProofsNotChecked.into()));
+    let whole = with_attributes.as_ref().unwrap_or(&parsed);
+    let evaluated = doubts::evaluated(&model, whole);
+    doubts::of_modules(&mut model, whole, &evaluated, &sources);
+    if is_symbolic {
+        symbolic::raise_doubts(&mut model, &evaluated, &closure);
+    } else {
+        doubts::of_tlc(&mut model, whole, &evaluated, &scope, &closure);
+        model.jars = scope.class_path().map(|jar| jar.runfile.clone()).collect();
+    }
+
     sources.retain(|source| !(is_symbolic && closure.stands_in_for_apalache(&source.module)));
     for source in &mut sources {
         source.definitions = parsed.definitions.get(&source.module).cloned().unwrap_or_default();
@@ -64,12 +80,6 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
         }
     }
     model.sources = sources;
-    model.ignores_layout = request.ignore_layout;
-    model.module_diagnostics = closure.modules().flat_map(|module| module.diagnostics.clone()).collect();
-    model.diagnostics.splice(0..0, model.module_diagnostics.iter().cloned().chain(remarks_on(&closure, is_symbolic)));
-    if !is_symbolic {
-        add_jars(&scope, &closure, &mut model);
-    }
     files::write_json(&request.output, &crate::parts::Explained::new(&model))
 }
 
@@ -83,6 +93,7 @@ fn read_config(file: &InputFile, is_symbolic: bool) -> Result<(Config, &str)> {
     Ok((parse(&text).map_err(|error| error.in_file(&file.shown))?, &file.shown))
 }
 
+/// Also returns the root module as parsed with the definitions that attributes needed, if any.
 fn configure(
     jvm: &Jvm,
     request: &Request,
@@ -91,17 +102,20 @@ fn configure(
     root: &str,
     parsed: &Parsed,
     sources: &mut [Source],
-) -> Result<Model> {
+) -> Result<(Model, Option<Parsed>)> {
     let mut merger = Merger::merge(file, &request.attributes, root, &parsed.symbols, &scope.features);
     if merger.diagnostics.iter().any(Diagnostic::is_error) {
-        return Ok(merger.into_model(&request.attributes));
+        return Ok((merger.into_model(&request.attributes), None));
     }
     let (index, known_values) = (sources.iter().take_while(|each| each.module != root).count(), merger.model_values());
     let has_expressions = !merger.expressions.is_empty();
     let outcome = has_expressions.then(|| merger.expressions.add_to(jvm, sources, index, &known_values)).transpose()?;
     let mut model = merger.into_model(&request.attributes);
     match outcome.transpose() {
-        Err(errors) => model.diagnostics.extend(errors),
+        Err(errors) => {
+            model.diagnostics.extend(errors);
+            Ok((model, None))
+        }
         Ok(with_expressions) => {
             let parsed = with_expressions.as_ref().unwrap_or(parsed);
             let is_about_steps = |definition| parsed.symbols.get(definition).is_some_and(|symbol| symbol.level > 1);
@@ -115,9 +129,9 @@ fn configure(
             if let Some(attributes) = &request.attributes.symbolic {
                 symbolic::complete(&mut model, sources, parsed, attributes.purpose);
             }
+            Ok((model, with_expressions))
         }
     }
-    Ok(model)
 }
 
 fn forget_layout(source: &mut Source) {
@@ -127,41 +141,4 @@ fn forget_layout(source: &mut Source) {
         extent.lines = (renumbered(extent.lines.0), renumbered(extent.lines.1));
     }
     (source.code, source.translation) = (code, None);
-}
-
-fn remarks_on(closure: &Closure, is_symbolic: bool) -> Vec<Diagnostic> {
-    let mut remarks = Vec::new();
-    if closure.has_proofs() {
-        let checker = if is_symbolic { "Apalache" } else { "TLC" };
-        remarks.push(Diagnostic::note(format!("Proofs were not checked: {checker} only parses them.")));
-    }
-    for module in closure.own_modules() {
-        if is_symbolic {
-            remarks.extend(symbolic::remarks_on(&module.source));
-        } else if let Some(operator) = words(&module.source.code).find(|word| RANDOM_OPERATORS.contains(word)) {
-            let path = &module.source.path;
-            remarks.push(Diagnostic::note(format!("{path} uses {operator}. The search covers only the values drawn.")));
-        }
-    }
-    remarks
-}
-
-fn add_jars(scope: &Scope, closure: &Closure, model: &mut Model) {
-    for jar in scope.class_path() {
-        model.jars.push(jar.runfile.clone());
-        let differs_from_jars = |own: &&Module| {
-            jar.modules.iter().any(|module| {
-                module.name() == own.name()
-                    && !module.source.code.split_whitespace().eq(own.source.code.split_whitespace())
-            })
-        };
-        // The overrides cannot be left out: a copy of such a module may define its operators only by placeholders.
-        model.diagnostics.extend(closure.own_modules().filter(differs_from_jars).map(|own| {
-            Diagnostic::warning(format!(
-                "{} shadows a different module in {}. If that jar has Java overrides for it, TLC uses them in place of \
-                 your definitions. To rule that out, rename the module.",
-                own.source.path, jar.shown
-            ))
-        }));
-    }
 }

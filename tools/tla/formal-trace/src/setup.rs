@@ -11,7 +11,8 @@ use tla_syntax::module::{end_of_first_module, words};
 use tla_syntax::{Name, Position};
 use tlc::jvm::Jvm;
 use tlc::model::Model;
-use tlc::sany::{self, SymbolKind};
+use tlc::sany::{self};
+use tlc::uses::SymbolKind;
 use trace_log::Header;
 
 /// Machine.java uses the first, and FormalSupport.java takes the place of the second.

@@ -6,13 +6,14 @@
 use crate::lexer::{Kind, Lexer, Token};
 use crate::{Name, Position, SyntaxError};
 use diagnostics::text::did_you_mean;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
 const MAX_SET_NESTING: usize = 100;
 
 /// The keywords that take names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Keyword {
     Specification,
     Init,
@@ -70,13 +71,13 @@ impl Keyword {
 }
 
 /// A value in the few forms that a cfg allows.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Literal {
     pub text: String,
     pub model_values: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Assigned {
     /// `Name = value`, or `Name(arguments) = value`
     Value { arguments: Vec<Literal>, value: Literal },
@@ -84,7 +85,7 @@ pub enum Assigned {
     Definition(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Constant {
     pub name: Name,
     /// The `M` of `Name <- [M] Definition`.
@@ -92,7 +93,7 @@ pub struct Constant {
     pub assigned: Assigned,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Config {
     pub constants: Vec<Constant>,
     pub sections: BTreeMap<Keyword, Vec<Name>>,
@@ -102,6 +103,13 @@ pub struct Config {
 impl Config {
     pub fn names(&self, keyword: Keyword) -> &[Name] {
         self.sections.get(&keyword).map_or(&[], Vec::as_slice)
+    }
+
+    /// Makes cfgs that differ only in layout and comments equal.
+    pub fn without_positions(mut self) -> Self {
+        let names = self.sections.values_mut().flatten().chain(self.constants.iter_mut().map(|each| &mut each.name));
+        names.for_each(|name| name.position = Position { line: 1, column: 1 });
+        self
     }
 }
 

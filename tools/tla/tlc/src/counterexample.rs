@@ -76,14 +76,15 @@ impl Counterexample {
         self.names.insert(index, (action, spans(location).next().map(|(span, _)| span)));
     }
 
-    pub fn into_trace(self, map: SourceMap<'_>) -> io::Result<Option<Trace<'_>>> {
+    pub fn into_trace(self, map: SourceMap<'_>) -> io::Result<Option<Trace<'static>>> {
+        let (sources, ignores_layout) = (map.sources.to_vec(), map.ignores_layout);
         let Self { states, mut names, mut lasso, .. } = self;
         let len = states.len();
         if let (Some(Lasso { action: Some(action), .. }), Some((name, _))) = (&mut lasso, names.remove(&len)) {
             *action = name;
         }
         let steps = states.into_items()?.enumerate().map(move |(index, item)| {
-            let (heading, text) = item?;
+            let ((heading, text), map) = (item?, SourceMap { sources: &sources, ignores_layout });
             let (action, span) = (index > 0).then(|| names.remove(&index).unwrap_or_else(|| label(&heading))).unzip();
             Ok(Step { action, location: span.flatten().map(|span| map.describe(&span)), state: printed::state(&text) })
         });

@@ -1,6 +1,6 @@
 //! What our Java bridge prints among the checker's own output.
 
-use crate::sany::Symbol;
+use crate::uses::{Definition, Id, Symbol};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -27,6 +27,11 @@ pub struct Coverage {
     pub transitions: BTreeMap<String, u64>,
     pub reached: Vec<String>,
     pub fired: Vec<String>,
+    /// By a constraint.
+    pub cut_steps: Option<u64>,
+    /// The properties in which the left side of some leads-to never held.
+    #[serde(default)]
+    pub idle_leads_to: Vec<String>,
     pub checks_liveness: bool,
     pub greatest_watched: Option<i64>,
 }
@@ -35,6 +40,8 @@ pub struct Coverage {
 pub struct Finished {
     pub status: i32,
     pub depth_limited: bool,
+    #[serde(default)]
+    pub state_limited: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -77,6 +84,10 @@ pub enum Event {
     },
     Finished(Finished),
     Symbol(Symbol),
+    Definition(Definition),
+    Assumption {
+        uses: Vec<Id>,
+    },
     Extent {
         module: String,
         name: String,

@@ -20,6 +20,7 @@ pub mod search;
 pub mod source_map;
 pub mod transcript;
 pub mod translator;
+pub mod uses;
 pub mod working_files;
 
 /// The end of a message about something that the 1.7 line lacks.

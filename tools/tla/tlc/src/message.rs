@@ -26,6 +26,8 @@ pub mod code {
     pub const BEHAVIOUR_FOLLOWS: u32 = 2121;
     pub const BACK_TO_STATE: u32 = 2122;
     pub const ASSERTION_FAILED: u32 = 2132;
+    pub const UNKNOWN_SUBSCRIPT: u32 = 2139;
+    pub const PARTIAL_SUBSCRIPT: u32 = 2140;
     pub const UNKNOWN_TLCGET: u32 = 2145;
     pub const FINGERPRINT_FAILED: u32 = 2147;
     pub const LIVENESS_START: u32 = 2192;
@@ -39,11 +41,14 @@ pub mod code {
     pub const SANY_START: u32 = 2220;
     pub const CONSTANT_UNASSIGNED: u32 = 2222;
     pub const TAUTOLOGY: u32 = 2253;
+    pub const PROPERTY_OF_ONE_STATE: u32 = 2255;
     pub const NO_INITIAL_STATES_IN_CONSTRAINT: u32 = 2256;
+    pub const PROPERTY_IS_FAIRNESS: u32 = 2258;
     pub const VERSION: u32 = 2262;
     pub const LASSO_FOLLOWS: u32 = 2264;
     pub const LIVENESS_END: u32 = 2267;
     pub const LIVENESS_WITH_SYMMETRY: u32 = 2279;
+    pub const LIVENESS_WITH_CONSTRAINT: u32 = 2284;
     pub const POSTCONDITION_FALSE: u32 = 2404;
 }
 

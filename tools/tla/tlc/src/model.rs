@@ -1,8 +1,12 @@
 //! A model that is ready to search. It is a test's input, so it holds only what can change the test's result.
 
-use diagnostics::Diagnostic;
+use diagnostics::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use tla_syntax::config::Config;
+use verdicts::caveat::Raised;
+use verdicts::finding::Finding;
+use verdicts::result::Input;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Model {
@@ -11,7 +15,7 @@ pub struct Model {
     pub sources: Vec<Source>,
     /// Whether empty lines were removed, so that line numbers mean nothing to the user.
     pub ignores_layout: bool,
-    pub config: String,
+    pub config: Config,
     /// Whether the cfg names behaviours. Otherwise TLC checks only assumptions.
     pub has_behaviour: bool,
     pub check_deadlock: bool,
@@ -25,6 +29,10 @@ pub struct Model {
     pub constraints: Vec<String>,
     pub symmetry: Option<String>,
     pub view: Option<String>,
+    /// Whether it can evaluate an `Assert` or, if it has no behaviours, an `ASSUME`.
+    pub has_assertions: bool,
+    /// One that it can evaluate, such as `RandomElement`.
+    pub random_operator: Option<String>,
     /// Runfiles for the class path.
     pub jars: Vec<String>,
     /// An error among these makes the check incomplete, with no search.
@@ -32,8 +40,28 @@ pub struct Model {
     /// Those of them that are about the modules, such as a stale translation, and not about the configuration.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub module_diagnostics: Vec<Diagnostic>,
+    /// Those that hold before any search.
+    pub caveats: Vec<Raised>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbolic: Option<Symbolic>,
+}
+
+impl Model {
+    /// Starts a check's finding with what is known of the model. Fails if the model cannot be checked.
+    pub fn introduce(&self, finding: &mut Finding) -> Result<(), Diagnostics> {
+        let config = self.config.to_string();
+        let code =
+            self.sources.iter().map(|source| (&*source.path, &source.code)).chain([("<configuration>", &config)]);
+        let input = |(path, text): (&str, &String)| Input {
+            path: path.to_owned(),
+            sha256: system::files::sha256(text.as_bytes()),
+        };
+        finding.inputs.extend(code.map(input));
+        finding.caveats.extend_from_slice(&self.caveats);
+        let (errors, remarks): (Vec<_>, Vec<_>) = self.diagnostics.iter().cloned().partition(Diagnostic::is_error);
+        finding.diagnostics.extend(remarks);
+        Diagnostics::check(errors)
+    }
 }
 
 /// What only a model for Apalache has. Its sources keep their type annotations, and define the values of constants.

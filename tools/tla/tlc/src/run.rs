@@ -1,5 +1,6 @@
 //! Runs TLC for a test, and names what went into the run.
 
+use crate::judge;
 use crate::jvm::Jvm;
 use crate::live_output::{LOG_FILE, LiveOutput};
 use crate::model::Model;
@@ -9,14 +10,16 @@ use crate::transcript::Transcript;
 use crate::working_files::{self, DataFile, Snapshot};
 use anyhow::{Result, bail};
 use diagnostics::Diagnostic;
+use harness::Exhibit;
 use harness::report::{COUNTEREXAMPLE_FILE, PAGE_FILE, RESULT_FILE};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use system::bazel_test::BazelTest;
 use system::files;
 use system::process::{self, Ending};
 use system::runfiles::Runfiles;
-use verdicts::result::{CheckResult, Input, Tool};
+use verdicts::finding::Finding;
+use verdicts::result::{Input, Tool};
 
 /// A prepared model, and all that a test has to run it with.
 pub struct Setting<'a> {
@@ -31,19 +34,17 @@ pub struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    pub fn inputs(&self) -> Result<Vec<Input>> {
-        let code = self.model.sources.iter().map(|source| (&*source.path, &source.code));
-        let texts = code.chain([("<configuration>", &self.model.config)]);
-        let mut inputs: Vec<_> =
-            texts.map(|(path, text)| Input { path: path.to_owned(), sha256: files::sha256(text.as_bytes()) }).collect();
+    /// Starts a check's finding with the model and the files that it reads. Fails if the model cannot be checked.
+    pub fn introduce(&self, finding: &mut Finding) -> Result<()> {
+        self.model.introduce(finding)?;
         for runfile in self.model.jars.iter().chain(self.data.iter().map(|file| &file.runfile)) {
             let path = self.runfiles.path(runfile)?;
             if path.is_file() {
                 let shown = runfile.trim_start_matches("_main/").to_owned();
-                inputs.push(Input { path: shown, sha256: files::sha256_of_file(&path)? });
+                finding.inputs.push(Input { path: shown, sha256: files::sha256_of_file(&path)? });
             }
         }
-        Ok(inputs)
+        Ok(())
     }
 
     pub fn jars(&self) -> Result<Vec<PathBuf>> {
@@ -59,14 +60,25 @@ impl Setting<'_> {
         ]
     }
 
-    pub fn search(&self, search: &Search, result: &mut CheckResult) -> Result<(Transcript, Ending)> {
+    /// Searches the model, and adds what came of it to `finding`.
+    pub fn check(&self, search: &Search, finding: &mut Finding) -> Result<Exhibit> {
+        self.check_into(&self.test.outputs, search, finding)
+    }
+
+    /// Like [`Setting::check`], with TLC's log and the model's own files going to `outputs`.
+    pub fn check_into(&self, outputs: &Path, search: &Search, finding: &mut Finding) -> Result<Exhibit> {
+        let (transcript, ending) = self.search(outputs, search, finding)?;
+        Ok(judge::judge(self.model, search, transcript, ending, finding)?)
+    }
+
+    pub fn search(&self, outputs: &Path, search: &Search, finding: &mut Finding) -> Result<(Transcript, Ending)> {
         let Self { test, model, .. } = self;
         if !model.has_behaviour && (search.simulation.is_some() || search.distinct_states.is_some()) {
             bail!("the configuration names no behaviours, so there are no states to sample or count");
         }
         let features = self.runtime.read_features()?;
         let reason = search.reason_for_one_worker(model, &features);
-        result
+        finding
             .diagnostics
             .extend(reason.map(|reason| Diagnostic::note(format!("The search used one worker: {reason}."))));
 
@@ -78,7 +90,7 @@ impl Setting<'_> {
         working_files::stage(self.data, self.runfiles, &directory)?;
         let staged = Snapshot::of(&directory)?;
 
-        let mut output = LiveOutput::new(&test.outputs)?;
+        let mut output = LiveOutput::new(outputs)?;
         let mut transcript = Transcript::new(&test.scratch);
         let ending = process::run(command, test.deadline(), |line| {
             let kind = transcript.feed(line);
@@ -86,15 +98,15 @@ impl Setting<'_> {
             if search.is_hopeless(&transcript) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         let collected =
-            staged.collect_written(&directory, &test.outputs, &[RESULT_FILE, COUNTEREXAMPLE_FILE, PAGE_FILE, LOG_FILE]);
+            staged.collect_written(&directory, outputs, &[RESULT_FILE, COUNTEREXAMPLE_FILE, PAGE_FILE, LOG_FILE]);
         // Frees the disk, which may be full, before the last writes.
         drop(jvm);
         let lost = collected.and(output.finish()).err();
-        result
+        finding
             .diagnostics
             .extend(lost.map(|error| Diagnostic::warning(format!("Some outputs are missing: {error:#}"))));
 
-        result.tools = self.tools(features, transcript.tlc_version.clone(), transcript.java_version.clone());
+        finding.tools = self.tools(features, transcript.tlc_version.clone(), transcript.java_version.clone());
         Ok((transcript, ending))
     }
 }

@@ -5,27 +5,10 @@ use crate::event::Event;
 use crate::jvm::Jvm;
 use crate::model::Extent;
 use crate::source_map::{SourceMap, Span, numbers_between, spans};
+use crate::uses::{Symbol, Uses};
 use anyhow::Result;
 use diagnostics::{Diagnostic, Severity};
-use serde::Deserialize;
 use std::collections::BTreeMap;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum SymbolKind {
-    Constant,
-    Variable,
-    Definition,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-pub struct Symbol {
-    pub name: String,
-    pub kind: SymbolKind,
-    pub arity: i32,
-    /// 0 for a constant, 1 for a state function, 2 for an action and 3 for a temporal formula.
-    pub level: u32,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -38,6 +21,13 @@ impl Problem {
     pub fn unknown_symbol(&self) -> Option<&str> {
         let openings = ["Unknown operator: `", "Could not find declaration or definition of symbol '"];
         openings.iter().find_map(|opening| self.message.strip_prefix(opening)?.strip_suffix("'."))
+    }
+
+    /// The name that this says has two definitions.
+    pub fn twice_defined(&self) -> Option<&str> {
+        let repeated = self.message.split_once("Multiple declarations or definitions for symbol ");
+        let repeated = repeated.and_then(|(_, rest)| rest.split_whitespace().next()?.strip_suffix('.'));
+        repeated.or_else(|| Some(self.message.split_once(" of '")?.1.split_once("' conflicts with")?.0))
     }
 
     pub fn diagnostic(&self, map: SourceMap<'_>) -> Diagnostic {
@@ -57,6 +47,7 @@ pub struct Parsed {
     pub symbols: BTreeMap<String, Symbol>,
     /// By module.
     pub definitions: BTreeMap<String, Vec<Extent>>,
+    pub uses: Uses,
 }
 
 impl Parsed {
@@ -81,6 +72,8 @@ pub fn read_output(output: &str, modules: &[&str]) -> Parsed {
     for line in output.lines() {
         match Event::from_line(line) {
             Some(Ok(Event::Symbol(symbol))) => drop(parsed.symbols.insert(symbol.name.clone(), symbol)),
+            Some(Ok(Event::Definition(each))) => drop(parsed.uses.definitions.insert(each.id, each)),
+            Some(Ok(Event::Assumption { uses })) => parsed.uses.assumptions.push(uses),
             Some(Ok(Event::Extent { module, name, lines })) => {
                 parsed.definitions.entry(module).or_default().push(Extent { name, lines });
             }

@@ -28,11 +28,15 @@ pub struct Search {
     pub workers: u32,
     pub heap_megabytes: u64,
     pub max_depth: Option<u64>,
+    /// The most states to explore. A search that has more is not finished.
+    pub max_states: Option<u64>,
     pub distinct_states: Option<u64>,
     pub state_graph: bool,
     /// An integer variable, whose greatest value the transcript is to give.
     pub watched_variable: Option<String>,
-    pub allow_liveness_with_symmetry: bool,
+    /// Whether to search on after TLC has warned of it.
+    #[serde(skip)]
+    pub accepts_liveness_with_symmetry: bool,
     pub simulation: Option<Simulation>,
     pub tlc_flags: Vec<String>,
     pub jvm_flags: Vec<String>,
@@ -55,7 +59,7 @@ impl Search {
 
     /// Whether the verdict is already incomplete, so that searching on would be wasted.
     pub fn is_hopeless(&self, transcript: &Transcript) -> bool {
-        transcript.failed_predicate.is_some() || (transcript.warned_of_symmetry && !self.allow_liveness_with_symmetry)
+        transcript.failed_predicate.is_some() || (transcript.warned_of_symmetry && !self.accepts_liveness_with_symmetry)
     }
 
     /// Also writes the model into the JVM's working directory.
@@ -64,7 +68,7 @@ impl Search {
         flags::check_jvm_flags(&self.jvm_flags, self.max_depth.is_some())?;
         flags::check_environment(&self.env)?;
         jvm.write_sources(&model.sources)?;
-        jvm.write(&format!("{}.cfg", model.root), &model.config)?;
+        jvm.write(&format!("{}.cfg", model.root), &model.config.to_string())?;
 
         let workers = if self.reason_for_one_worker(model, features).is_some() { 1 } else { self.workers.max(1) };
         let mut command = jvm.command(&self.jvm_arguments(model, workers), jars, "formal.tlc.Search")?;
@@ -102,6 +106,7 @@ impl Search {
             format!("-Dformal.reachable={}", definitions(&model.reachable)),
             format!("-Dformal.mustFire={}", model.must_fire.join(",")),
             format!("-Dformal.maxDepth={}", self.max_depth.unwrap_or(0)),
+            format!("-Dformal.maxStates={}", self.max_states.unwrap_or(0)),
             format!("-Dformal.graphStates={}", if self.state_graph { GRAPH_STATES } else { 0 }),
         ];
         arguments.extend(self.watched_variable.iter().map(|name| format!("-Dformal.watched={name}")));

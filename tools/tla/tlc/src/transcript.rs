@@ -174,7 +174,12 @@ impl Transcript {
             Event::Violates { property } => self.violated_properties.push(property),
             Event::Crashed { cause } => self.fault = Some(cause),
             Event::Finished(finished) => self.finished = Some(finished),
-            Event::Symbol(_) | Event::Extent { .. } | Event::Meaning { .. } | Event::Parsed { .. } => {}
+            Event::Symbol(_)
+            | Event::Definition(_)
+            | Event::Assumption { .. }
+            | Event::Extent { .. }
+            | Event::Meaning { .. }
+            | Event::Parsed { .. } => {}
         }
         Ok(Line::Checker)
     }
@@ -216,7 +221,9 @@ impl Transcript {
             Class::Warning => &mut self.warnings,
             Class::Error | Class::State => &mut self.errors,
         };
-        if list.len() < MAX_MESSAGES_KEPT {
+        // However many warnings come first, one of a new kind may be a doubt.
+        let is_new_warning = message.class == Class::Warning && list.iter().all(|kept| kept.code != message.code);
+        if list.len() < MAX_MESSAGES_KEPT || is_new_warning {
             message.text = match message.is_evaluation_stack() {
                 true => {
                     let start = message.text.len().saturating_sub(MAX_MESSAGE_CHARS);

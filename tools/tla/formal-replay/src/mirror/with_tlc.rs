@@ -13,8 +13,9 @@ use serde::Deserialize;
 use std::path::Path;
 use tlc::jvm::Jvm;
 use tlc::model::{Goal, Source};
-use tlc::sany::{self, Parsed, SymbolKind};
+use tlc::sany::{self, Parsed};
 use tlc::source_map::SourceMap;
+use tlc::uses::SymbolKind;
 
 const INVARIANT: &str = "FormalMirrorInvariant";
 const MAX_TRANSITIONS: u32 = 1_000_000;

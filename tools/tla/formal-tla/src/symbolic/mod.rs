@@ -2,14 +2,17 @@
 
 mod values;
 
+use crate::imports::Closure;
 use diagnostics::Diagnostic;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use tla_syntax::Name;
-use tla_syntax::config::{self, Assigned, Config, Keyword};
+use tla_syntax::config::{Assigned, Config, Keyword};
 use tla_syntax::module::words;
 use tlc::model::{Goal, Model, Source, Symbolic};
-use tlc::sany::{Parsed, Symbol, SymbolKind};
+use tlc::sany::Parsed;
+use tlc::uses::Definition;
+use tlc::uses::{Symbol, SymbolKind};
 
 /// Apalache takes its own version of these, whatever lies beside the root.
 const REPLACED_MODULES: [&str; 8] =
@@ -74,7 +77,7 @@ pub fn refusals(config: &Config, purpose: Purpose, file: Option<&(Config, &str)>
 /// Completes a model whose configuration is sound. `parsed` is of `sources`, with the attributes' definitions.
 pub fn complete(model: &mut Model, sources: &mut [Source], parsed: &Parsed, purpose: Purpose) {
     let mut symbolic = model.symbolic.take().unwrap_or_default();
-    let config = config::parse_for_apalache(&model.config).unwrap_or_default();
+    let config = model.config.clone();
     let names = |kind| parsed.symbols.values().filter(move |each| each.kind == kind).map(|each| each.name.clone());
     symbolic.variables = names(SymbolKind::Variable).collect();
     let is_about_steps = |goal: &&Goal| parsed.symbols.get(&goal.definition).is_some_and(|symbol| symbol.level == 2);
@@ -114,8 +117,12 @@ fn check_levels(model: &mut Model, symbolic: &Symbolic, symbols: &BTreeMap<Strin
     }
 }
 
-/// Where Apalache reads one of the user's modules otherwise than TLC does.
-pub fn remarks_on(source: &Source) -> Vec<Diagnostic> {
+/// Where Apalache reads the user's modules otherwise than they are written.
+pub fn raise_doubts(model: &mut Model, _evaluated: &[&Definition], closure: &Closure) {
+    model.diagnostics.extend(closure.own_modules().flat_map(|module| remarks_on(&module.source)));
+}
+
+fn remarks_on(source: &Source) -> Vec<Diagnostic> {
     let Source { module, path, code, .. } = source;
     if REPLACED_MODULES.contains(&&**module) {
         let message =

@@ -9,23 +9,28 @@ import tlc2.tool.TLCState;
 import tlc2.tool.queue.IStateQueue;
 
 /**
- * Keeps the states at the depth limit out of TLC's queue: they are checked and counted, and not expanded. A constraint
- * on {@code TLCGet("level")} cannot do this, since TLC still checks the states that a constraint excludes.
+ * Keeps the states at a limit of depth or number out of TLC's queue: they are checked and counted, and not expanded. A
+ * constraint on {@code TLCGet("level")} cannot do this, since TLC still checks the states that a constraint excludes.
  */
 final class DepthLimit {
     private static volatile boolean hasCutStates;
+    private static volatile long queued;
 
     private DepthLimit() {}
 
     static void install() {
-        if (Settings.MAX_DEPTH == 0) {
+        if (Settings.MAX_DEPTH == 0 && Settings.MAX_STATES == 0) {
             return;
         }
         ModelChecker checker = (ModelChecker) TLCGlobals.mainChecker;
         Class<?>[] interfaces = {IStateQueue.class};
         ClassLoader loader = DepthLimit.class.getClassLoader();
         Object limited = Proxy.newProxyInstance(loader, interfaces, (proxy, method, args) -> {
-            if (method.getName().equals("sEnqueue") && mustCut(checker.tool, (TLCState) args[0])) {
+            boolean isNewState = method.getName().equals("sEnqueue");
+            if (isNewState && Settings.MAX_STATES > 0 && ++queued > Settings.MAX_STATES) {
+                return null;
+            }
+            if (isNewState && Settings.MAX_DEPTH > 0 && mustCut(checker.tool, (TLCState) args[0])) {
                 hasCutStates = true;
                 return null;
             }
@@ -51,6 +56,10 @@ final class DepthLimit {
         } catch (RuntimeException errorBeyondTheLimit) {
             return true;
         }
+    }
+
+    static boolean hasTooManyStates() {
+        return queued > Settings.MAX_STATES;
     }
 
     static boolean hasCutStates() {

@@ -22,12 +22,14 @@ import tlc2.value.impl.IntValue;
  * {@code -coverage}. It has the methods of both TLC lines' interfaces, so none is marked as an override.
  */
 final class Observer implements IStateWriter {
-    /** TLC 1.8's flag for a successor that a constraint excludes. */
+    /** TLC 1.8's flags for a successor that is not new, and for one that a constraint excludes. */
+    private static final short SEEN = 1;
     private static final short NOT_IN_MODEL = 2;
 
     private final Map<Action, LongAdder> transitions = new IdentityHashMap<>();
     private final LongAccumulator greatestWatched = new LongAccumulator(Math::max, Long.MIN_VALUE);
     private Witnesses witnesses;
+    private LeadsTo leadsTo;
     private StateGraph graph;
 
     /** This observer, and the user's own dumper if {@code -dump} made one. */
@@ -45,9 +47,10 @@ final class Observer implements IStateWriter {
     /** TLC calls this for each initial state, before it starts its workers. */
     public void writeState(TLCState initial) {
         if (witnesses == null) {
-            begin(TLCGlobals.mainChecker.tool);
+            begin(TLCGlobals.mainChecker.tool, initial);
         }
         witnesses.state(initial);
+        leadsTo.state(initial);
         watch(initial);
         if (graph != null) {
             graph.initial(initial);
@@ -61,11 +64,12 @@ final class Observer implements IStateWriter {
         }
     }
 
-    private void begin(ITool tool) {
+    private void begin(ITool tool, TLCState initial) {
         for (Action action : tool.getActions()) {
             transitions.put(action, new LongAdder());
         }
         witnesses = new Witnesses(tool);
+        leadsTo = new LeadsTo(tool, initial);
         graph = Settings.GRAPH_STATES > 0 ? new StateGraph(tool) : null;
         DepthLimit.install();
     }
@@ -76,6 +80,9 @@ final class Observer implements IStateWriter {
             count.increment();
         }
         witnesses.step(from, to);
+        if (isNew) {
+            leadsTo.state(to);
+        }
         watch(to);
         if (graph != null) {
             graph.step(from, to, action);
@@ -84,11 +91,11 @@ final class Observer implements IStateWriter {
 
     public void writeState(TLCState from, TLCState to, short flags, Action action) {
         if ((flags & NOT_IN_MODEL) == 0) {
-            writeState(from, to, true, action);
+            writeState(from, to, (flags & SEEN) == 0, action);
         }
     }
 
-    void report() {
+    void report() throws ReflectiveOperationException {
         if (witnesses == null) {
             return;
         }
@@ -101,12 +108,23 @@ final class Observer implements IStateWriter {
                 .with("transitions", byName)
                 .with("reached", witnesses.reached())
                 .with("fired", witnesses.fired())
+                .with("cut_steps", generatedSteps() - byName.values().stream().mapToLong(Long::longValue).sum())
+                .with("idle_leads_to", leadsTo.idleProperties())
                 .with("checks_liveness", !TLCGlobals.mainChecker.tool.livenessIsTrue())
                 .with("greatest_watched", greatestWatched.get() == Long.MIN_VALUE ? null : greatestWatched.get())
                 .print();
         if (graph != null) {
             graph.report();
         }
+    }
+
+    /** Those that a constraint excludes too, which TLC 1.7 shows to no observer. */
+    private static long generatedSteps() throws ReflectiveOperationException {
+        long steps = 0;
+        for (Object worker : (Object[]) Reflection.get(TLCGlobals.mainChecker, "workers")) {
+            steps += (Long) Reflection.get(worker, "statesGenerated");
+        }
+        return steps;
     }
 
     public boolean isNoop() {

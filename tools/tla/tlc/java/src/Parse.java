@@ -44,6 +44,7 @@ public final class Parse {
         for (OpDefNode definition : root.getOpDefs()) {
             symbol(definition, "definition");
         }
+        Uses.print(root);
         for (ModuleNode module : spec.getExternalModuleTable().getModuleNodes()) {
             String name = module.getName().toString();
             for (OpDefNode definition : module.getOpDefs()) {
@@ -57,7 +58,7 @@ public final class Parse {
     }
 
     private static void symbol(SymbolNode symbol, String kind) {
-        new Event("symbol").with("name", symbol.getName().toString()).with("kind", kind)
+        new Event("symbol").with("name", symbol.getName().toString()).with("kind", kind).with("id", symbol.getUid())
                 .with("arity", symbol.getArity()).with("level", symbol.getLevel()).print();
     }
 }

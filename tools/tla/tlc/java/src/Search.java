@@ -45,7 +45,8 @@ public final class Search {
             counterexample.explain(tool());
         }
         int status = EC.ExitStatus.errorConstantToExitStatus(code);
-        new Event("finished").with("status", status).with("depth_limited", DepthLimit.hasCutStates()).print();
+        new Event("finished").with("status", status).with("depth_limited", DepthLimit.hasCutStates())
+                .with("state_limited", DepthLimit.hasTooManyStates()).print();
         System.exit(status);
     }
 

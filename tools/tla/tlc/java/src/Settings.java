@@ -10,6 +10,8 @@ final class Settings {
     static final List<String> PROPERTIES = names("formal.properties");
     /** The most steps to explore, or 0 for no limit. */
     static final int MAX_DEPTH = Integer.getInteger("formal.maxDepth", 0);
+    /** The most states to explore, or 0 for no limit. */
+    static final long MAX_STATES = Long.getLong("formal.maxStates", 0);
     /** The most states to draw, or 0 for no graph. */
     static final int GRAPH_STATES = Integer.getInteger("formal.graphStates", 0);
     /** An integer variable whose greatest value is wanted, or nothing. */

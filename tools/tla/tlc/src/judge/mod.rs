@@ -1,8 +1,9 @@
-//! Turns a search's output into a verdict. A pass needs positive proof; whatever is in doubt is incomplete.
+//! Turns a search's output into a finding. It is finished only on positive proof.
 
 mod bounds;
 mod vacuity;
 mod violation;
+mod warnings;
 
 use crate::advice;
 use crate::event::Finished;
@@ -12,9 +13,10 @@ use crate::source_map::SourceMap;
 use crate::transcript::Transcript;
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
-use model_values::trace::{Graph, Trace};
+use harness::Exhibit;
 use system::process::Ending;
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use verdicts::finding::Finding;
+use verdicts::result::{Property, PropertyResult, Status};
 
 struct Run<'a> {
     model: &'a Model,
@@ -23,33 +25,35 @@ struct Run<'a> {
     map: SourceMap<'a>,
 }
 
-type Conclusion = (Verdict, String);
-
-fn incomplete(summary: impl Into<String>) -> Conclusion {
-    (Verdict::Incomplete, summary.into())
-}
-
-/// Fills in `result`, and returns the states that go with it.
-pub fn judge<'a>(
-    model: &'a Model,
+/// Fills in `finding`, and returns the states that go with it.
+pub fn judge(
+    model: &Model,
     search: &Search,
     transcript: Transcript,
     ending: Ending,
-    result: &mut CheckResult,
-) -> std::io::Result<(Option<Trace<'a>>, Option<Graph<'static>>)> {
+    finding: &mut Finding,
+) -> std::io::Result<Exhibit> {
     let map = SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout };
     let run = Run { model, search, transcript: &transcript, map };
-    result.properties = unchecked_properties(model, search);
-    bounds::record(&run, result);
-    let (verdict, summary) = run.conclude(ending, result);
-    for violation in &result.violations {
-        result.properties.retain(|checked| checked.property != *violation);
-        result.properties.insert(0, PropertyResult { property: violation.clone(), status: Status::Violated });
+    finding.properties = unchecked_properties(model, search);
+    bounds::record(&run, finding);
+    warnings::record(&run, finding);
+    if let Err(reason) = run.conclude(ending, finding) {
+        finding.stop(reason);
     }
-    let warnings = transcript.warnings.iter().map(|warning| map.rewrite(&advice::without_boilerplate(&warning.text)));
-    result.diagnostics.extend(warnings.map(Diagnostic::warning));
-    result.conclude(verdict, summary);
-    Ok((transcript.counterexample.into_trace(map)?, transcript.graph.into_graph()?))
+    for violation in &finding.violations {
+        finding.properties.retain(|checked| checked.property != *violation);
+        finding.properties.insert(0, PropertyResult { property: violation.clone(), status: Status::Violated });
+    }
+    let (trace, graph) = (transcript.counterexample.into_trace(map)?, transcript.graph.into_graph()?);
+    Ok(Exhibit { trace, graph, ..Exhibit::default() })
+}
+
+/// The error says why the search was not finished.
+type Conclusion = Result<(), String>;
+
+fn incomplete(reason: impl Into<String>) -> Conclusion {
+    Err(reason.into())
 }
 
 /// All that the check is asked to show, before any of it is known.
@@ -70,29 +74,30 @@ pub fn unchecked_properties(model: &Model, search: &Search) -> Vec<PropertyResul
 }
 
 impl Run<'_> {
-    fn conclude(&self, ending: Ending, result: &mut CheckResult) -> Conclusion {
+    fn conclude(&self, ending: Ending, finding: &mut Finding) -> Conclusion {
         let transcript = self.transcript;
         if self.search.is_hopeless(transcript) {
-            return self.explain_hopeless(result);
+            return self.explain_hopeless(finding);
         }
         let finished =
             transcript.finished.filter(|end| ending == Ending::Exited(end.status) && transcript.fault.is_none());
         match finished {
             Some(finished) if finished.status == 0 && transcript.errors.is_empty() => {
-                return self.conclude_without_errors(finished, result);
+                return self.conclude_without_errors(finished, finding);
             }
             Some(finished) if finished.status != 0 => {
-                if let Some(summary) = violation::record(self, result) {
-                    return (Verdict::Rejected, summary);
+                if let Some(summary) = violation::record(self, finding) {
+                    finding.violate([], summary);
+                    return Ok(());
                 }
             }
             _ => {}
         }
-        result.diagnostics.extend(advice::error_diagnostics(transcript, self.map));
+        finding.diagnostics.extend(advice::error_diagnostics(transcript, self.map));
         let environment = advice::for_environment(transcript, self.search);
         if transcript.finished.is_none() && ending != Ending::TimedOut && !transcript.last_loose_lines.is_empty() {
             let lines = Vec::from(transcript.last_loose_lines.clone()).join("\n");
-            result
+            finding
                 .diagnostics
                 .push(Diagnostic::error(format!("The last output that was no message of TLC's:\n{lines}")));
         }
@@ -104,16 +109,13 @@ impl Run<'_> {
         progress.map_or_else(String::new, |progress| format!(" It had reached {progress}."))
     }
 
-    fn explain_hopeless(&self, result: &mut CheckResult) -> Conclusion {
+    fn explain_hopeless(&self, finding: &mut Finding) -> Conclusion {
         let Some(failure) = &self.transcript.failed_predicate else {
-            return incomplete(
-                "With SYMMETRY, TLC's liveness checking gives wrong answers. Check the liveness properties in a target \
-                 without symmetry, or accept that risk with `allow_liveness_with_symmetry = True`.",
-            );
+            return incomplete("The search was stopped at once, since a pass could be false.");
         };
         let cause = failure.cause.lines().filter(|line| !line.contains("@!@!@")).collect::<Vec<_>>().join("\n");
         let details = format!("{}\nThe state is:\n{}", self.map.rewrite(&cause), failure.state.trim_end());
-        result.diagnostics.push(Diagnostic::error(details));
+        finding.diagnostics.push(Diagnostic::error(details));
         let name = name_of(&self.model.reachable, &failure.definition).unwrap_or(&failure.definition);
         incomplete(format!("TLC could not evaluate `{name}`, of `reachable`. It must be defined in every state."))
     }
@@ -146,12 +148,12 @@ impl Run<'_> {
         }
     }
 
-    fn conclude_without_errors(&self, finished: Finished, result: &mut CheckResult) -> Conclusion {
+    fn conclude_without_errors(&self, finished: Finished, finding: &mut Finding) -> Conclusion {
         const UNCONFIRMED: &str = "TLC exited without confirming that it had finished its search. See tlc.log.";
         const ENDED_EARLY: &str = "Look for TLCSet(\"exit\", TRUE) in the model, or a time limit in `jvm_flags`.";
         let transcript = self.transcript;
-        let mark_all_as_holding = |result: &mut CheckResult| {
-            result.properties.iter_mut().for_each(|checked| checked.status = Status::Holds);
+        let mark_all_as_holding = |finding: &mut Finding| {
+            finding.properties.iter_mut().for_each(|checked| checked.status = Status::Holds);
         };
         if let Some(simulation) = self.search.simulation {
             let Some(simulated) = transcript.simulated else { return incomplete(UNCONFIRMED) };
@@ -159,16 +161,18 @@ impl Run<'_> {
                 let (done, asked) = (simulated.traces, counted(simulation.traces, "behaviour"));
                 return incomplete(format!("TLC stopped after {done} of {asked}. {ENDED_EARLY}"));
             }
-            mark_all_as_holding(result);
-            return (Verdict::Passed, bounds::of_simulation(self, simulation, result));
+            mark_all_as_holding(finding);
+            bounds::of_simulation(self, simulation, finding);
+            return Ok(());
         }
 
         let (Some(_), Some(statistics)) = (&transcript.success, transcript.statistics) else {
             return incomplete(UNCONFIRMED);
         };
         if !self.model.has_behaviour {
-            mark_all_as_holding(result);
-            return (Verdict::Passed, bounds::of_assumptions(result));
+            mark_all_as_holding(finding);
+            bounds::of_assumptions(self, finding);
+            return Ok(());
         }
         if statistics.distinct == 0 {
             return incomplete(advice::NO_INITIAL_STATE);
@@ -179,6 +183,9 @@ impl Run<'_> {
                 counted(statistics.queued, "state")
             ));
         }
+        if finished.state_limited {
+            return incomplete("The search reached its limit of states.");
+        }
         let Some(coverage) = &transcript.coverage else { return incomplete(UNCONFIRMED) };
         let bound = self.search.max_depth.filter(|_| finished.depth_limited);
         if bound.is_some() && coverage.checks_liveness {
@@ -187,9 +194,9 @@ impl Run<'_> {
                  Remove `max_depth`, or check the liveness properties on a smaller model.",
             );
         }
-        mark_all_as_holding(result);
-        vacuity::conclude(self, coverage, statistics.distinct, bound, result)
-            .unwrap_or_else(|| (Verdict::Passed, bounds::of_search(self, coverage, statistics.distinct, bound, result)))
+        mark_all_as_holding(finding);
+        bounds::of_search(self, coverage, statistics.distinct, bound, finding);
+        vacuity::conclude(self, coverage, statistics.distinct, bound, finding)
     }
 }
 

@@ -6,7 +6,8 @@ use crate::message::{Message, code};
 use crate::source_map::{Span, spans};
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, shortened};
-use verdicts::result::{CheckResult, Property};
+use verdicts::finding::Finding;
+use verdicts::result::Property;
 
 const MAX_ASSERTION_CHARS: usize = 1000;
 /// TLC's exit code for a violation that a finite behaviour shows.
@@ -36,7 +37,7 @@ pub fn is_violation(error: &Message) -> bool {
 }
 
 /// Records the first violation and returns its summary, unless the output holds another kind of error or is cut short.
-pub fn record(run: &Run<'_>, result: &mut CheckResult) -> Option<String> {
+pub fn record(run: &Run<'_>, finding: &mut Finding) -> Option<String> {
     let transcript = run.transcript;
     let first = transcript.errors.first().filter(|error| is_violation(error))?;
     let states = transcript.counterexample.len();
@@ -57,15 +58,15 @@ pub fn record(run: &Run<'_>, result: &mut CheckResult) -> Option<String> {
         1 => " in an initial state".to_owned(),
         _ => format!(" after {}", counted(states as u64 - 1, "step")),
     };
-    let mut found = Found { run, result };
+    let mut found = Found { run, finding };
     let second_word = first.text.split(' ').nth(1).unwrap_or_default();
     let position = spans(&first.text).next().map(|(span, _)| span);
     Some(match first.code {
         _ if is_assertion(first) => found.assertion(first, &when),
         code::DEADLOCK => {
-            found.result.violations.push(Property::unnamed("deadlock"));
+            found.finding.violations.push(Property::unnamed("deadlock"));
             let advice = "If the model is meant to stop there, set `check_deadlock = False`.";
-            found.result.diagnostics.push(Diagnostic::note(advice));
+            found.finding.diagnostics.push(Diagnostic::note(advice));
             format!("Deadlock{when}: no action is enabled.")
         }
         code::ASSUMPTION_FALSE => {
@@ -86,7 +87,7 @@ pub fn record(run: &Run<'_>, result: &mut CheckResult) -> Option<String> {
                 None => {
                     let summary = found.properties(first, &when);
                     if position.is_none() {
-                        found.result.violations.push(Property::named("invariant", second_word));
+                        found.finding.violations.push(Property::named("invariant", second_word));
                     }
                     summary
                 }
@@ -98,13 +99,13 @@ pub fn record(run: &Run<'_>, result: &mut CheckResult) -> Option<String> {
 
 struct Found<'a> {
     run: &'a Run<'a>,
-    result: &'a mut CheckResult,
+    finding: &'a mut Finding,
 }
 
 impl Found<'_> {
     fn add(&mut self, property: Property, place: Option<Span>, message: &str) {
-        self.result.violations.push(property);
-        self.result.diagnostics.extend(place.map(|span| self.run.map.error_at(&span, message)));
+        self.finding.violations.push(property);
+        self.finding.diagnostics.extend(place.map(|span| self.run.map.error_at(&span, message)));
     }
 
     fn assertion(&mut self, error: &Message, when: &str) -> String {
@@ -128,11 +129,11 @@ impl Found<'_> {
             && !violated.iter().any(|goal| error.text.contains(&format!(" {} ", goal.definition)));
         if is_news {
             let words = map.rewrite(error.text.trim_end_matches(':'));
-            self.result.diagnostics.push(Diagnostic::note(format!("The part that fails, in TLC's words: {words}")));
+            self.finding.diagnostics.push(Diagnostic::note(format!("The part that fails, in TLC's words: {words}")));
         }
         match violated.iter().map(|goal| &*goal.name).collect::<Vec<_>>()[..] {
             [] => {
-                self.result.violations.push(Property::unnamed("property"));
+                self.finding.violations.push(Property::unnamed("property"));
                 format!("A property is violated{when}. Check the properties one at a time to learn which.")
             }
             [name] => format!("Property {name} is violated{when}."),

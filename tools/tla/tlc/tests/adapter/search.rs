@@ -5,6 +5,8 @@ use system::process::Ending;
 use tlc::model::{Goal, Model, Source};
 use tlc::search::{Search, Simulation};
 use tlc::transcript::Transcript;
+use verdicts::finding::Finding;
+use verdicts::policy::{self, Terms};
 use verdicts::result::{CheckResult, Verdict, Verdict::*};
 
 struct Judged {
@@ -35,9 +37,10 @@ fn judge(log: &str, ending: Ending) -> Judged {
     for line in log.lines() {
         transcript.feed(line);
     }
-    let mut result = CheckResult::new("//specs:gate", "tla_check", "pass");
+    let mut finding = Finding::default();
     let search = Search { simulation, ..Search::default() };
-    let (trace, _) = tlc::judge::judge(&model, &search, transcript, ending, &mut result).unwrap();
+    let trace = tlc::judge::judge(&model, &search, transcript, ending, &mut finding).unwrap().trace;
+    let result = policy::judge(&Terms::new("//specs:gate", "tla_check", "pass"), finding);
     let loop_start = trace.as_ref().and_then(|trace| Some(trace.lasso.as_ref()?.start));
     let steps = trace.into_iter().flat_map(|trace| trace.steps).map(Result::unwrap).map(|step| {
         let values: String = step.state.iter().map(|(name, value)| format!(" {name} = {value}")).collect();

@@ -1,0 +1,56 @@
+//! A second, short search with the `VIEW` taken out. It finds what the view hid, or shows that it hid nothing.
+
+use anyhow::Result;
+use harness::Exhibit;
+use tla_syntax::config::Keyword;
+use tlc::live_output::LOG_FILE;
+use tlc::model::Model;
+use tlc::run::Setting;
+use tlc::search::Search;
+use verdicts::caveat::search::Caveat;
+use verdicts::finding::Finding;
+
+/// A view often hides a variable that grows for ever, so the search must end by itself.
+const MAX_STATES: u64 = 10_000;
+
+/// Amends the `finding` of a finished search. Returns a counterexample, if there now is one.
+pub fn search_again(setting: &Setting, search: &Search, view: &str, finding: &mut Finding) -> Result<Option<Exhibit>> {
+    let mut model = Model {
+        view: None,
+        reachable: Vec::new(),
+        must_fire: Vec::new(),
+        postconditions: Vec::new(),
+        ..setting.model.clone()
+    };
+    model.config.sections.retain(|keyword, _| ![Keyword::View, Keyword::Postcondition].contains(keyword));
+    let search = Search {
+        workers: 1,
+        max_states: Some(MAX_STATES),
+        distinct_states: None,
+        state_graph: false,
+        ..search.clone()
+    };
+    let outputs = tempfile::tempdir_in(&setting.test.scratch)?;
+    let mut second = Finding::default();
+    let setting = Setting { model: &model, runtime: setting.runtime.clone(), ..*setting };
+    let exhibit = setting.check_into(outputs.path(), &search, &mut second)?;
+
+    if !second.violations.is_empty() {
+        std::fs::copy(outputs.path().join(LOG_FILE), setting.test.outputs.join(LOG_FILE))?;
+        let summary = format!("{} The view {view} hides this, so the model was searched without it.", second.summary());
+        (finding.properties, finding.metrics) = (second.properties, second.metrics);
+        finding.caveats.clone_from(&model.caveats);
+        finding.diagnostics.extend(second.diagnostics);
+        finding.violate(second.violations, summary);
+        return Ok(Some(exhibit));
+    }
+    if second.is_finished() {
+        let view = view.to_owned();
+        let settled = [Caveat::LivenessUnderView { view: view.clone() }.into(), Caveat::MergedByView { view }.into()];
+        finding.caveats.retain(|caveat| !settled.contains(caveat));
+        // Without the view, a constraint may cut steps that it did not cut before.
+        let news = second.caveats.into_iter().filter(|new| finding.caveats.iter().all(|old| old.name != new.name));
+        finding.caveats.extend(Vec::from_iter(news));
+    }
+    Ok(None)
+}
