@@ -7,11 +7,11 @@ use link_resolver::tla::{Declaration, Outline, Translation};
 use serde::Deserialize;
 use std::path::PathBuf;
 use system::files;
+use tla_model::model::{Model, Source};
+use tla_model::source_map::SourceMap;
 use tlc::jvm::Jvm;
-use tlc::model::{Model, Source};
 use tlc::runtime::Runtime;
 use tlc::sany;
-use tlc::source_map::SourceMap;
 
 #[derive(Deserialize)]
 pub struct Request {

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use system::files;
 use system::runfiles::Runfiles;
+use tla_model::model::{Source, Translation};
 use tla_syntax::{module, pluscal};
 use tlc::jvm::Jvm;
-use tlc::model::{Source, Translation};
 use tlc::runtime::Runtime;
 
 /// The request of a `bazel run` target, so its paths are runfiles.

@@ -10,8 +10,8 @@ use crate::transcript::Transcript;
 use anyhow::{Result, bail};
 use model_values::value::Value;
 use std::time::Instant;
+use tla_model::model::{Model, Source, Symbolic};
 use tla_syntax::config::Keyword;
-use tlc::model::{Model, Source, Symbolic};
 
 const NAMED_MODULE: &str = "FormalNamed.json";
 

@@ -5,8 +5,8 @@ use crate::finding::Finding;
 use crate::transcript::Message;
 use diagnostics::text::counted;
 use diagnostics::{Diagnostic, Severity};
+use tla_model::source_map::{SourceMap, Span};
 use tla_syntax::module::first_mention;
-use tlc::source_map::{SourceMap, Span};
 
 /// By a phrase of Apalache's message.
 const ADVICE: [(&str, &str); 12] = [

@@ -1,7 +1,7 @@
 //! The facts in what one command printed.
 
 use diagnostics::text::shortened;
-use tlc::source_map::Span;
+use tla_model::source_map::Span;
 
 const MAX_MESSAGE_CHARS: usize = 4000;
 const MAX_MESSAGES: usize = 100;

@@ -13,8 +13,8 @@ use serde::Deserialize;
 use system::bazel_test::BazelTest;
 use system::files;
 use system::runfiles::Runfiles;
-use tlc::model::Model;
-use tlc::source_map::SourceMap;
+use tla_model::model::Model;
+use tla_model::source_map::SourceMap;
 use verdicts::result::{CheckResult, Input, Tool, Verdict};
 
 #[derive(Deserialize)]

@@ -9,8 +9,8 @@ use diagnostics::Diagnostic;
 use model_values::trace::{Lasso, Step, Trace};
 use serde_json::json;
 use std::time::{Duration, Instant};
-use tlc::model::Model;
-use tlc::source_map::SourceMap;
+use tla_model::model::Model;
+use tla_model::source_map::SourceMap;
 use verdicts::result::CheckResult;
 
 const UNNAMED: &str = "a step";

@@ -8,8 +8,8 @@ use apalache::finding::Finding;
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
 use serde_json::json;
-use tlc::model::{Goal, Model};
-use tlc::source_map::SourceMap;
+use tla_model::model::{Goal, Model};
+use tla_model::source_map::SourceMap;
 use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
 
 pub struct Judge<'a> {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use apalache::checker::Checker;
 use apalache::query::{Behaviours, Query};
 use serde::Deserialize;
-use tlc::model::{Goal, Model};
+use tla_model::model::{Goal, Model};
 use verdicts::result::Property;
 
 const STUTTERING_NEXT: &str = "FormalNextOrStutter";

@@ -11,8 +11,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use system::process::Ending;
-use tlc::model::{Goal, Model, Source, Symbolic};
-use tlc::source_map::SourceMap;
+use tla_model::model::{Goal, Model, Source, Symbolic};
+use tla_model::source_map::SourceMap;
 use verdicts::result::{CheckResult, Verdict, Verdict::*};
 
 fn recordings() -> Option<PathBuf> {

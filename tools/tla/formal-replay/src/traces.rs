@@ -10,8 +10,8 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::{PathBuf, absolute};
 use system::files;
+use tla_model::model::Model;
 use tlc::jvm::Jvm;
-use tlc::model::Model;
 use tlc::runtime::Runtime;
 
 #[derive(Deserialize)]

@@ -4,10 +4,10 @@ use anyhow::Result;
 use diagnostics::Diagnostic;
 use diagnostics::text::shortened;
 use std::collections::BTreeSet;
+use tla_model::model::{Extent, Source};
+use tla_model::source_map::SourceMap;
 use tlc::jvm::Jvm;
-use tlc::model::{Extent, Source};
 use tlc::sany::{self, Parsed};
-use tlc::source_map::SourceMap;
 
 /// An expression may use these even if the model does not extend their module.
 const STANDARD_OPERATORS: [(&str, &str); 4] = [

@@ -6,12 +6,12 @@ use diagnostics::text::did_you_mean;
 use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
+use tla_model::model::{Goal, Model, Symbolic};
+use tla_model::uses::{Symbol, SymbolKind};
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword, Literal};
 use tla_syntax::{Name, Position, is_identifier};
 use tlc::USE_NEWER_TLC;
-use tlc::model::{Goal, Model, Symbolic};
 use tlc::runtime::Features;
-use tlc::uses::{Symbol, SymbolKind};
 use verdicts::caveat::Raised;
 use verdicts::caveat::search::Caveat;
 

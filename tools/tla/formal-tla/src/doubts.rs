@@ -4,11 +4,11 @@ use crate::imports::{Closure, Scope};
 use crate::library::Module;
 use diagnostics::Location;
 use std::collections::BTreeSet;
+use tla_model::model::{Model, Source};
+use tla_model::source_map::{SourceMap, Span, spans};
+use tla_model::uses::Definition;
 use tla_syntax::config::{Assigned, Keyword};
-use tlc::model::{Model, Source};
 use tlc::sany::Parsed;
-use tlc::source_map::{SourceMap, Span, spans};
-use tlc::uses::Definition;
 use verdicts::caveat::search::Caveat;
 
 const RANDOM_OPERATORS: [(&str, &str); 4] = [

@@ -7,11 +7,12 @@ use diagnostics::{Diagnostic, Diagnostics};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use system::files;
+use tla_model::model::Source;
+use tla_model::{apalache_library, proof_library};
 use tla_syntax::Name;
 use tla_syntax::known_modules::{self, COMMUNITY_MODULES_LABEL};
-use tlc::model::Source;
+use tlc::USE_NEWER_TLC;
 use tlc::runtime::Features;
-use tlc::{USE_NEWER_TLC, apalache_library, proof_library};
 
 /// All that a target can import.
 pub struct Scope {

@@ -12,12 +12,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use system::files;
 use system::process::Ending;
+use tla_model::model::Source;
+use tla_model::source_map::SourceMap;
 use tla_syntax::Name;
 use tlc::jvm::Jvm;
-use tlc::model::Source;
 use tlc::runtime::Runtime;
 use tlc::sany;
-use tlc::source_map::SourceMap;
 use verdicts::caveat::Raised;
 
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use system::files::sha256;
-use tlc::model::{Goal, Model, Source};
+use tla_model::model::{Goal, Model, Source};
 use verdicts::fingerprint::Part;
 
 #[derive(Serialize)]

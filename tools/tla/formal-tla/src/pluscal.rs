@@ -7,9 +7,9 @@ use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use std::collections::HashSet;
 use system::files;
+use tla_model::model::Translation;
 use tla_syntax::pluscal::{Pluscal, labels};
 use tlc::jvm::Jvm;
-use tlc::model::Translation;
 use tlc::translator::{self, Comparison, Translated};
 use verdicts::caveat::search::Caveat;
 

@@ -14,13 +14,13 @@ use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;
 use std::path::PathBuf;
 use system::files;
+use tla_model::model::{Model, Source};
+use tla_model::source_map::SourceMap;
 use tla_syntax::config::{self, Config};
 use tla_syntax::module::without_empty_lines;
 use tlc::jvm::Jvm;
-use tlc::model::{Model, Source};
 use tlc::runtime::Runtime;
 use tlc::sany::{self, Parsed};
-use tlc::source_map::SourceMap;
 use verdicts::caveat::search::Caveat;
 
 #[derive(Deserialize)]

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use harness::Exhibit;
+use tla_model::model::Model;
 use tla_syntax::config::Keyword;
 use tlc::live_output::LOG_FILE;
-use tlc::model::Model;
 use tlc::run::Setting;
 use tlc::search::Search;
 use verdicts::caveat::search::Caveat;

@@ -3,9 +3,9 @@
 use crate::findings::{Cause, Conjunct, Reason, Refusal, Stuck};
 use diagnostics::text::{counted, did_you_mean, shortened};
 use serde_json::json;
+use tla_model::model::Model;
+use tla_model::source_map::{SourceMap, spans};
 use tlc::advice;
-use tlc::model::Model;
-use tlc::source_map::{SourceMap, spans};
 use trace_log::Trace;
 use verdicts::result::Property;
 

@@ -6,13 +6,13 @@ use diagnostics::Diagnostic;
 use diagnostics::text::did_you_mean;
 use model_values::value::Value;
 use std::collections::BTreeSet;
+use tla_model::model::Model;
+use tla_model::uses::SymbolKind;
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword};
 use tla_syntax::module::{end_of_first_module, words};
 use tla_syntax::{Name, Position};
 use tlc::jvm::Jvm;
-use tlc::model::Model;
 use tlc::sany::{self};
-use tlc::uses::SymbolKind;
 use trace_log::Header;
 
 /// Machine.java uses the first, and FormalSupport.java takes the place of the second.
@@ -132,7 +132,7 @@ impl<'a> Setup<'a> {
         let Following { hidden_actions, mapping_action, trust_initial_state, max_states, max_hidden_steps, .. } =
             self.following;
         let definitions =
-            |goals: &[tlc::model::Goal]| goals.iter().map(|goal| &*goal.definition).collect::<Vec<_>>().join(",");
+            |goals: &[tla_model::model::Goal]| goals.iter().map(|goal| &*goal.definition).collect::<Vec<_>>().join(",");
         let settings = [
             ("parent", std::process::id().to_string()),
             ("invariants", definitions(&self.model.invariants)),

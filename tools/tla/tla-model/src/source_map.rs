@@ -16,7 +16,7 @@ pub struct Span {
 }
 
 /// Reads the numbers between `literals`, the first of which must start `text`. Returns them and what follows the last.
-pub(crate) fn numbers_between<'a, const N: usize>(text: &'a str, literals: [&str; N]) -> Option<([u32; N], &'a str)> {
+pub fn numbers_between<'a, const N: usize>(text: &'a str, literals: [&str; N]) -> Option<([u32; N], &'a str)> {
     let (mut numbers, mut rest) = ([0; N], text);
     for (number, literal) in numbers.iter_mut().zip(literals) {
         rest = rest.strip_prefix(literal)?;

@@ -38,7 +38,7 @@ pub struct Definition {
 
 #[derive(Debug, Default)]
 pub struct Uses {
-    pub(crate) definitions: BTreeMap<Id, Definition>,
+    pub definitions: BTreeMap<Id, Definition>,
     /// For each `ASSUME` that TLC checks, what it mentions.
     pub assumptions: Vec<Vec<Id>>,
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use diagnostics::Location;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use tlc::source_map::{SourceMap, Span, spans};
+use tla_model::source_map::{SourceMap, Span, spans};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,9 +3,9 @@
 use crate::USE_NEWER_TLC;
 use crate::message::{Message, code};
 use crate::search::Search;
-use crate::source_map::{SourceMap, Span, spans};
 use crate::transcript::Transcript;
 use diagnostics::Diagnostic;
+use tla_model::source_map::{SourceMap, Span, spans};
 
 pub const NO_INITIAL_STATE: &str = "No state satisfies the initial predicate and the constraints, so the model has no \
                                     behaviours, and any property would hold. Check Init against the constants.";

@@ -1,12 +1,12 @@
 //! The states that TLC prints, kept as text until they are written out.
 
 use crate::message::{Message, code};
-use crate::source_map::{SourceMap, Span, spans};
 use model_values::trace::{Edge, Graph, Lasso, Step, Trace};
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 use system::spool::Spool;
+use tla_model::source_map::{SourceMap, Span, spans};
 use tla_syntax::printed;
 
 type Label = (String, Option<Span>);

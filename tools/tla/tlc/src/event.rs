@@ -1,8 +1,8 @@
 //! What our Java bridge prints among the checker's own output.
 
-use crate::uses::{Definition, Id, Symbol};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use tla_model::uses::{Definition, Id, Symbol};
 
 const MARKER: &str = "@!@!@FORMAL ";
 

@@ -1,6 +1,5 @@
 //! A private directory for one JVM: its class path, home, temp and working directories.
 
-use crate::model::Source;
 use crate::runtime::Runtime;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -11,6 +10,7 @@ use std::time::{Duration, SystemTime};
 use system::files;
 use system::process::{self, Ending};
 use tempfile::TempDir;
+use tla_model::model::Source;
 
 /// Named like a runfiles tree's main directory, so that `../other_repo/file` stays inside the private directory.
 const WORK: &str = "work/_main";

@@ -3,7 +3,6 @@
 //! Each has two halves. One makes a command, and the other is a pure function of what that command printed.
 
 pub mod advice;
-pub mod apalache_library;
 mod counterexample;
 mod event;
 pub mod flags;
@@ -11,16 +10,12 @@ pub mod judge;
 pub mod jvm;
 pub mod live_output;
 mod message;
-pub mod model;
-pub mod proof_library;
 pub mod run;
 pub mod runtime;
 pub mod sany;
 pub mod search;
-pub mod source_map;
 pub mod transcript;
 pub mod translator;
-pub mod uses;
 pub mod working_files;
 
 /// The end of a message about something that the 1.7 line lacks.

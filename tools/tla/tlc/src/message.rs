@@ -1,8 +1,8 @@
 //! Puts together the numbered messages that TLC prints under `-tool`.
 
-use crate::source_map::numbers_between;
 use serde::{Deserialize, Serialize};
 use system::process::MAX_LINE_BYTES;
+use tla_model::source_map::numbers_between;
 
 /// TLC's numbers for the messages that we act on.
 pub mod code {

@@ -3,7 +3,6 @@
 use crate::judge;
 use crate::jvm::Jvm;
 use crate::live_output::{LOG_FILE, LiveOutput};
-use crate::model::Model;
 use crate::runtime::{Features, Runtime};
 use crate::search::Search;
 use crate::transcript::Transcript;
@@ -18,6 +17,7 @@ use system::bazel_test::BazelTest;
 use system::files;
 use system::process::{self, Ending};
 use system::runfiles::Runfiles;
+use tla_model::model::Model;
 use verdicts::finding::Finding;
 use verdicts::result::{Input, Tool};
 

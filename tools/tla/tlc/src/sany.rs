@@ -3,12 +3,12 @@
 use crate::USE_NEWER_TLC;
 use crate::event::Event;
 use crate::jvm::Jvm;
-use crate::model::Extent;
-use crate::source_map::{SourceMap, Span, numbers_between, spans};
-use crate::uses::{Symbol, Uses};
 use anyhow::Result;
 use diagnostics::{Diagnostic, Severity};
 use std::collections::BTreeMap;
+use tla_model::model::Extent;
+use tla_model::source_map::{SourceMap, Span, numbers_between, spans};
+use tla_model::uses::{Symbol, Uses};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {

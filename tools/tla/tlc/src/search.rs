@@ -2,7 +2,6 @@
 
 use crate::flags;
 use crate::jvm::Jvm;
-use crate::model::{Goal, Model};
 use crate::runtime::Features;
 use crate::transcript::Transcript;
 use anyhow::Result;
@@ -10,6 +9,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
+use tla_model::model::{Goal, Model};
 
 /// The most states that the page draws.
 const GRAPH_STATES: u32 = 1000;

@@ -2,13 +2,13 @@
 
 use crate::event::Event;
 use crate::jvm::Jvm;
-use crate::source_map::numbers_between;
 use anyhow::Result;
 use diagnostics::{Diagnostic, Location};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use system::files;
 use system::process::Ending;
+use tla_model::source_map::numbers_between;
 use tla_syntax::pluscal::{self, Pluscal};
 
 /// A file with a fresh translation. Only the translation's lines differ from the original's.

@@ -7,7 +7,8 @@ use crate::workspace::{CFG, COMMUNITY, NEWER_TLC, Workspace};
 #[test]
 fn every_proof_library_is_known() {
     let workspace = Workspace::new();
-    let stand_ins = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tlc/src/proof_library").read_dir().unwrap();
+    let stand_ins =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tla/tla-model/src/proof_library").read_dir().unwrap();
     let names: Vec<_> =
         stand_ins.map(|entry| entry.unwrap().file_name().into_string().unwrap().replace(".tla", "")).collect();
     for name in &names {

@@ -112,7 +112,7 @@ impl Classpath {
             // Option is a common name, so a module of the user's has it first.
             let is_stand_in = stand_ins().any(|(each, _)| each == name) && (name != "Option" || file.is_none());
             let refusal = |cause| Diagnostic::error(format!("{operator} is refused: {cause}")).at(import.clone());
-            let (text, shown) = match (file, tlc::proof_library::text_of(&name, true)) {
+            let (text, shown) = match (file, tla_model::proof_library::text_of(&name, true)) {
                 (Some((_, shown)), _) if is_standard => {
                     errors.push(refusal(format!("{shown} overrides the standard module {name}. Rename it.")));
                     continue;

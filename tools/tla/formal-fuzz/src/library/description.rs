@@ -12,8 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use system::files;
 use system::process;
+use tla_model::source_map::SourceMap;
 use tlc::jvm::Jvm;
-use tlc::source_map::SourceMap;
 
 const FILE: &str = "description.json";
 /// Apalache has its own versions of these, without recursion.
@@ -70,7 +70,7 @@ impl Description {
         selections: &[Selection],
         java: &[PathBuf],
     ) -> Result<Self> {
-        let source = |(module, Source { shown, text }): (&String, &Source)| tlc::model::Source {
+        let source = |(module, Source { shown, text }): (&String, &Source)| tla_model::model::Source {
             module: module.clone(),
             path: shown.clone(),
             code: text.code(),

@@ -22,7 +22,7 @@ pub use text::Text;
 pub fn stand_ins() -> impl Iterator<Item = (&'static str, &'static str)> {
     ["Apalache", "Option", "Variants"]
         .into_iter()
-        .filter_map(|name| Some((name, tlc::apalache_library::text_of(name)?)))
+        .filter_map(|name| Some((name, tla_model::apalache_library::text_of(name)?)))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -14,10 +14,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf, absolute};
 use std::{fs, io};
 use system::process::{self, Ending};
+use tla_model::model::{Goal, Source};
+use tla_model::source_map::SourceMap;
 use tla_syntax::config::{Config, Keyword};
 use tlc::jvm::Jvm;
-use tlc::model::{Goal, Source};
-use tlc::source_map::SourceMap;
 
 /// Of all the traces of one target.
 const MAX_BYTES: u64 = 2 << 30;

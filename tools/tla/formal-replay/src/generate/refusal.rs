@@ -5,8 +5,8 @@ use diagnostics::Diagnostic;
 use diagnostics::text::{did_you_mean, grouped};
 use serde::Deserialize;
 use system::process::Ending;
+use tla_model::source_map::{SourceMap, spans};
 use tlc::advice;
-use tlc::source_map::{SourceMap, spans};
 
 #[derive(Deserialize)]
 pub struct Refusal {

@@ -13,8 +13,8 @@ use diagnostics::text::{counted, did_you_mean};
 use diagnostics::{Diagnostic, Diagnostics};
 use std::collections::BTreeSet;
 use std::path::Path;
-use tlc::model::Goal;
-use tlc::source_map::SourceMap;
+use tla_model::model::Goal;
+use tla_model::source_map::SourceMap;
 
 const WHOLE_STATE: &str = "FormalWholeState";
 const DEFAULT_LENGTH: u32 = 10;

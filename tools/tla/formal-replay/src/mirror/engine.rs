@@ -12,8 +12,8 @@ use apalache::finding::Finding;
 use apalache::query::Query;
 use diagnostics::Diagnostics;
 use std::path::Path;
-use tlc::model::{Goal, Model, Symbolic};
-use tlc::source_map::SourceMap;
+use tla_model::model::{Goal, Model, Symbolic};
+use tla_model::source_map::SourceMap;
 
 /// The error names the client's field.
 fn name(field: &str, text: &str) -> Result<String> {

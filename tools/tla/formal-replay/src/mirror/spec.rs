@@ -7,8 +7,8 @@ use diagnostics::Diagnostic;
 use std::collections::BTreeSet;
 use std::path::Path;
 use system::files;
+use tla_model::model::Source;
 use tla_syntax::module::{Module, scan, scan_annotated};
-use tlc::model::Source;
 
 /// What Apalache has itself, or replaces with its own.
 const APALACHES_OWN: &str = "Apalache Bags BagsExt FiniteSets FiniteSetsExt Folds Functions Integers Json Naturals Option \
@@ -94,9 +94,9 @@ fn modules(sources: Option<&[String]>, root: &Path, is_standard: &dyn Fn(&str) -
                 modules.push(found);
             } else if is_standard(name) {
                 continue;
-            } else if let Some(text) = tlc::proof_library::text_of(name, is_stand_in) {
+            } else if let Some(text) = tla_model::proof_library::text_of(name, is_stand_in) {
                 modules.push(Scanned { is_stand_in: true, ..scanned(text, name)? });
-            } else if let Some(text) = tlc::apalache_library::text_of(name) {
+            } else if let Some(text) = tla_model::apalache_library::text_of(name) {
                 modules.push(scanned(text, name)?);
             } else {
                 return Err(refuse(format!(

@@ -11,11 +11,11 @@ use diagnostics::text::counted;
 use model_values::itf::ItfReader;
 use serde::Deserialize;
 use std::path::Path;
+use tla_model::model::{Goal, Source};
+use tla_model::source_map::SourceMap;
+use tla_model::uses::SymbolKind;
 use tlc::jvm::Jvm;
-use tlc::model::{Goal, Source};
 use tlc::sany::{self, Parsed};
-use tlc::source_map::SourceMap;
-use tlc::uses::SymbolKind;
 
 const INVARIANT: &str = "FormalMirrorInvariant";
 const MAX_TRANSITIONS: u32 = 1_000_000;

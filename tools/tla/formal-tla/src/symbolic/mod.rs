@@ -6,13 +6,13 @@ use crate::imports::Closure;
 use diagnostics::Diagnostic;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
+use tla_model::model::{Goal, Model, Source, Symbolic};
+use tla_model::uses::Definition;
+use tla_model::uses::{Symbol, SymbolKind};
 use tla_syntax::Name;
 use tla_syntax::config::{Assigned, Config, Keyword};
 use tla_syntax::module::words;
-use tlc::model::{Goal, Model, Source, Symbolic};
 use tlc::sany::Parsed;
-use tlc::uses::Definition;
-use tlc::uses::{Symbol, SymbolKind};
 
 /// Apalache takes its own version of these, whatever lies beside the root.
 const REPLACED_MODULES: [&str; 8] =

@@ -2,12 +2,12 @@
 
 use diagnostics::Diagnostic;
 use std::collections::BTreeMap;
+use tla_model::model::{Model, Source, Symbolic};
+use tla_model::uses::SymbolKind;
 use tla_syntax::annotations::Annotations;
 use tla_syntax::config::{self, Assigned, Config, Constant};
 use tla_syntax::module::{replace_words, words};
-use tlc::model::{Model, Source, Symbolic};
 use tlc::sany::Parsed;
-use tlc::uses::SymbolKind;
 
 pub fn define(config: &Config, model: &mut Model, symbolic: &mut Symbolic, sources: &mut [Source], parsed: &Parsed) {
     let Some(root) = sources.iter().position(|source| source.module == model.root) else { return };

@@ -7,14 +7,14 @@ mod warnings;
 
 use crate::advice;
 use crate::event::Finished;
-use crate::model::{Goal, Model};
 use crate::search::Search;
-use crate::source_map::SourceMap;
 use crate::transcript::Transcript;
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
 use harness::Exhibit;
 use system::process::Ending;
+use tla_model::model::{Goal, Model};
+use tla_model::source_map::SourceMap;
 use verdicts::finding::Finding;
 use verdicts::result::{Property, PropertyResult, Status};
 

@@ -3,9 +3,9 @@
 use super::{Run, name_of};
 use crate::advice::{evaluation_stack, without_boilerplate};
 use crate::message::{Message, code};
-use crate::source_map::{Span, spans};
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, shortened};
+use tla_model::source_map::{Span, spans};
 use verdicts::finding::Finding;
 use verdicts::result::Property;
 

@@ -2,7 +2,7 @@ use crate::{VERSIONS, recorded};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use system::process::Ending;
-use tlc::model::{Goal, Model, Source};
+use tla_model::model::{Goal, Model, Source};
 use tlc::search::{Search, Simulation};
 use tlc::transcript::Transcript;
 use verdicts::finding::Finding;
