@@ -7,12 +7,15 @@ from pathlib import Path
 import pytest
 
 from direct import BuiltCheck
-from harness import REPO
+from harness import REPO, raises
 from tla_cases import LOADS, target, use_tlc_under_test
 
 EXPECTED = REPO.parent / "shared" / "corpus" / "tla-examples" / "expected.json"
 # Without the corpus, one row stands for all, and is reported as skipped.
 ROWS = json.loads(EXPECTED.read_text()) if EXPECTED.exists() else [{"config": "corpus"}]
+
+# These check liveness under a constraint that cuts steps, so their published passes say less than they seem to.
+UNDER_CONSTRAINT = ["Disruptor_MPMC_liveliness", "Disruptor_SPMC", "MCAlternatingBit", "MCInnerSequential"]
 
 
 def label(row):
@@ -30,6 +33,8 @@ def models(module_workspace, corpus):
         for row in (row for row in ROWS if Path(row["config"]).parent == package):
             files = {key: Path(row[key]).name for key in ("module", "config")}
             published = {key: row[key] for key in ("expect", "distinct_states") if key in row}
+            if Path(row["config"]).stem in UNDER_CONSTRAINT:
+                published["accept"] = {"liveness_under_constraint": "It is published this way."}
             build += target("tla_check", Path(row["config"]).stem, deps=[":modules"], **files, **published)
         module_workspace.write({f"{package}/{path.name}": path.read_bytes() for path in directory.glob("*.*")})
         module_workspace.write({f"{package}/BUILD.bazel": build})
@@ -46,6 +51,7 @@ def test_published_result(tested, row):
     outcome = tested[label(row)]
     assert outcome.status == "PASSED", tested.output
     assert outcome.result["verdict"] == ("passed" if row["expect"] == "pass" else "rejected")
+    assert raises(outcome.result, "liveness_under_constraint") == (Path(row["config"]).stem in UNDER_CONSTRAINT)
     if "distinct_states" in row:
         assert outcome.result["metrics"]["distinct_states"] == row["distinct_states"]
 

@@ -20,15 +20,16 @@ def module(name: str, body: str) -> str:
 def test_public_models_reach_their_published_results(module_workspace: Workspace, corpus: Path) -> None:
     published = {model["config"]: model for model in json.loads((corpus / "expected.json").read_text())}
     expected: dict[str, Json] = {}
-    # Between them: imports, proofs, PlusCal, Toolbox models, and models that are meant to fail.
-    for directory in ["DieHard", "Majority", "N-Queens"]:
+    # Between them: imports, proofs, PlusCal, Toolbox models, a doubt, and models that are meant to fail.
+    directories = ["DieHard", "Majority", "N-Queens", "SpecifyingSystems/TLC"]
+    for directory in directories:
         module_workspace.copy(corpus / directory, directory)
         checks = [target for target in init(module_workspace, directory)["targets"] if "config" in target]
         found = {f"{directory}/{check['config']}": check["name"] for check in checks}
         assert set(found) == {config for config in published if config.startswith(f"{directory}/")}
         expected |= {f"//{directory}:{name}": published[config] for config, name in found.items()}
 
-    tested = module_workspace.test("//DieHard:all", "//Majority:all", "//N-Queens:all")
+    tested = module_workspace.test(*(f"//{directory}:all" for directory in directories))
     assert set(tested.tests) == set(expected)
     for label, model in expected.items():
         result = tested[label].result

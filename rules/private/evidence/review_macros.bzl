@@ -1,6 +1,6 @@
 """Macros that declare a review or a method summary, with its test."""
 
-load("//rules:binding.bzl", "tla_binding")
+load("//rules/private/source:binding_macros.bzl", "tla_binding")
 load("//rules/private/tla:tla_library.bzl", "tla_library")
 load(":review.bzl", "decision_file", "formal_review_test", "review", "summary")
 

@@ -93,7 +93,7 @@ pub fn fetch_crates(pins: &[&Pin], cargo_lock: &str, network: &Network) -> Resul
 }
 
 fn cached_crate(pin: &Pin) -> Option<PathBuf> {
-    let home = environment::path_variable("CARGO_HOME").or_else(|| Some(std::env::home_dir()?.join(".cargo")))?;
+    let home = crate::paths::path_variable("CARGO_HOME").or_else(|| Some(std::env::home_dir()?.join(".cargo")))?;
     let registries = fs::read_dir(home.join("registry").join("cache")).ok()?.flatten();
     registries
         .map(|registry| registry.path().join(&pin.file))
@@ -131,7 +131,7 @@ fn client(name: &str) -> Result<Command> {
     let path = environment::find_program(name)
         .with_context(|| format!("`{name}` is not on PATH: install it, or choose other tools with --tool"))?;
     let mut command = Command::new(path);
-    command.current_dir(environment::absolute(Path::new("."))?);
+    command.current_dir(crate::paths::absolute(Path::new("."))?);
     Ok(command)
 }
 

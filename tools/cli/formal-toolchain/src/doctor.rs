@@ -94,7 +94,7 @@ fn advice(report: &Report) -> Vec<String> {
             "To install this Bazel, even from the mirror, bazelw needs `micromamba`, which is not on PATH.".into(),
         );
     }
-    let in_use = environment::path_variable("RULES_FORMAL_MIRROR").and_then(|path| environment::absolute(&path).ok());
+    let in_use = crate::paths::path_variable("RULES_FORMAL_MIRROR").and_then(|path| crate::paths::absolute(&path).ok());
     if in_use.as_ref() != Some(directory) {
         advice.push(format!("For Bazel to use this mirror, set RULES_FORMAL_MIRROR to {}.", directory.display()));
     }

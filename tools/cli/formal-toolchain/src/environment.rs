@@ -1,24 +1,14 @@
-//! What the environment says about paths, the profile and the mirror.
+//! What the environment says about the profile and the mirror.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use crate::arguments::Choice;
+use crate::paths::{absolute, path_variable};
 use crate::pins::Profile;
-
-/// A variable that is set and not empty, as a path.
-pub fn path_variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-/// Resolves a path as its author meant it: `bazel run` starts programs in another directory.
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let base = path_variable("BUILD_WORKING_DIRECTORY").unwrap_or_default();
-    std::path::absolute(base.join(path)).with_context(|| format!("cannot resolve {}", path.display()))
-}
 
 pub fn mirror(choice: &Choice) -> Result<Option<PathBuf>> {
     choice.directory.clone().or_else(|| path_variable("RULES_FORMAL_MIRROR")).map(|path| absolute(&path)).transpose()

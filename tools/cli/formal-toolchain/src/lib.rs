@@ -9,6 +9,7 @@ mod doctor;
 mod download;
 mod environment;
 mod mirror;
+mod paths;
 mod pins;
 mod report;
 mod restore;

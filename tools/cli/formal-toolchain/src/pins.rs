@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::environment;
+use crate::paths;
 
 const BUILT_IN_PINS: &str = include_str!("../../../../toolchains/pins.json");
 const BUILT_IN_LOCK: &str = include_str!("../../../Cargo.lock");
@@ -162,7 +162,7 @@ fn read(path: Option<&Path>, built_in_name: &str, built_in: &str) -> Result<(Str
     let Some(path) = path else { return Ok((built_in_name.into(), built_in.into())) };
     let name = path.display().to_string();
     let mut text = String::new();
-    File::open(environment::absolute(path)?)
+    File::open(paths::absolute(path)?)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
         .with_context(|| format!("cannot read {name}"))?;
     ensure!(text.len() as u64 <= MAX_BYTES, "{name} is larger than {} MiB", MAX_BYTES >> 20);

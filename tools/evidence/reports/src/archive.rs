@@ -42,7 +42,7 @@ pub enum Opened {
 
 /// Also keeps `page`, and each test's log and outputs, for people.
 pub fn write(path: &Path, run: &Run, page: &str) -> Result<()> {
-    crate::commands::write_atomically(path, |file| {
+    crate::output::write_atomically(path, |file| {
         let header = GzBuilder::new().comment([SEAL.as_bytes(), &BLANK_DIGEST].concat());
         let mut tar = tar::Builder::new(header.write(BufWriter::new(&*file), Compression::default()));
         let mut manifest = Manifest { schema_version: SCHEMA_VERSION, sha256: BTreeMap::new() };

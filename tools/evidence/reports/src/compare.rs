@@ -1,43 +1,11 @@
 //! What differs between two runs. A weaker check shows here even though it still passes.
 
 use crate::explanation::figures;
-use crate::render::duration;
-use crate::report::{Check, Report, Tone};
+use crate::report::{Check, Comparison, Difference, Report, Tone, duration};
 use reviews::change;
 use reviews::review::Review;
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use verdicts::result::CheckResult;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Comparison {
-    /// The earlier run's source.
-    pub baseline: String,
-    /// The worst first.
-    pub differences: Vec<Difference>,
-    pub unchanged: usize,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Difference {
-    pub label: String,
-    /// The outcomes. None where the run lacks this check or review.
-    pub before: Option<String>,
-    pub after: Option<String>,
-    pub tone: Tone,
-    pub details: Vec<String>,
-}
-
-impl Difference {
-    pub fn transition(&self) -> String {
-        match (&self.before, &self.after) {
-            (Some(before), Some(after)) if before == after => format!("still {after}"),
-            (Some(before), Some(after)) => format!("{before} → {after}"),
-            (None, after) => format!("new: {}", after.as_deref().unwrap_or_default()),
-            (Some(before), None) => format!("gone, was {before}"),
-        }
-    }
-}
 
 pub fn compare(earlier: &Report, later: &Report) -> Comparison {
     let of_check = |check: &Check| (check.outcome(), check.tone());

@@ -4,11 +4,14 @@
 //! [`report::Report`], which `render` writes in every format.
 
 mod archive;
+mod caveats;
 mod commands;
 mod compare;
+mod delivered;
 mod explanation;
 mod graph;
 mod judge;
+mod output;
 mod plan;
 mod render;
 mod report;

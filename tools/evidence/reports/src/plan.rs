@@ -1,6 +1,6 @@
 //! What the BUILD files ask for: the contents of the `formal_plan` output group.
 
-use crate::sources::Delivered;
+use crate::delivered::Delivered;
 use anyhow::{Context, Result, ensure};
 use bazel_client::{Bazel, Build, BuiltTarget, Invocation};
 use link_table::LinkTable;
@@ -23,6 +23,9 @@ pub struct Claim {
     pub assumptions: Vec<String>,
     pub limits: Vec<String>,
     pub expect: String,
+    /// The reason for each doubt that it accepts.
+    #[serde(default)]
+    pub accept: BTreeMap<String, String>,
     pub models: Vec<String>,
     pub build_file: String,
     pub shards: u32,

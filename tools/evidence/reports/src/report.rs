@@ -1,9 +1,7 @@
 //! The judged evidence. As JSON, this is what `--format json` prints.
 
-use crate::compare::Comparison;
+use crate::caveats::Qualifier;
 use crate::plan::Claim;
-use crate::run::Run;
-use crate::steps::{self, Step};
 use diagnostics::text::counted;
 use reviews::change::Change;
 use reviews::review::{self, Link, Review};
@@ -76,6 +74,9 @@ pub struct Check {
     pub expectation_met: bool,
     /// What was shown or found, or why there is nothing current.
     pub reason: String,
+    /// Of every shard. Empty unless the results are current.
+    #[serde(default)]
+    pub caveats: Vec<Qualifier>,
     /// Since a stale result.
     pub changes: Vec<Change>,
     /// The labels of all that it cites, of those that are not current, and of those that are method summaries.
@@ -141,27 +142,6 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn of(run: &Run) -> Self {
-        let plans = &run.plans;
-        let check = |label, plan| {
-            crate::judge::check(plan, run.executions.get(label).map_or(&[], |found| found), &plans.reviews)
-        };
-        let gaps = [&run.gaps[..], &plans.gaps].concat();
-        let mut report = Self {
-            schema_version: SCHEMA_VERSION,
-            source: run.source.clone(),
-            partial: !gaps.is_empty(),
-            gaps,
-            checks: plans.checks.iter().map(|(label, plan)| (label.clone(), check(label, plan))).collect(),
-            reviews: plans.reviews.clone(),
-            bindings: plans.bindings.clone(),
-            next_steps: Vec::new(),
-            comparison: None,
-        };
-        report.next_steps = steps::next(&report);
-        report
-    }
-
     pub fn is_empty(&self) -> bool {
         self.checks.is_empty() && self.reviews.is_empty()
     }
@@ -212,4 +192,52 @@ impl Report {
         }
         text
     }
+}
+
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..100.0 => format!("{seconds:.1} s"),
+        ..6000.0 => format!("{:.0} min", seconds / 60.0),
+        _ => format!("{:.1} h", seconds / 3600.0),
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Comparison {
+    /// The earlier run's source.
+    pub baseline: String,
+    /// The worst first.
+    pub differences: Vec<Difference>,
+    pub unchanged: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Difference {
+    pub label: String,
+    /// The outcomes. None where the run lacks this check or review.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub tone: Tone,
+    pub details: Vec<String>,
+}
+
+impl Difference {
+    pub fn transition(&self) -> String {
+        match (&self.before, &self.after) {
+            (Some(before), Some(after)) if before == after => format!("still {after}"),
+            (Some(before), Some(after)) => format!("{before} → {after}"),
+            (None, after) => format!("new: {}", after.as_deref().unwrap_or_default()),
+            (Some(before), None) => format!("gone, was {before}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    /// `build`, `investigate`, `review`, `download`, `rerun` or `larger_budget`.
+    pub kind: String,
+    pub labels: Vec<String>,
+    pub reason: String,
+    /// For a shell.
+    pub command: String,
 }

@@ -1,7 +1,7 @@
 //! Results as they were found, before any judgement. An archive holds one of these.
 
+use crate::delivered::Delivered;
 use crate::plan::Plans;
-use crate::sources::Delivered;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -1,20 +1,9 @@
 //! What to do next, cheapest first. We only suggest these, and never run them.
 
-use crate::report::{Check, Report, State};
-use crate::sources::events::DOWNLOAD_FLAG;
+use crate::delivered::DOWNLOAD_FLAG;
+use crate::report::{Check, Report, State, Step, duration};
 use diagnostics::text::counted;
 use reviews::review::Status;
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Step {
-    /// `build`, `investigate`, `review`, `download`, `rerun` or `larger_budget`.
-    pub kind: String,
-    pub labels: Vec<String>,
-    pub reason: String,
-    /// For a shell.
-    pub command: String,
-}
 
 /// The command line, as the user reaches it.
 pub fn formal() -> &'static str {
@@ -86,7 +75,7 @@ pub fn next(report: &Report) -> Vec<Step> {
         matches!(check.state, State::Stale | State::NoResult) || (is_stuck(check) && check.results.is_empty())
     });
     let last_time: Option<f64> = outdated.iter().map(|label| report.checks[*label].seconds).sum();
-    let cost = last_time.map(|seconds| format!(", which last took {}", crate::render::duration(seconds)));
+    let cost = last_time.map(|seconds| format!(", which last took {}", duration(seconds)));
     let reason = format!("Run {}{}", counted(outdated.len() as u64, "check"), cost.unwrap_or_default());
     steps.push(step("rerun", &outdated, &reason, "bazel test {}"));
 

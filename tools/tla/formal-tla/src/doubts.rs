@@ -1,7 +1,7 @@
 //! What is in doubt about a model before any search: where the checker will read it otherwise than it is written.
 
 use crate::imports::{Closure, Scope};
-use crate::library::Module;
+use crate::module::Module;
 use diagnostics::Location;
 use std::collections::BTreeSet;
 use tla_model::model::{Model, Source};

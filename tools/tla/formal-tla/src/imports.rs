@@ -1,6 +1,6 @@
 //! Decides which module each import means: a source, then TLC's own, then a jar's, then a stand-in.
 
-use crate::library::{Jar, Library, Module};
+use crate::module::{Jar, Library, Module};
 use anyhow::Result;
 use diagnostics::text::did_you_mean;
 use diagnostics::{Diagnostic, Diagnostics};

@@ -3,22 +3,19 @@
 //! Its output holds their code without comments, and is all that dependents read. So a comment's edit stops here.
 
 use crate::imports::Scope;
+use crate::module::{InputFile, Jar, Library, Module};
 use crate::pluscal::{self, Options};
 use anyhow::{Result, bail};
-use diagnostics::{Diagnostic, Diagnostics};
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use diagnostics::Diagnostics;
+use serde::Deserialize;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use system::files;
 use system::process::Ending;
-use tla_model::model::Source;
 use tla_model::source_map::SourceMap;
-use tla_syntax::Name;
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
 use tlc::sany;
-use verdicts::caveat::Raised;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -30,77 +27,10 @@ pub struct Request {
 }
 
 #[derive(Deserialize)]
-pub struct InputFile {
-    pub path: PathBuf,
-    /// As messages show it.
-    pub shown: String,
-    /// For `pluscal_library`: where to write the file with its translation.
-    pub translated: Option<Box<InputFile>>,
-}
-
-#[derive(Deserialize)]
 struct JarFile {
     path: PathBuf,
     #[serde(flatten)]
     jar: Jar,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Library {
-    pub modules: Vec<Module>,
-    pub jars: Vec<Jar>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Module {
-    pub source: Source,
-    /// The code with its type annotations, if it has any. Only a model for Apalache gets it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub annotated: Option<String>,
-    pub imports: Vec<Name>,
-    pub has_proofs: bool,
-    /// For each check that imports this module to report.
-    pub diagnostics: Vec<Diagnostic>,
-    pub caveats: Vec<Raised>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Jar {
-    pub shown: String,
-    pub runfile: String,
-    /// For a jar whose Java crashes TLC 1.7, which then gets only its TLA+: the modules that are useless without Java.
-    pub java_only_modules: Option<Vec<String>>,
-    #[serde(default)]
-    pub modules: Vec<Module>,
-    /// By module, the names for which it may have Java.
-    #[serde(default)]
-    pub overridden: BTreeMap<String, BTreeSet<String>>,
-}
-
-impl Module {
-    pub fn scan(text: &str, path: &str) -> Result<Self, Diagnostic> {
-        let module = tla_syntax::module::scan(text).map_err(|error| error.in_file(path))?;
-        let name = module.name.text;
-        if Path::new(path).file_stem().is_none_or(|stem| *stem != *name) {
-            let message = format!("module {name} must be in a file named {name}.tla. Rename one of the two.");
-            return Err(Diagnostic::error(message).at(module.name.position.in_file(path)));
-        }
-        let annotated = text.contains("@type").then(|| tla_syntax::module::scan_annotated(text).ok()).flatten();
-        let annotated = annotated.map(|annotated| annotated.code).filter(|code| *code != module.code);
-        let source = Source { module: name, path: path.to_owned(), code: module.code, ..Source::default() };
-        Ok(Self {
-            source,
-            annotated,
-            imports: module.imports,
-            has_proofs: module.has_proofs,
-            diagnostics: Vec::new(),
-            caveats: Vec::new(),
-        })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.source.module
-    }
 }
 
 /// `deps` are the outputs of this action for all transitive dependencies.

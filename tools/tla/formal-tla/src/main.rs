@@ -6,6 +6,7 @@ mod config;
 mod doubts;
 mod imports;
 mod library;
+mod module;
 mod parts;
 mod pluscal;
 mod prepare;

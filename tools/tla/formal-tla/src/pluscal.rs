@@ -1,7 +1,7 @@
 //! Reads a module that may hold a PlusCal algorithm: translates it, or verifies the translation that it has.
 
 use crate::imports::Scope;
-use crate::library::{InputFile, Module};
+use crate::module::{InputFile, Module};
 use anyhow::Result;
 use diagnostics::{Diagnostic, Location};
 use serde::Deserialize;

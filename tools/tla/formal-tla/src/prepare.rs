@@ -6,7 +6,8 @@
 use crate::config::{Attributes, Merger};
 use crate::doubts;
 use crate::imports::Scope;
-use crate::library::{self, InputFile};
+use crate::library;
+use crate::module::InputFile;
 use crate::pluscal::Options;
 use crate::symbolic;
 use anyhow::Result;

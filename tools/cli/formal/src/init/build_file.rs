@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::doubts::REASON;
 use super::targets::{Rule, Target};
 
 pub fn render(targets: &[Target]) -> String {
@@ -23,9 +24,12 @@ fn rule_name(rule: Rule) -> &'static str {
 fn render_target(target: &Target) -> String {
     let module = file_label(&target.module);
     let is_check = target.rule == Rule::TlaCheck;
+    let accepted: String =
+        target.accept.keys().map(|name| format!("        {}: {},\n", quote(name), quote(REASON))).collect();
     let attributes = [
         ("name", Some(quote(&target.name))),
         ("srcs", (!is_check).then(|| format!("[{module}]"))),
+        ("accept", (!accepted.is_empty()).then(|| format!("{{\n{accepted}    }}"))),
         ("config", target.config.as_deref().map(file_label)),
         ("module", is_check.then_some(module)),
         ("tlc", target.tlc.as_deref().map(quote)),

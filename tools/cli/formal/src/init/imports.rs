@@ -25,6 +25,16 @@ pub struct Needs {
 pub struct Imports(pub Vec<Needs>);
 
 impl Imports {
+    /// Whether some of what `module` imports, or the module itself, has names that cannot be read here.
+    pub fn has_unseen_code(&self, sources: &Sources, module: usize) -> bool {
+        self.closure(module).into_iter().any(|each| {
+            let needs = &self.0[each];
+            sources.modules[each].words.is_empty()
+                || !needs.missing.is_empty()
+                || needs.labels.iter().any(|label| label.starts_with("//"))
+        })
+    }
+
     /// A module and all those in the package that it imports, directly or not.
     pub fn closure(&self, module: usize) -> BTreeSet<usize> {
         let mut closure = BTreeSet::new();

@@ -2,6 +2,7 @@
 
 mod agents;
 mod build_file;
+mod doubts;
 mod imports;
 mod packages;
 mod pairing;

@@ -65,17 +65,11 @@ fn starts_with_word(name: &str, word: &str) -> bool {
 /// False only when a definition that the cfg names is certainly not in the module or its imports.
 fn may_define(sources: &Sources, imports: &Imports, module: usize, config: &Config) -> bool {
     let closure = imports.closure(module);
-    let has_unseen_code = |&each: &usize| {
-        let needs = &imports.0[each];
-        sources.modules[each].words.is_empty()
-            || !needs.missing.is_empty()
-            || needs.labels.iter().any(|label| label.starts_with("//"))
-    };
     let replacements = config.constants.iter().filter_map(|constant| match &constant.assigned {
         Assigned::Definition(name) => Some(name),
         Assigned::Value { .. } => None,
     });
     let names = config.sections.values().flatten().map(|name| &name.text).chain(replacements);
     let is_mentioned = |name: &String| closure.iter().any(|&each| sources.modules[each].words.contains(name));
-    closure.iter().any(has_unseen_code) || names.filter(|name| is_identifier(name)).all(is_mentioned)
+    imports.has_unseen_code(sources, module) || names.filter(|name| is_identifier(name)).all(is_mentioned)
 }

@@ -30,6 +30,14 @@ impl fmt::Display for Report {
         for diagnostic in &self.diagnostics {
             writeln!(f, "{diagnostic}")?;
         }
+        for target in &self.targets {
+            for (doubt, about) in &target.accept {
+                writeln!(f, "warning: {} accepts the doubt `{doubt}`, so its pass may be false. {about}", target.name)?;
+            }
+        }
+        if self.targets.iter().any(|target| !target.accept.is_empty()) {
+            writeln!(f, "In each `accept`, replace the TODO with the reason why it is safe, or remove the cause.")?;
+        }
         let checks = self.targets.iter().filter(|target| target.rule == Rule::TlaCheck).count();
         let libraries = count(self.targets.len() - checks, "library", "libraries");
         write!(f, "Wrote {}, with {libraries} and {}.", self.build_file, count(checks, "check", "checks"))?;

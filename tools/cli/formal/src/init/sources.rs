@@ -42,6 +42,8 @@ impl File {
 pub struct Module {
     pub file: File,
     pub imports: Vec<Name>,
+    /// Without comments.
+    pub code: String,
     pub words: HashSet<String>,
     pub lacks_translation: bool,
     /// It imports a module that follows its own end in the same file, where only a newer TLC looks.
@@ -121,6 +123,7 @@ impl Module {
         Self {
             file,
             imports: Vec::new(),
+            code: String::new(),
             words: HashSet::new(),
             lacks_translation: false,
             imports_trailing_module: false,
@@ -140,7 +143,7 @@ impl Module {
             module::words(&scanned.code).map(String::from).collect()
         };
         self.imports_trailing_module = imports_trailing_module(&scanned);
-        self.imports = scanned.imports;
+        (self.imports, self.code) = (scanned.imports, scanned.code);
         if scanned.name.text != self.file.stem() {
             let message =
                 format!("module {0} must be in a file called {0}.tla. Rename one of them.", scanned.name.text);

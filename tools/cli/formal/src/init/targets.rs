@@ -1,12 +1,13 @@
 //! Names the targets: a library for each module, so that an edit reruns only the checks that import it, and a check for
 //! each cfg.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 use tla_syntax::config::{Config, Keyword};
 use tla_syntax::known_modules::NEWER_TLC_LABEL;
 
+use super::doubts;
 use super::imports::Imports;
 use super::pairing::Model;
 use super::sources::{File, Sources};
@@ -32,6 +33,9 @@ pub struct Target {
     pub deps: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing_imports: Vec<String>,
+    /// What each doubt that it accepts is about.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub accept: BTreeMap<String, String>,
 }
 
 pub fn declare(sources: &Sources, imports: &Imports, models: &[Model]) -> Vec<Target> {
@@ -49,10 +53,15 @@ pub fn declare(sources: &Sources, imports: &Imports, models: &[Model]) -> Vec<Ta
             tlc: imports.tlc(index).map(String::from),
             deps: needs.modules.iter().map(|&each| label(each)).chain(needs.labels.iter().cloned()).collect(),
             missing_imports: needs.missing.clone(),
+            accept: BTreeMap::new(),
         };
         targets.push(library);
         for Model { cfg, .. } in models.iter().filter(|model| model.module == Some(index)) {
             let tlc = cfg.config.as_ref().and_then(tlc_for).or(imports.tlc(index));
+            let modules: Vec<_> = imports.closure(index).into_iter().map(|each| &sources.modules[each]).collect();
+            let is_whole = !imports.has_unseen_code(sources, index);
+            let doubts =
+                cfg.config.iter().flat_map(|config| doubts::foresee(config, module.file.stem(), &modules, is_whole));
             targets.push(Target {
                 rule: Rule::TlaCheck,
                 name: names.choose(&cfg.file, "_check"),
@@ -61,6 +70,7 @@ pub fn declare(sources: &Sources, imports: &Imports, models: &[Model]) -> Vec<Ta
                 tlc: tlc.map(String::from),
                 deps: vec![label(index)],
                 missing_imports: Vec::new(),
+                accept: doubts.map(|doubt| (doubt.name, doubt.message)).collect(),
             });
         }
     }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod command;
+mod doubts;
 mod imports;
 mod other_packages;
 mod pairing;

@@ -1,6 +1,7 @@
 //! `formal accept`.
 
 use crate::archive::{self, Opened};
+use crate::judge;
 use crate::plan::Plans;
 use crate::render::Format;
 use crate::report::{Report, State};
@@ -52,7 +53,7 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
             run.gaps.extend(archived.gaps.iter().map(|gap| format!("When it was archived: {gap}")));
             run.gaps.extend(gone.iter().map(|label| format!("The archive has {label}, which today's sources do not.")));
             let applies = gone.is_empty() && run.plans.gaps.is_empty();
-            judge(Report::of(&run), was_whole, applies)
+            judge(judge::report(&run), was_whole, applies)
         }
     };
     if as_json { super::print_json(&answers) } else { super::print(&answers.text()?) }?;

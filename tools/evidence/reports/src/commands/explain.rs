@@ -1,8 +1,8 @@
 //! `formal explain`.
 
 use crate::explanation::Explanation;
+use crate::judge;
 use crate::render::{Format, prose};
-use crate::report::Report;
 use crate::sources::test_logs;
 use anyhow::{Result, bail};
 use bazel_client::Bazel;
@@ -18,12 +18,12 @@ pub struct Arguments {
 
 pub fn run(Arguments { label: typed, bazel }: &Arguments, format: Option<Format>) -> Result<u8> {
     let as_json = super::wants_json(format)?;
-    let mut report = Report::of(&test_logs::read(super::plans_of(bazel, std::slice::from_ref(typed))?));
+    let mut report = judge::report(&test_logs::read(super::plans_of(bazel, std::slice::from_ref(typed))?));
     report.gaps.iter().for_each(|gap| super::remark(gap));
     let checks = report.checks.values().collect::<Vec<_>>();
     if let [check] = checks[..] {
         let own_advice =
-            |step: &crate::steps::Step| step.kind == "investigate" && step.labels == [check.claim.label.clone()];
+            |step: &crate::report::Step| step.kind == "investigate" && step.labels == [check.claim.label.clone()];
         report.next_steps.retain(|step| !own_advice(step));
         if as_json {
             let explanation = Explanation::of(check, &report);

@@ -10,7 +10,6 @@ use crate::plan::Plans;
 use crate::render::Format;
 use anyhow::{Context, Result, bail};
 use bazel_client::Bazel;
-use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -73,22 +72,4 @@ fn print_json(value: &impl serde::Serialize) -> Result<()> {
 /// Says something beside the report.
 fn remark(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
-}
-
-/// Creates or replaces a file in one step, so that nobody reads half of it.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let attempt = || -> Result<()> {
-        let target = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        if target.exists() && !target.is_file() {
-            return write(&mut File::options().write(true).open(path)?);
-        }
-        let directory = target.parent().unwrap_or(&target);
-        std::fs::create_dir_all(directory)?;
-        let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let mut draft = tempfile::Builder::new().make_in(directory, create)?;
-        write(draft.as_file_mut())?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&target).map(drop).map_err(|failure| failure.error)?)
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
 }

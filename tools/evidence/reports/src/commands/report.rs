@@ -1,5 +1,6 @@
 //! `formal report`.
 
+use crate::judge;
 use crate::render::Format;
 use crate::report::{self, Report, State};
 use crate::run::Run;
@@ -59,14 +60,14 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
     let baseline = arguments.compare.as_deref().map(read_baseline).transpose()?;
 
     let run = gather(arguments)?;
-    let mut report = Report::of(&run);
+    let mut report = judge::report(&run);
     report.comparison = baseline.map(|baseline| compare::compare(&baseline, &report));
     if let Some(path) = &arguments.archive {
         archive::write(path, &run, &Format::Html.render(&report)?)?;
         super::remark(&format!("Wrote {}, whose SHA-256 is {}", path.display(), system::files::sha256_of_file(path)?));
     }
     for (path, format) in &outputs {
-        super::write_atomically(path, |file| Ok(file.write_all(format.render(&report)?.as_bytes())?))?;
+        crate::output::write_atomically(path, |file| Ok(file.write_all(format.render(&report)?.as_bytes())?))?;
         super::remark(&format!("Wrote {}", path.display()));
     }
     let printed = format.filter(|format| outputs.is_empty() || *format == Format::Json);
@@ -110,7 +111,7 @@ fn listen(address: &str) -> Result<bazel_client::Invocation> {
 fn read_baseline(path: &Path) -> Result<Report> {
     let shown = path.display();
     if path.extension().is_none_or(|extension| extension != "json") {
-        return Ok(Report::of(&archive::read(path)?));
+        return Ok(judge::report(&archive::read(path)?));
     }
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {shown}"))?;
     let report: Report = serde_json::from_str(&system::files::decode_source(&bytes))

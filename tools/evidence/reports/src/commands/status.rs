@@ -1,7 +1,7 @@
 //! `formal status`.
 
+use crate::judge;
 use crate::render::Format;
-use crate::report::Report;
 use crate::sources::test_logs;
 use anyhow::Result;
 use bazel_client::Bazel;
@@ -15,7 +15,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
-    let report = Report::of(&test_logs::read(super::plans_of(&arguments.bazel, &arguments.patterns)?));
+    let report = judge::report(&test_logs::read(super::plans_of(&arguments.bazel, &arguments.patterns)?));
     super::print(&format.unwrap_or(Format::Text).render(&report)?)?;
     Ok(report.exit_code())
 }

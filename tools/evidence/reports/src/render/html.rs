@@ -1,9 +1,10 @@
 //! One self-contained page. It is whole without its script, which only filters and highlights.
 
 use super::{diagram, duration, prose};
-use crate::compare::Comparison;
+use crate::caveats;
 use crate::explanation::{Explanation, figures};
 use crate::graph::Graph;
+use crate::report::Comparison;
 use crate::report::{Check, Report, Tone};
 use diagnostics::text::counted;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -141,6 +142,7 @@ fn check(check: &Check, report: &Report) -> Markup {
                 div {
                     h3 { (check.title()) }
                     p { (check.reason) }
+                    @for sentence in caveats::sentences(&check.caveats) { p.condition { (sentence) } }
                     @for text in &claim.assumptions { p.term { b { "Assumes " } (text) } }
                     @for text in &claim.limits { p.term { b { "Leaves open " } (text) } }
                     @for (label, condition) in check.reviews.iter().zip(super::conditions(check, report)) {

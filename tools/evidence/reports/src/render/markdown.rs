@@ -1,5 +1,6 @@
 //! The report for a pull request. It fits GitHub's limit on a comment, and says what it leaves out.
 
+use crate::caveats;
 use crate::explanation::figures;
 use crate::graph::Graph;
 use crate::report::{Report, Tone};
@@ -79,6 +80,8 @@ pub fn render(report: &Report) -> String {
         let metrics = figures(check.current_results(), |result| &result.metrics);
         let metrics =
             metrics.iter().filter(|(_, value)| value.len() < 40).map(|(name, value)| format!("{name}: {value}"));
+        let outcome =
+            [vec![check.reason.clone()], caveats::sentences(&check.caveats), super::conditions(check, report)].concat();
         let assumed = check.claim.assumptions.iter().map(|text| format!("Assumes: {text}"));
         let limits = check.claim.limits.iter().map(|text| format!("Leaves open: {text}"));
         format!(
@@ -87,9 +90,7 @@ pub fn render(report: &Report) -> String {
             cell([&check.claim.claim, &check.claim.label].into_iter().filter(|text| !text.is_empty())),
             check.outcome(),
             escaped(&check.claim.expect),
-            cell(
-                [check.reason.clone()].into_iter().chain(super::conditions(check, report)).chain(assumed).chain(limits)
-            ),
+            cell(outcome.into_iter().chain(assumed).chain(limits)),
             metrics
                 .reduce(|all, one| all + "; " + &one)
                 .map(|all| format!("<br><sub>{}</sub>", escaped(&all)))

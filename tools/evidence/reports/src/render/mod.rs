@@ -7,7 +7,7 @@ pub mod prose;
 mod sarif;
 mod text;
 
-use crate::report::{Check, Report};
+use crate::report::{Check, Report, duration};
 use anyhow::{Result, bail};
 use std::path::Path;
 use std::str::FromStr;
@@ -50,14 +50,6 @@ impl Format {
             Self::Html => html::render(report),
             Self::Sarif => serde_json::to_string_pretty(&sarif::render(report))? + "\n",
         })
-    }
-}
-
-pub fn duration(seconds: f64) -> String {
-    match seconds {
-        ..100.0 => format!("{seconds:.1} s"),
-        ..6000.0 => format!("{:.0} min", seconds / 60.0),
-        _ => format!("{:.1} h", seconds / 3600.0),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What `formal explain` prints.
 
 use super::text::{hanging, next_steps};
+use crate::caveats;
 use crate::explanation::{Explanation, figures};
 use crate::report::{Check, Report};
 use reviews::review::Review;
@@ -15,6 +16,7 @@ pub fn of_check(check: &Check, report: &Report) -> String {
     let question = if claim.claim.is_empty() { "It has no `claim`." } else { &claim.claim };
     let mut text = format!("{} ({})\n{}\n\n", claim.label, claim.check, hanging(question, 0));
     text += &format!("Outcome: {}. {}\n", check.outcome(), hanging(&check.reason, 2));
+    text += &section("Caveats", caveats::sentences(&check.caveats));
     text += &section("What changed", &check.changes);
     text.extend(Explanation::of(check, report).sections().map(|(title, items)| section(title, items)));
     let metrics = figures(check.current_results(), |result| &result.metrics);

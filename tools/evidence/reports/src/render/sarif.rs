@@ -1,17 +1,20 @@
-//! SARIF 2.1.0, with a result for each check or review that needs attention.
+//! SARIF 2.1.0, with a result for each check or review that needs attention, and a note for each caveat.
 
 use crate::report::{Check, Report, State, Tone};
 use diagnostics::{Diagnostic, Location};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use verdicts::caveat::Raised;
 
-const RULES: [(&str, &str); 6] = [
+const RULES: [(&str, &str); 8] = [
     ("unexpected-outcome", "A check finished, and its outcome is not the expected one."),
     ("incomplete", "A check did not finish."),
     ("stale", "A check's inputs have changed since its last result."),
     ("no-result", "A check has not run."),
     ("evidence-unavailable", "A check's test passed, but its result was not delivered."),
     ("open-review", "A review is not an acceptance of today's inputs."),
+    ("bound", "A check's claim is smaller than a reader may think."),
+    ("accepted-doubt", "A check's claim may be false, and its target says why that is safe."),
 ];
 
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -42,11 +45,28 @@ fn of_check(check: &Check) -> Value {
         State::Unavailable => (RULES[4].0, "warning"),
     };
     let diagnostics = check.current_results().first().map_or(&[][..], |result| &result.diagnostics);
-    let fallback = check.claim.models.first().filter(|model| !model.starts_with("bazel-bin/"));
-    let place = place(diagnostics, fallback.unwrap_or(&check.claim.build_file));
+    let place = place(diagnostics, home(check));
+    let doubts = check.caveats.iter().filter(|each| each.caveat.is_open()).map(|each| &*each.caveat.message);
     let errors = diagnostics.iter().filter(|each| each.is_error()).take(1).map(|error| &*error.message);
-    let message: Vec<_> = [&*check.claim.claim, &*check.reason].into_iter().chain(errors).collect();
+    let message: Vec<_> = [&*check.claim.claim, &*check.reason].into_iter().chain(doubts).chain(errors).collect();
     result(rule, level, &check.claim.label, message.join(" ").trim(), &place)
+}
+
+fn of_caveats(check: &Check) -> impl Iterator<Item = Value> {
+    check.caveats.iter().filter(|each| !each.caveat.is_open()).map(|each| {
+        let Raised { name, location, accepted, .. } = &each.caveat;
+        let (label, rule) = (&check.claim.label, if *accepted { RULES[7].0 } else { RULES[6].0 });
+        let own_place = location.clone().filter(|place| !place.path.starts_with("bazel-bin/"));
+        let place = own_place.unwrap_or_else(|| Location::new(home(check), 1, 1));
+        let mut note = result(rule, "note", label, &format!("{} {each}", check.reason), &place);
+        note["partialFingerprints"]["caveat/v1"] = json!(name);
+        note
+    })
+}
+
+/// The file that stands for a check as a whole.
+fn home(check: &Check) -> &str {
+    check.claim.models.first().filter(|model| !model.starts_with("bazel-bin/")).unwrap_or(&check.claim.build_file)
 }
 
 fn place(diagnostics: &[Diagnostic], fallback: &str) -> Location {
@@ -78,7 +98,7 @@ pub fn render(report: &Report) -> Value {
                 "executionSuccessful": !report.partial,
                 "toolExecutionNotifications": report.gaps.iter().map(notice).collect::<Vec<_>>(),
             }],
-            "results": checks.chain(reviews).collect::<Vec<_>>(),
+            "results": checks.chain(reviews).chain(report.checks.values().flat_map(of_caveats)).collect::<Vec<_>>(),
         }],
     })
 }

@@ -1,5 +1,6 @@
 //! The report for a terminal.
 
+use crate::caveats;
 use crate::report::Report;
 
 /// As wide as the longest outcome, and a gap.
@@ -26,7 +27,8 @@ pub fn render(report: &Report) -> String {
     let mut text = String::new();
     for (label, check) in &report.checks {
         let mut lines = vec![label.clone()];
-        lines.extend((!check.expectation_met).then(|| check.reason.clone()));
+        lines.extend((!check.expectation_met || !check.caveats.is_empty()).then(|| check.reason.clone()));
+        lines.extend(caveats::sentences(&check.caveats));
         lines.extend(super::conditions(check, report));
         text += &row(check.outcome(), &lines);
     }

@@ -1,7 +1,8 @@
 //! The results of one `bazel test`, from its build events.
 
-use super::Delivered;
 use super::test_logs::{Layout, status_name};
+use crate::delivered::DOWNLOAD_FLAG;
+use crate::delivered::Delivered;
 use crate::plan::{self, Plans};
 use crate::run::{self, Execution, Run, ZIPPED_OUTPUTS};
 use bazel_client::events::{File, TestResult};
@@ -12,7 +13,6 @@ use std::time::{Duration, SystemTime};
 
 /// The flags with which Bazel delivers all that a report needs.
 pub const PLAN_FLAG: &str = "--output_groups=+formal_plan";
-pub const DOWNLOAD_FLAG: &str = "--remote_download_regex='.*(/test[.]outputs/result|[.]formal|[.]links)[.]json'";
 
 pub fn read(invocation: &Invocation, bazel: &Bazel) -> Run {
     let mut run = Run { source: describe(invocation), gaps: gaps(invocation), ..Run::default() };

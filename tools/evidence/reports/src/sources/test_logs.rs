@@ -1,6 +1,6 @@
 //! The last results on this machine, in `bazel-testlogs`. They may be of any age.
 
-use super::Delivered;
+use crate::delivered::Delivered;
 use crate::plan::{Plan, Plans};
 use crate::run::{self, Execution, Run};
 use bazel_client::events::TEST_STATUSES;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::judge;
 use crate::report::{Report, State};
 use crate::sources::{event_file, events};
 use bazel_client::events::Event;
@@ -45,7 +46,7 @@ fn both_forms(events: &[Value]) -> [Vec<u8>; 2] {
 }
 
 fn report(bytes: &[u8]) -> Report {
-    Report::of(&events::read(&event_file::parse(bytes, "e").unwrap(), &bazel_client::Bazel::default()))
+    judge::report(&events::read(&event_file::parse(bytes, "e").unwrap(), &bazel_client::Bazel::default()))
 }
 
 #[test]

@@ -1,12 +1,14 @@
 use super::*;
 use crate::compare::compare;
+use crate::judge;
 use crate::render::Format;
 use crate::report::Report;
 use diagnostics::{Diagnostic, Location};
 use serde_json::{Value, json};
+use verdicts::caveat::search::Caveat;
 
 fn rendered(format: Format, run: &Run) -> String {
-    format.render(&Report::of(run)).unwrap()
+    format.render(&judge::report(run)).unwrap()
 }
 
 #[test]
@@ -57,12 +59,41 @@ fn a_comparison_shows_a_check_that_was_weakened_or_removed() {
     let with_size = |size: &str, states: u64| {
         let mut result = result(Verdict::Passed, "pass", size);
         result.metrics.insert("distinct_states", json!(states));
-        Report::of(&run_of(Plan { fingerprint: Some(fingerprint(size)), ..plan("pass") }, vec![ran(result)]))
+        judge::report(&run_of(Plan { fingerprint: Some(fingerprint(size)), ..plan("pass") }, vec![ran(result)]))
     };
     let earlier: Report = serde_json::from_str(&Format::Json.render(&with_size("3", 5000)).unwrap()).unwrap();
     assert_eq!(compare(&earlier, &with_size("3", 5000)).unchanged, 1);
     let weaker = &compare(&earlier, &with_size("1", 2)).differences[0];
     assert_eq!(weaker.transition(), "still passed");
     assert_eq!(weaker.details, ["constant N changed from 3 to 1", "distinct states: 5,000 → 2"]);
-    assert_eq!(compare(&earlier, &Report::of(&Run::default())).differences[0].transition(), "gone, was passed");
+    assert_eq!(compare(&earlier, &judge::report(&Run::default())).differences[0].transition(), "gone, was passed");
+}
+
+#[test]
+fn every_format_has_the_caveats_of_every_shard_and_the_reason_of_today() {
+    let mut plan = plan("pass");
+    plan.claim.accept.insert("random_choice".into(), "The draw only picks a name".into());
+    let shard = |caveat: Caveat| {
+        let mut finding = Finding::default();
+        finding.finish(Scope::Sampled, "It ended.");
+        finding.raise(caveat);
+        let terms = Terms { accept: ["random_choice".to_owned()].into(), ..Terms::new(LABEL, "future_check", "pass") };
+        ran(CheckResult { fingerprint: Some(fingerprint("2")), ..policy::judge(&terms, finding) })
+    };
+    let caveats = [Caveat::DepthLimit, Caveat::RandomChoice { operator: "RandomElement".into() }];
+    let run = run_of(plan, caveats.map(shard).into());
+    assert_eq!(judge::report(&run).exit_code(), 0);
+    for format in [Format::Text, Format::Json, Format::Markdown, Format::Html, Format::Sarif] {
+        let text = rendered(format, &run);
+        for phrase in ["Longer behaviours were not checked", "uses RandomElement", "The draw only picks a name"] {
+            assert!(text.contains(phrase), "{format:?} lacks {phrase}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_stored_pass_with_an_open_doubt_meets_nothing() {
+    let mut result = result(Verdict::Passed, "pass", "2");
+    result.caveats.push(Caveat::NothingToCheck.into());
+    assert_eq!(judge::report(&run_of(plan("pass"), vec![ran(result)])).exit_code(), 2);
 }

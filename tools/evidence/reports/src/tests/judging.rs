@@ -1,5 +1,6 @@
 use super::*;
-use crate::report::{Report, State};
+use crate::judge;
+use crate::report::{State};
 use crate::sources::test_logs;
 use system::files;
 use verdicts::result::Verdict::{Incomplete, Passed, Rejected};
@@ -41,7 +42,7 @@ fn only_a_current_consistent_result_in_every_shard_meets_an_expectation() {
         ("pass", vec![Execution { retries: 1, ..of(Passed) }], State::Incomplete, 2, "investigate", "flaky"),
     ];
     for (expect, executions, state, code, step, says) in cases {
-        let report = Report::of(&run_of(plan(expect), executions));
+        let report = judge::report(&run_of(plan(expect), executions));
         let (check, steps) = (&report.checks[LABEL], report.next_steps.iter().map(|step| &*step.kind));
         assert_eq!((check.state, report.exit_code(), &*steps.collect::<String>()), (state, code, step), "{says}");
         assert!(check.reason.contains(says), "{}", check.reason);
@@ -50,12 +51,12 @@ fn only_a_current_consistent_result_in_every_shard_meets_an_expectation() {
 
 #[test]
 fn a_pass_does_not_survive_a_broken_build_a_missing_review_or_a_gap() {
-    let with = |plan| Report::of(&Run { executions: passing_run().executions, ..run_of(plan, Vec::new()) });
+    let with = |plan| judge::report(&Run { executions: passing_run().executions, ..run_of(plan, Vec::new()) });
     assert_eq!(with(plan("pass")).exit_code(), 0);
     assert_eq!(with(Plan { fingerprint: None, ..plan("pass") }).checks[LABEL].state, State::Incomplete);
     assert_eq!(with(Plan { reviews: vec!["//:r".into()], ..plan("pass") }).checks[LABEL].open_reviews, ["//:r"]);
-    assert_eq!(Report::of(&Run { gaps: vec!["Cut.".into()], ..passing_run() }).exit_code(), 2);
-    assert_eq!(Report::of(&Run::default()).exit_code(), 2);
+    assert_eq!(judge::report(&Run { gaps: vec!["Cut.".into()], ..passing_run() }).exit_code(), 2);
+    assert_eq!(judge::report(&Run::default()).exit_code(), 2);
 }
 
 #[test]
@@ -67,7 +68,7 @@ fn the_logs_of_an_earlier_number_of_shards_are_ignored() {
         files::write_json(&directory.join("test.outputs/result.json"), &result(verdict, "pass", "2")).unwrap();
         let mut plan = Plan { test_logs: Some(logs.path().into()), ..plan("pass") };
         plan.claim.shards = 2;
-        Report::of(&test_logs::read(run_of(plan, Vec::new()).plans)).checks[LABEL].state
+        judge::report(&test_logs::read(run_of(plan, Vec::new()).plans)).checks[LABEL].state
     };
     assert_eq!(state_with("shard_1_of_2", Passed), State::NoResult);
     assert_eq!(state_with("shard_2_of_2", Passed), State::Passed);

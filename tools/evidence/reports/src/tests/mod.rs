@@ -5,7 +5,9 @@ mod judging;
 
 use crate::plan::{Claim, Plan};
 use crate::run::{Execution, Run};
+use verdicts::finding::{Finding, Scope};
 use verdicts::fingerprint::{Fingerprint, Part};
+use verdicts::policy::{self, Terms};
 use verdicts::result::{CheckResult, Property, Verdict};
 
 const LABEL: &str = "//p:t";
@@ -29,11 +31,14 @@ fn plan(expect: &str) -> Plan {
 }
 
 fn result(verdict: Verdict, expect: &str, size: &str) -> CheckResult {
-    let mut result = CheckResult::new(LABEL, "future_check", expect);
-    result.violations.extend((verdict == Verdict::Rejected).then(|| Property::unnamed("deadlock")));
-    result.fingerprint = Some(fingerprint(size));
-    result.conclude(verdict, "It ended.");
-    result
+    let mut finding = Finding::default();
+    match verdict {
+        Verdict::Passed => finding.finish(Scope::Sampled, "It ended."),
+        Verdict::Rejected => finding.violate([Property::unnamed("deadlock")], "It ended."),
+        Verdict::Incomplete => finding.stop("It ended."),
+    }
+    let result = policy::judge(&Terms::new(LABEL, "future_check", expect), finding);
+    CheckResult { fingerprint: Some(fingerprint(size)), ..result }
 }
 
 fn ran(result: CheckResult) -> Execution {
