@@ -15,11 +15,11 @@ final class Call {
 
     /** The arguments are ITF, by name. */
     private Call(String name, Map<String, String> arguments) {
-        StringBuilder out = ItfText.string(new StringBuilder("\"mbt::actionTaken\":"), name);
+        StringBuilder out = Itf.string(new StringBuilder("\"mbt::actionTaken\":"), name);
         out.append(",\"mbt::nondetPicks\":{");
         String separator = "";
         for (Map.Entry<String, String> argument : arguments.entrySet()) {
-            ItfText.string(out.append(separator), argument.getKey());
+            Itf.string(out.append(separator), argument.getKey());
             out.append(":{\"tag\":\"Some\",\"value\":").append(argument.getValue()).append('}');
             separator = ",";
         }

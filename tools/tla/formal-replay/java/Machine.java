@@ -130,7 +130,7 @@ final class Machine {
     byte[] text(TLCState state) {
         StringBuilder out = new StringBuilder();
         for (String variable : variables) {
-            ItfText.value(ItfText.string(out.append(','), variable).append(':'), state.lookup(variable));
+            Itf.CANONICAL.value(Itf.string(out.append(','), variable).append(':'), state.lookup(variable));
         }
         return out.toString().getBytes(StandardCharsets.UTF_8);
     }

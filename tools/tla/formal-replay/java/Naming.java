@@ -117,7 +117,7 @@ final class Naming {
         StringBuilder text = new StringBuilder();
         try {
             LazyValue lazy = argument.value instanceof LazyValue ? (LazyValue) argument.value : null;
-            ItfText.value(text, lazy == null ? (IValue) argument.value
+            Itf.CANONICAL.value(text, lazy == null ? (IValue) argument.value
                     : tool.eval(lazy.expr, lazy.con, from, to, EvalControl.Clear));
         } catch (RuntimeException unusedInThisStep) {
             return;

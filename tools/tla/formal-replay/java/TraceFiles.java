@@ -61,7 +61,7 @@ final class TraceFiles {
         StringBuilder header = new StringBuilder("{\"#meta\":");
         char separator = '{';
         for (Map.Entry<String, String> entry : meta.entrySet()) {
-            ItfText.string(ItfText.string(header.append(separator), entry.getKey()).append(':'), entry.getValue());
+            Itf.string(Itf.string(header.append(separator), entry.getKey()).append(':'), entry.getValue());
             separator = ',';
         }
         names(header.append("},\n\"vars\":"), machine.variables);
@@ -76,7 +76,7 @@ final class TraceFiles {
         String separator = "";
         out.append('[');
         for (String name : names) {
-            ItfText.string(out.append(separator), name);
+            Itf.string(out.append(separator), name);
             separator = ",";
         }
         out.append(']');

@@ -14,6 +14,7 @@ pub mod run;
 pub mod runtime;
 pub mod sany;
 pub mod search;
+pub mod settings;
 pub mod transcript;
 pub mod translator;
 pub mod working_files;

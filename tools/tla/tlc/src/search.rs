@@ -3,13 +3,14 @@
 use crate::flags;
 use crate::jvm::Jvm;
 use crate::runtime::Features;
+use crate::settings::Settings;
 use crate::transcript::Transcript;
 use anyhow::Result;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
-use tla_model::model::{Goal, Model};
+use tla_model::model::Model;
 
 /// The most states that the page draws.
 const GRAPH_STATES: u32 = 1000;
@@ -65,14 +66,14 @@ impl Search {
     /// Also writes the model into the JVM's working directory.
     pub fn command(&self, jvm: &Jvm, model: &Model, features: &Features, jars: &[PathBuf]) -> Result<Command> {
         let extra_arguments = flags::tlc_arguments(&self.tlc_flags)?;
-        flags::check_jvm_flags(&self.jvm_flags, self.max_depth.is_some())?;
-        flags::check_environment(&self.env)?;
         jvm.write_sources(&model.sources)?;
         jvm.write(&format!("{}.cfg", model.root), &model.config.to_string())?;
 
         let workers = if self.reason_for_one_worker(model, features).is_some() { 1 } else { self.workers.max(1) };
-        let mut command = jvm.command(&self.jvm_arguments(model, workers), jars, "formal.tlc.Search")?;
-        command.envs(&self.env);
+        // By default the collector takes every core, whatever Bazel's scheduler was told.
+        let threads = format!("-XX:ParallelGCThreads={}", workers.max(2));
+        let tuning = ["-XX:+UseParallelGC", &threads];
+        let mut command = self.launch(jvm, "formal.tlc.Search", &self.settings(model), &tuning, jars)?;
         command.args(["-tool", "-checkpoint", "0", "-metadir", "../../states", "-fp", "0", "-seed", "0"]);
         command.args(["-workers", &workers.to_string()]);
         if features.writes_trace_specs {
@@ -93,27 +94,38 @@ impl Search {
         Ok(command)
     }
 
-    fn jvm_arguments(&self, model: &Model, workers: u32) -> Vec<String> {
-        let definitions = |goals: &[Goal]| goals.iter().map(|goal| &*goal.definition).collect::<Vec<_>>().join(",");
-        let mut arguments = vec![
-            format!("-Xmx{}m", self.heap_megabytes),
-            // TLC can swallow this error, or hang after it.
-            "-XX:+ExitOnOutOfMemoryError".to_owned(),
-            // By default the collector takes every core, whatever Bazel's scheduler was told.
-            format!("-XX:ParallelGCThreads={}", workers.max(2)),
-            format!("-Dformal.parent={}", std::process::id()),
-            format!("-Dformal.properties={}", definitions(&model.properties)),
-            format!("-Dformal.reachable={}", definitions(&model.reachable)),
-            format!("-Dformal.mustFire={}", model.must_fire.join(",")),
-            format!("-Dformal.maxDepth={}", self.max_depth.unwrap_or(0)),
-            format!("-Dformal.maxStates={}", self.max_states.unwrap_or(0)),
-            format!("-Dformal.graphStates={}", if self.state_graph { GRAPH_STATES } else { 0 }),
-        ];
-        arguments.extend(self.watched_variable.iter().map(|name| format!("-Dformal.watched={name}")));
-        if !self.jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
-            arguments.push("-XX:+UseParallelGC".to_owned());
-        }
-        arguments.extend(self.jvm_flags.iter().cloned());
-        arguments
+    pub fn settings(&self, model: &Model) -> Settings {
+        Settings::default()
+            .list("properties", model.properties.iter().map(|goal| &goal.definition))
+            .list("reachable", model.reachable.iter().map(|goal| &goal.definition))
+            .list("mustFire", &model.must_fire)
+            .list("maxDepth", self.max_depth)
+            .list("maxStates", self.max_states)
+            .list("graphStates", self.state_graph.then_some(GRAPH_STATES))
+            .list("watched", &self.watched_variable)
+    }
+
+    /// The command for any program of the bridge, with the user's heap, JVM flags and environment. A collector that the
+    /// user chose takes the place of the one in `tuning`.
+    pub fn launch(
+        &self,
+        jvm: &Jvm,
+        main_class: &str,
+        settings: &Settings,
+        tuning: &[&str],
+        jars: &[PathBuf],
+    ) -> Result<Command> {
+        flags::check_jvm_flags(&self.jvm_flags, self.max_depth.is_some())?;
+        flags::check_environment(&self.env)?;
+        let is_collector = |flag: &str| flag.starts_with("-XX:+Use") && flag.ends_with("GC");
+        let has_collector = self.jvm_flags.iter().any(|flag| is_collector(flag));
+        let (heap, settings) = (format!("-Xmx{}m", self.heap_megabytes), settings.write(jvm)?);
+        // TLC can swallow this error, or hang after it.
+        let mut flags = vec![&*heap, "-XX:+ExitOnOutOfMemoryError", &settings];
+        flags.extend(tuning.iter().filter(|flag| !(has_collector && is_collector(flag))));
+        flags.extend(self.jvm_flags.iter().map(String::as_str));
+        let mut command = jvm.command(&flags, jars, main_class)?;
+        command.envs(&self.env);
+        Ok(command)
     }
 }

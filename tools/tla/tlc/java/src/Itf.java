@@ -14,9 +14,12 @@ import tlc2.value.impl.StringValue;
 import tlc2.value.impl.TupleValue;
 import tlc2.value.impl.Value;
 
-/** TLC's values as ITF. Equal values get the same text, whichever of TLC's classes holds them. */
-final class ItfText {
-    private ItfText() {}
+/** TLC's values as ITF. */
+enum Itf {
+    /** Equal values get the same text, whichever of TLC's classes holds them. */
+    CANONICAL,
+    /** In whatever order TLC holds it, so that none of TLC's comparisons is relied on. */
+    AS_HELD;
 
     static StringBuilder string(StringBuilder out, String text) {
         out.append('"');
@@ -33,7 +36,13 @@ final class ItfText {
         return out.append('"');
     }
 
-    static void value(StringBuilder out, IValue value) {
+    String of(IValue value) {
+        StringBuilder out = new StringBuilder();
+        value(out, value);
+        return out.toString();
+    }
+
+    void value(StringBuilder out, IValue value) {
         if (value instanceof IntValue) {
             out.append("{\"#bigint\":\"").append(((IntValue) value).val).append("\"}");
         } else if (value instanceof BoolValue) {
@@ -45,9 +54,9 @@ final class ItfText {
         } else if (value instanceof TupleValue) {
             array(out, ((TupleValue) value).elems);
         } else if (value instanceof FcnRcdValue || value instanceof RecordValue || value instanceof FcnLambdaValue) {
-            function(out, (FcnRcdValue) ((Value) value).toFcnRcd().normalize());
-        } else if (value instanceof Enumerable && value.isFinite()) {
-            SetEnumValue set = (SetEnumValue) ((Value) value).toSetEnum().normalize();
+            function(out, (FcnRcdValue) ordered(((Value) value).toFcnRcd()));
+        } else if (value instanceof Enumerable && (this == AS_HELD || value.isFinite())) {
+            SetEnumValue set = (SetEnumValue) ordered(((Value) value).toSetEnum());
             array(out.append("{\"#set\":"), set.elems.toArray());
             out.append('}');
         } else {
@@ -55,7 +64,11 @@ final class ItfText {
         }
     }
 
-    private static void array(StringBuilder out, Value[] items) {
+    private Value ordered(Value value) {
+        return this == CANONICAL ? value.normalize() : value;
+    }
+
+    private void array(StringBuilder out, Value[] items) {
         out.append('[');
         for (int index = 0; index < items.length; index++) {
             value(out.append(index == 0 ? "" : ","), items[index]);
@@ -63,11 +76,12 @@ final class ItfText {
         out.append(']');
     }
 
-    private static void function(StringBuilder out, FcnRcdValue function) {
-        TupleValue sequence = (TupleValue) function.toTuple();
-        if (sequence != null || function.values.length == 0) {
+    private void function(StringBuilder out, FcnRcdValue function) {
+        TupleValue sequence = this == CANONICAL ? (TupleValue) function.toTuple() : null;
+        if (sequence != null || (this == CANONICAL && function.values.length == 0)) {
             array(out, sequence == null ? function.values : sequence.elems);
-        } else if (function.intv == null && Arrays.stream(function.domain).allMatch(ItfText::isFieldName)) {
+        } else if (this == CANONICAL && function.intv == null
+                && Arrays.stream(function.domain).allMatch(Itf::isFieldName)) {
             for (int index = 0; index < function.values.length; index++) {
                 value(out.append(index == 0 ? '{' : ','), function.domain[index]);
                 value(out.append(':'), function.values[index]);
