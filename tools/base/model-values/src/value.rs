@@ -1,15 +1,22 @@
 //! The one value type of counterexamples, in TLA+ notation and in ITF.
 
+use num_bigint::Sign;
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::cmp::Ordering;
 use std::fmt;
 use std::mem::take;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub use num_bigint::BigInt;
+
+/// Reading and printing an integer take time that grows with the square of this.
+pub const MAX_DIGITS: usize = 100_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Bool(bool),
     Int(i64),
-    /// An integer that does not fit in `Int`: an optional `-`, then digits, of which the first is not 0.
-    BigInt(String),
+    /// An integer that does not fit in `Int`. [`Value::integer`] and `From` pick between the two.
+    BigInt(BigInt),
     Str(String),
     /// A model value: a name that equals only itself.
     Model(String),
@@ -95,12 +102,59 @@ impl Value {
         Self::Record(sorted.into_iter().filter_map(field).collect())
     }
 
-    /// Reads an optional `-` and decimal digits, however many.
+    /// Reads an optional `-` and up to [`MAX_DIGITS`] decimal digits.
     pub fn integer(text: &str) -> Option<Self> {
-        let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
-        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        let big = |_| Self::BigInt([sign, digits.trim_start_matches('0')].concat());
-        is_number.then(|| text.parse().map_or_else(big, Self::Int))
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        (digits.len() <= MAX_DIGITS && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(())?;
+        text.parse().map(Self::Int).or_else(|_| text.parse().map(Self::BigInt)).ok()
+    }
+
+    /// The order of values of different kinds.
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Bool(_) => 0,
+            Self::BigInt(number) if number.sign() == Sign::Minus => 1,
+            Self::Int(_) => 2,
+            Self::BigInt(_) => 3,
+            Self::Str(_) => 4,
+            Self::Model(_) => 5,
+            Self::Seq(_) => 6,
+            Self::Tuple(_) => 7,
+            Self::Set(_) => 8,
+            Self::Record(_) => 9,
+            Self::Map(_) => 10,
+            Self::Unserializable(_) => 11,
+        }
+    }
+}
+
+impl From<BigInt> for Value {
+    fn from(number: BigInt) -> Self {
+        i64::try_from(&number).map_or(Self::BigInt(number), Self::Int)
+    }
+}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        use Value::*;
+        match (self, other) {
+            (Bool(one), Bool(other)) => one.cmp(other),
+            (Int(one), Int(other)) => one.cmp(other),
+            (BigInt(one), BigInt(other)) => one.cmp(other),
+            (Str(one), Str(other)) | (Model(one), Model(other)) | (Unserializable(one), Unserializable(other)) => {
+                one.cmp(other)
+            }
+            (Seq(one), Seq(other)) | (Tuple(one), Tuple(other)) | (Set(one), Set(other)) => one.cmp(other),
+            (Record(one), Record(other)) => one.cmp(other),
+            (Map(one), Map(other)) => one.cmp(other),
+            _ => self.rank().cmp(&other.rank()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -128,7 +182,8 @@ impl fmt::Display for Value {
                     [("\\", "\\\\"), ("\"", "\\\""), ("\n", "\\n"), ("\t", "\\t"), ("\r", "\\r"), ("\x0c", "\\f")];
                 write!(f, "\"{}\"", escapes.iter().fold(text.clone(), |text, (from, to)| text.replace(from, to)))
             }
-            Self::BigInt(text) | Self::Model(text) | Self::Unserializable(text) => f.write_str(text),
+            Self::BigInt(value) => write!(f, "{value}"),
+            Self::Model(text) | Self::Unserializable(text) => f.write_str(text),
             Self::Seq(items) | Self::Tuple(items) => write_list(f, ["<<", ", ", ">>"], items, fmt::Display::fmt),
             Self::Set(items) => write_list(f, ["{", ", ", "}"], items, fmt::Display::fmt),
             Self::Record(fields) => write_list(f, ["[", ", ", "]"], fields, |(k, v), f| write!(f, "{k} |-> {v}")),
@@ -170,7 +225,7 @@ impl Serialize for Itf<'_> {
         match self.0 {
             Value::Bool(value) => serializer.serialize_bool(*value),
             Value::Int(value) => tagged(serializer, "#bigint", value.to_string()),
-            Value::BigInt(digits) => tagged(serializer, "#bigint", digits),
+            Value::BigInt(value) => tagged(serializer, "#bigint", value.to_string()),
             Value::Model(name) if matches!(self.1, ModelValues::Tagged) => tagged(serializer, "#model", name),
             Value::Str(text) | Value::Model(text) => serializer.serialize_str(text),
             Value::Seq(items) => serializer.collect_seq(items.iter().map(itf)),
@@ -234,7 +289,16 @@ mod tests {
     #[test]
     fn an_integer_has_one_form() {
         assert_eq!(["-0", "007", "+1", "-", "1 "].map(Value::integer), [Some(Int(0)), Some(Int(7)), None, None, None]);
-        assert_eq!(Value::integer("-009223372036854775809"), Some(BigInt("-9223372036854775809".into())));
+        assert_eq!(Value::integer("-009223372036854775809"), Some(Value::from(num_bigint::BigInt::from(i64::MIN) - 1)));
+        assert_eq!(Value::from(num_bigint::BigInt::from(i64::MAX)), Int(i64::MAX));
+    }
+
+    #[test]
+    fn integers_sort_by_size() {
+        let sorted =
+            "{-100000000000000000000, -99999999999999999999, -1, 7, 99999999999999999999, 100000000000000000000}";
+        let items = sorted.trim_matches(['{', '}']).rsplit(", ").filter_map(Value::integer);
+        assert_eq!(Set(items.collect()).normalized().to_string(), sorted);
     }
 
     #[test]

@@ -23,8 +23,8 @@ fn value(json: &str) -> Result<Value, String> {
 #[test]
 fn integers_have_any_size_in_either_form() {
     for digits in ["-9223372036854775809", "123456789012345678901234567890"] {
-        assert_eq!(value(digits), Ok(BigInt(digits.into())));
-        assert_eq!(value(&format!(r##"{{ "#bigint" : "{digits}" }}"##)), Ok(BigInt(digits.into())));
+        assert_eq!(value(digits), Ok(BigInt(digits.parse().unwrap())));
+        assert_eq!(value(&format!(r##"{{ "#bigint" : "{digits}" }}"##)), Ok(BigInt(digits.parse().unwrap())));
     }
     assert_eq!(value("-9223372036854775808"), Ok(Int(i64::MIN)));
 }
@@ -81,6 +81,7 @@ fn nesting_and_size_have_limits() {
     let nested = |depth| value(&("[".repeat(depth) + &"]".repeat(depth)));
     assert!(nested(MAX_DEPTH - 3).is_ok());
     assert!(nested(100_000).unwrap_err().contains("deeper than the limit of 600"));
+    assert!(value(&"9".repeat(100_001)).unwrap_err().contains("longer than the limit of 100000 digits"));
     let endless = b"[".chain(std::io::repeat(b' ').take(2 * MAX_STATE_BYTES));
     assert!(Scanner::reading(endless).value().unwrap_err().cause.contains("larger than the limit of 64 MiB"));
 }
@@ -89,7 +90,7 @@ fn any_value() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
         any::<bool>().prop_map(Bool),
         any::<i64>().prop_map(Int),
-        "-?[1-9][0-9]{20,30}".prop_map(BigInt),
+        "-?[1-9][0-9]{20,30}".prop_map(|digits| BigInt(digits.parse().unwrap())),
         "(?s).{0,6}".prop_map(Str),
     ];
     leaf.prop_recursive(4, 30, 4, |inner| {

@@ -38,8 +38,11 @@ pub fn instant(value: &Value) -> Result<i128, String> {
 }
 
 fn scaled_time(value: &Value) -> Option<i128> {
-    let (Value::Str(text) | Value::Unserializable(text) | Value::BigInt(text)) = value else {
-        return if let Value::Int(number) = value { Some(i128::from(*number) * TIME_SCALE) } else { None };
+    let text = match value {
+        Value::Int(number) => return Some(i128::from(*number) * TIME_SCALE),
+        Value::BigInt(number) => return i128::try_from(number).ok()?.checked_mul(TIME_SCALE),
+        Value::Str(text) | Value::Unserializable(text) => text,
+        _ => return None,
     };
     decimal(text).or_else(|| {
         // Unlike RFC 3339 itself, this takes `+0100`, which is what `strftime` writes.

@@ -72,10 +72,10 @@ impl Model {
             (Type::Int | Type::Any, Value::Int(number)) => Datum::Int(*number),
             (Type::Int | Type::Any, Value::BigInt(_)) => return misfit("does not fit the 64 bits of P's `int`"),
             (Type::Float, Value::Int(number)) => Datum::Float(number.to_string()),
-            (Type::Float | Type::Any, Value::Unserializable(text) | Value::BigInt(text))
-                if text.parse().is_ok_and(f64::is_finite) =>
+            (Type::Float | Type::Any, Value::Unserializable(_) | Value::BigInt(_))
+                if json.to_string().parse().is_ok_and(f64::is_finite) =>
             {
-                Datum::Float(text.clone())
+                Datum::Float(json.to_string())
             }
             (Type::String | Type::Any, Value::Str(text)) => Datum::String(text.clone()),
             (Type::Machine, Value::Str(name)) if !name.is_empty() => Datum::Machine(name.clone()),

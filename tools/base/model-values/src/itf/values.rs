@@ -2,7 +2,7 @@
 
 use super::scanner::{Result, Scanner};
 use crate::trace::State;
-use crate::value::Value;
+use crate::value::{MAX_DIGITS, Value};
 use diagnostics::text::shortened;
 
 const TAGS: [&str; 5] = ["#bigint", "#tup", "#set", "#map", "#unserializable"];
@@ -27,6 +27,7 @@ impl Scanner<'_> {
             ("true" | "false", _) => return Ok(Value::Bool(word == "true")),
             ("null", _) if self.accepts_null => return Ok(Value::Unserializable(word)),
             ("null", _) => "is not an ITF value",
+            _ if word.len() > MAX_DIGITS => &format!("is longer than the limit of {MAX_DIGITS} digits"),
             _ if is_number(&word) => "is not written as an integer, and ITF has no other numbers",
             _ => "is not JSON",
         };
@@ -82,7 +83,10 @@ impl Scanner<'_> {
         match Value::integer(&text) {
             Some(integer) => Ok(integer),
             None if text.is_empty() && self.accepts_null => Ok(Value::Unserializable("null".to_owned())),
-            None => self.error_at(start, format!("`#bigint` takes decimal digits, not {:?}", shortened(&text, 40))),
+            None => self.error_at(
+                start,
+                format!("`#bigint` takes decimal digits, up to {MAX_DIGITS}, not {:?}", shortened(&text, 40)),
+            ),
         }
     }
 

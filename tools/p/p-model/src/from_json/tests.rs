@@ -61,7 +61,7 @@ fn what_does_not_fit_is_named_with_its_path() {
         (items(text("1")), numbers.clone(), "`payload.items[1]` is \"1\", but must be an integer"),
         (items(word("null")), numbers.clone(), "`payload.items[1]` is null, but must be an integer"),
         (
-            items(Value::BigInt("9".repeat(20))),
+            items(Value::BigInt(u64::MAX.into())),
             numbers.clone(),
             "`payload.items[1]` does not fit the 64 bits of P's `int`",
         ),

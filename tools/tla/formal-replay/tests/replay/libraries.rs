@@ -14,7 +14,7 @@ fn any_value() -> impl Strategy<Value = Model> {
     let leaf = prop_oneof![
         any::<bool>().prop_map(Model::Bool),
         any::<i64>().prop_filter("no Boolean", |n| !(0..=1).contains(n)).prop_map(Model::Int),
-        "-?[1-9][0-9]{20,45}".prop_map(Model::BigInt),
+        "-?[1-9][0-9]{20,45}".prop_map(|digits| Model::BigInt(digits.parse().unwrap())),
         "[\\x00-\\x1f\"\\\\/#a-z é€😀]{0,6}".prop_map(Model::Str),
         Just(Model::Unserializable("Nat".into())),
     ];
