@@ -44,9 +44,10 @@ def trace_case(
     files: Mapping[str, str | bytes] | None = None,
     succeeds: bool | None = None,
     build: str = "",
+    raises: tuple[str, ...] = (),
     **attributes: object,
 ) -> Case:
     """A check of `lines`, which are in t.ndjson, against `body` and then `more`."""
     if lines is not None:
         files, attributes = {"t.ndjson": log(*lines), **(files or {})}, {"traces": ["t.ndjson"], **attributes}
-    return Case(body + more, verdict, attributes, says, cfg, "tla_trace_check", succeeds, files or {}, build)
+    return Case(body + more, verdict, attributes, says, cfg, raises, "tla_trace_check", succeeds, files or {}, build)

@@ -3,7 +3,7 @@
 load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
 load("//rules/private/common:binding_providers.bzl", "TlaBindingInfo")
 load("//rules/private/common:claims.bzl", "TEST_PLATFORM")
-load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
 load("//rules/private/common:trace_sources.bzl", "trace_sources")
 load("//toolchains/shared:java.bzl", "JDK")
@@ -92,9 +92,7 @@ def _tla_trace_check_impl(ctx):
         request = sources.request | {
             "data": [data_file(ctx, root, file) for file in ctx.files.data],
             "events": runfile_path(ctx, binding.events) if binding else None,
-            "expect": attr.expect,
             "following": _following(attr),
-            "label": shown_label(ctx.label),
             "model": runfile_path(ctx, model),
             "module": module.basename.removesuffix(".tla") if module else None,
             "reading": {"is_mapped": bool(attr.mapping)} | {

@@ -1,4 +1,4 @@
-//! The course of a test: find the traces, read them, search, and publish the verdict.
+//! The course of a test: find the traces, read them, search, and report what was found.
 
 use crate::judge::Judge;
 use crate::request::Check;
@@ -8,11 +8,10 @@ use crate::trace_spec;
 use anyhow::{Result, bail};
 use diagnostics::{Diagnostic, Diagnostics};
 use event_table::EventTable;
-use harness::report;
+use harness::{Context, Exhibit};
 use model_values::value::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use system::bazel_test::BazelTest;
 use system::files;
 use system::runfiles::Runfiles;
 use tla_model::model::Model;
@@ -21,37 +20,28 @@ use tlc::live_output::LiveOutput;
 use tlc::run::Setting;
 use trace_log::Trace;
 use trace_log::recording::{self, Recording};
-use verdicts::result::{CheckResult, Input, Verdict};
+use verdicts::finding::Finding;
+use verdicts::result::Input;
 
-/// Returns the test's exit code.
-pub fn run(mut request: Check, runfiles: &Runfiles) -> Result<u8> {
-    let test = BazelTest::from_environment()?;
-    test.accept_sharding()?;
-    let model: Model = files::read_json(&runfiles.path(&request.model)?)?;
-    let mut result = CheckResult::new(&request.label, "tla_trace_check", &request.expect);
-    result.diagnostics = model.diagnostics.clone();
-    let bound = take_binding(&mut request, runfiles);
-    let (runtime, data) = (request.runtime.found_in(runfiles)?, &request.data);
-    let setting = Setting { test: &test, runfiles, runtime, model: &model, data, program: "formal-trace" };
-    result.inputs = setting.inputs()?;
+impl harness::Check for Check {
+    fn run(mut self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+        test.accept_sharding()?;
+        let model: Model = files::read_json(&runfiles.path(&self.model)?)?;
+        take_binding(&mut self, runfiles)?;
+        let (runtime, data) = (self.runtime.found_in(runfiles)?, &self.data);
+        let setting = Setting { test, runfiles, runtime, model: &model, data, program: "formal-trace" };
+        setting.introduce(finding)?;
+        check_model(&self, &model)?;
 
-    let outcome = bound.and_then(|()| check_model(&request, &model)).and_then(|()| {
-        let recordings = recording::find(&request.sources, &request.reading, &request.search.env, &test, runfiles)?;
+        let recordings = recording::find(&self.sources, &self.reading, &self.search.env, test, runfiles)?;
         for file in recordings.iter().filter(|each| each.seed.is_none()).flat_map(|each| &each.files) {
-            result.inputs.push(Input { path: file.shown.clone(), sha256: files::sha256_of_file(&file.path)? });
+            finding.inputs.push(Input { path: file.shown.clone(), sha256: files::sha256_of_file(&file.path)? });
         }
-        match &request.trace_spec {
-            Some(spec) => trace_spec::check(&request, spec, &setting, &recordings, &mut result),
-            None => follow(&request, &setting, &recordings, &mut result).map(|()| None),
+        match &self.trace_spec {
+            Some(spec) => trace_spec::check(&self, spec, &setting, terms, &recordings, finding),
+            None => follow(&self, &setting, &recordings, finding),
         }
-    });
-    let counterexample = outcome.unwrap_or_else(|error| {
-        result.diagnostics.extend(diagnostics::from_error(error));
-        result.conclude(Verdict::Incomplete, "No trace was checked, because of the errors below.");
-        None
-    });
-    report::publish(&test, &result, counterexample, None)?;
-    Ok(result.exit_code())
+    }
 }
 
 fn take_binding(request: &mut Check, runfiles: &Runfiles) -> Result<()> {
@@ -70,9 +60,6 @@ fn take_binding(request: &mut Check, runfiles: &Runfiles) -> Result<()> {
 }
 
 fn check_model(request: &Check, model: &Model) -> Result<()> {
-    if model.diagnostics.iter().any(Diagnostic::is_error) {
-        bail!(Diagnostics(Vec::new()));
-    }
     match &request.module {
         Some(module) if !model.sources.iter().any(|source| source.module == *module) => {
             bail!("module {} must extend the model. Add `EXTENDS {module}` to it.", model.root)
@@ -89,10 +76,10 @@ struct Sharing {
     alone: Option<usize>,
 }
 
-fn follow(request: &Check, setting: &Setting, recordings: &[Recording], result: &mut CheckResult) -> Result<()> {
+fn follow(request: &Check, setting: &Setting, recordings: &[Recording], finding: &mut Finding) -> Result<Exhibit> {
     let mut setup = Setup::new(setting.model, &request.following)?;
     let jvm = Jvm::stage(&setting.runtime, &setting.test.scratch)?;
-    let mut judge = Judge::new(request, setting, result);
+    let mut judge = Judge::new(request, setting, finding);
     let mut groups: BTreeMap<Sharing, Vec<(&Recording, Trace, PathBuf)>> = BTreeMap::new();
     for (index, recording) in recordings.iter().enumerate() {
         let packed = setting.test.scratch.join(format!("{index}.packed"));
@@ -126,5 +113,5 @@ fn follow(request: &Check, setting: &Setting, recordings: &[Recording], result: 
         judge.session(session, &sharing.constants, &members)?;
     }
     runner.output.finish()?;
-    judge.conclude(&setup)
+    Ok(judge.conclude(&setup))
 }

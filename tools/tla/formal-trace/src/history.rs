@@ -2,15 +2,12 @@
 
 use crate::explain::{self, Explainer};
 use crate::findings::{Cause, Checked, PastStep, Reason};
-use anyhow::Result;
 use diagnostics::text::shortened;
-use harness::report;
+use harness::Execution;
 use model_values::trace::{Lanes, State, Step};
 use std::collections::BTreeSet;
-use system::bazel_test::BazelTest;
 use tla_syntax::printed;
 use trace_log::Trace;
-use verdicts::result::CheckResult;
 
 pub const PREFIX_FILE: &str = "prefix.txt";
 const STEPS_IN_LOG: usize = 5;
@@ -87,8 +84,8 @@ impl History {
         text
     }
 
-    pub fn write(&self, test: &BazelTest, result: &CheckResult) -> Result<()> {
-        report::write_lanes(test, result, &self.steps, &self.lanes, self.behaviour)
+    pub fn into_execution(self) -> Execution {
+        Execution { steps: self.steps, lanes: self.lanes, behaviour: self.behaviour }
     }
 }
 

@@ -1,5 +1,5 @@
-//! Turns the searches' findings into a verdict. A pass needs a behaviour for every trace; whatever is in doubt is
-//! incomplete, and that outranks a rejection.
+//! Turns the searches' reports into a finding. It is finished only with a behaviour for every trace, and a trace that
+//! is left open outranks a rejection.
 
 mod bounds;
 mod one_trace;
@@ -14,33 +14,36 @@ use anyhow::Result;
 use bounds::Totals;
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
+use harness::Exhibit;
 use std::collections::BTreeSet;
 use system::process::Ending;
 use tlc::run::Setting;
 use trace_log::recording::Recording;
 use trace_log::{Format, Trace};
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use verdicts::finding::{Finding, Piece, Scope};
+use verdicts::result::{Property, PropertyResult, Status};
 
 /// Further traces that fail are only counted, and named in `properties`.
 const MAX_FAILURES_SHOWN: u64 = 10;
 
 /// Why one trace did not pass.
 struct Failure {
-    verdict: Verdict,
+    /// Empty if the trace was left open.
+    violations: Vec<Property>,
     summary: String,
     errors: Vec<Diagnostic>,
 }
 
 impl Failure {
     fn incomplete(summary: impl Into<String>, errors: impl IntoIterator<Item = Diagnostic>) -> Self {
-        Self { verdict: Verdict::Incomplete, summary: summary.into(), errors: errors.into_iter().collect() }
+        Self { violations: Vec::new(), summary: summary.into(), errors: errors.into_iter().collect() }
     }
 }
 
 pub struct Judge<'a> {
     request: &'a Check,
     setting: &'a Setting<'a>,
-    result: &'a mut CheckResult,
+    finding: &'a mut Finding,
     explainer: Explainer<'a>,
     totals: Totals,
     /// The summaries of the first trace that was rejected, and of the first that was left open.
@@ -52,10 +55,10 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(request: &'a Check, setting: &'a Setting<'a>, result: &'a mut CheckResult) -> Self {
+    pub fn new(request: &'a Check, setting: &'a Setting<'a>, finding: &'a mut Finding) -> Self {
         let explainer = Explainer { model: setting.model, is_mapped: request.reading.is_mapped };
         let (totals, first_rejected, first_incomplete, history, absent_paths) = Default::default();
-        Self { request, setting, result, explainer, totals, first_rejected, first_incomplete, history, absent_paths }
+        Self { request, setting, finding, explainer, totals, first_rejected, first_incomplete, history, absent_paths }
     }
 
     pub fn unreadable(&mut self, recording: &Recording, error: anyhow::Error) -> Result<()> {
@@ -76,7 +79,7 @@ impl<'a> Judge<'a> {
         let mut breakdown = (!has_finished).then(|| self.breakdown(&session, traces));
         if let Some(loaded) = session.loaded.take() {
             let features = self.setting.runtime.read_features()?;
-            self.result.tools = self.setting.tools(features, loaded.tlc.clone(), loaded.java.clone());
+            self.finding.tools = self.setting.tools(features, loaded.tlc.clone(), loaded.java.clone());
             self.totals.add_session(loaded, session.coverage, constants);
         }
         // What a JVM reported counts only if it went on to finish, or was merely stopped.
@@ -133,25 +136,32 @@ impl<'a> Judge<'a> {
     }
 
     fn record(&mut self, recording: &Recording, name: &str, failure: Option<Failure>) -> Result<()> {
-        let status = match failure.as_ref().map(|failure| failure.verdict) {
+        let status = match &failure {
             None => Status::Holds,
-            Some(Verdict::Rejected) => Status::Violated,
-            Some(_) => Status::Unknown,
+            Some(failure) if failure.violations.is_empty() => Status::Unknown,
+            Some(_) => Status::Violated,
         };
-        self.result.properties.push(PropertyResult { property: Property::named("trace", name), status });
-        let Some(Failure { verdict, summary, errors }) = failure else { return Ok(()) };
-        let (first, count) = match verdict {
-            Verdict::Rejected => (&mut self.first_rejected, &mut self.totals.rejected),
+        self.finding.properties.push(PropertyResult { property: Property::named("trace", name), status });
+        let violations = failure.as_ref().map_or_else(Vec::new, |failure| failure.violations.clone());
+        self.finding.pieces.push(Piece { name: name.to_owned(), violations });
+        let Some(Failure { violations, summary, errors }) = failure else { return Ok(()) };
+        let (first, count) = match status {
+            Status::Violated => (&mut self.first_rejected, &mut self.totals.rejected),
             _ => (&mut self.first_incomplete, &mut self.totals.incomplete),
         };
+        for violation in violations {
+            if !self.finding.violations.contains(&violation) {
+                self.finding.violations.push(violation);
+            }
+        }
         first.get_or_insert(summary);
         *count += 1;
         if *count <= MAX_FAILURES_SHOWN {
-            self.result.diagnostics.extend(errors);
+            self.finding.diagnostics.extend(errors);
             recording.keep(self.setting.test)?;
             if let Some(seed) = recording.seed {
                 let repeat = format!("To run it alone, set `seed = {seed}` and `runs = 1`");
-                self.result
+                self.finding
                     .diagnostics
                     .push(Diagnostic::note(format!("{name} is among this test's outputs. {repeat}.")));
             }
@@ -159,31 +169,29 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    pub fn conclude(self, setup: &Setup) -> Result<()> {
+    pub fn conclude(self, setup: &Setup) -> Exhibit {
         let Totals { rejected, incomplete, .. } = self.totals;
-        let traces = self.result.properties.len() as u64;
+        let traces = self.finding.properties.len() as u64;
         let tally = if traces > 1 {
             format!(" Of {}, {rejected} did not fit and {incomplete} could not be checked.", counted(traces, "trace"))
         } else {
             String::new()
         };
-        let (verdict, summary) = match (self.first_incomplete, self.first_rejected) {
-            (Some(summary), _) => (Verdict::Incomplete, summary + &tally),
-            (None, Some(summary)) => (Verdict::Rejected, summary + &tally),
-            (None, None) if traces == 0 => (Verdict::Incomplete, "There was no trace to check.".to_owned()),
-            (None, None) if let Some(path) = self.absent_paths.iter().flatten().next() => {
-                let advice = "Correct the path, or remove the entry.";
-                (
-                    Verdict::Incomplete,
-                    format!("`fields` names `{path}`, which no event has, so less was checked than meant. {advice}"),
-                )
-            }
+        let violations = self.finding.violations.clone();
+        match (self.first_incomplete, self.first_rejected) {
+            (Some(summary), _) => self.finding.stop(summary + &tally),
+            (None, Some(summary)) => self.finding.violate([], summary + &tally),
+            (None, None) if traces == 0 => self.finding.stop("There was no trace to check."),
+            (None, None) if let Some(path) = self.absent_paths.iter().flatten().next() => self.finding.stop(format!(
+                "`fields` names `{path}`, which no event has, so less was checked than meant. Correct the path, or \
+                 remove the entry."
+            )),
             (None, None) => {
-                (Verdict::Passed, self.totals.shown(self.request.module.as_ref().unwrap_or(&setup.model.root)))
+                let summary = self.totals.shown(self.request.module.as_ref().unwrap_or(&setup.model.root));
+                self.finding.finish(Scope::RecordedTraces, summary)
             }
-        };
-        self.totals.record(verdict, self.request, setup, self.explainer, self.result);
-        self.result.conclude(verdict, summary);
-        self.history.map_or(Ok(()), |history| history.write(self.setting.test, self.result))
+        }
+        self.totals.record(&violations, self.request, setup, self.explainer, self.finding);
+        Exhibit { execution: self.history.map(History::into_execution), ..Exhibit::default() }
     }
 }

@@ -7,8 +7,6 @@ use tlc::working_files::DataFile;
 
 #[derive(Deserialize)]
 pub struct Check {
-    pub label: String,
-    pub expect: String,
     pub runtime: Runtime,
     pub model: String,
     /// The model's own root, which a mapping or a trace spec must import.

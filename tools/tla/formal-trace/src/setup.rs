@@ -8,7 +8,7 @@ use model_values::value::Value;
 use std::collections::BTreeSet;
 use tla_model::model::Model;
 use tla_model::uses::SymbolKind;
-use tla_syntax::config::{self, Assigned, Config, Constant, Keyword};
+use tla_syntax::config::{Assigned, Config, Constant, Keyword};
 use tla_syntax::module::{end_of_first_module, words};
 use tla_syntax::{Name, Position};
 use tlc::jvm::Jvm;
@@ -49,7 +49,7 @@ impl<'a> Setup<'a> {
         if !model.has_behaviour {
             bail!("the configuration names no behaviours, so there is nothing for a trace to follow");
         }
-        let mut config = config::parse(&model.config).map_err(|error| error.in_file("<configuration>"))?;
+        let mut config = model.config.clone();
         let own = [Keyword::Constraint, Keyword::ActionConstraint].into_iter().zip(following.own_constraints);
         let hidden_constraints =
             own.filter(|(_, is_own)| *is_own).flat_map(|(keyword, _)| config.sections.remove(&keyword));
@@ -64,7 +64,7 @@ impl<'a> Setup<'a> {
         let is_used = |name: &str| {
             let others = model.sources.iter().filter(|source| source.module != "FormalTrace");
             model.sources.iter().any(|source| source.module == "FormalTrace")
-                && (others.map(|source| &source.code).chain([&model.config]))
+                && (others.map(|source| &source.code).chain([&model.config.to_string()]))
                     .any(|code| words(code).any(|word| word == name))
         };
         let reads = [("TraceEvents", Reads::Events), ("TraceHeader", Reads::Header)];

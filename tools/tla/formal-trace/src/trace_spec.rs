@@ -4,7 +4,7 @@ use crate::request::{Check, TraceSpec};
 use anyhow::{Context, Result, bail};
 use diagnostics::text::{counted, grouped};
 use diagnostics::{Diagnostic, Location};
-use model_values::trace::Trace;
+use harness::Exhibit;
 use model_values::value::Value;
 use serde_json::json;
 use std::path::PathBuf;
@@ -12,11 +12,15 @@ use system::files;
 use tla_syntax::printed;
 use tlc::judge;
 use tlc::run::Setting;
+use tlc::search::Search;
 use tlc::transcript::Transcript;
 use trace_log::Source;
 use trace_log::lines::{LineFilter, Lines};
 use trace_log::recording::Recording;
-use verdicts::result::{CheckResult, Property, Verdict};
+use verdicts::caveat::traces::Caveat;
+use verdicts::finding::{Finding, Piece, Scope};
+use verdicts::policy::Terms;
+use verdicts::result::Property;
 
 /// A file as the spec gets it.
 struct Log<'a> {
@@ -91,14 +95,39 @@ impl<'a> Log<'a> {
     }
 }
 
-/// Stops at the first file that does not pass, and returns TLC's counterexample for it.
-pub fn check<'a>(
+/// Runs the spec on one file.
+fn check_file(log: &Log, search: &Search, setting: &Setting, finding: &mut Finding) -> Result<Exhibit> {
+    let (transcript, ending) = setting.search(&setting.test.outputs, search, finding)?;
+    let (position, misfit) = (transcript.greatest_watched(), log.misfit(&transcript));
+    let exhibit = judge::judge(setting.model, search, transcript, ending, finding)?;
+    match (search.watched_variable.as_ref().filter(|_| finding.is_finished()), position) {
+        (Some(_), Some(position)) if position <= log.lines.len() as i64 => {
+            let (fitted, events) = (grouped(position.max(1) as u64 - 1), counted(log.lines.len() as u64, "event"));
+            finding.violate([Property::unnamed("event")], format!("Only {fitted} of its {events} fit."));
+        }
+        (Some(variable), None) => {
+            finding.stop(format!("`trace_position` names {variable}, which is no integer variable."))
+        }
+        _ => {}
+    }
+    if let Some((line, how)) = misfit.filter(|_| !finding.violations.is_empty()) {
+        let path = &log.source.shown;
+        finding.diagnostics.insert(0, Diagnostic::error(format!("{how}.")).at(Location::new(path, line, 1)));
+        let rejection = json!({"trace": path, "events": log.lines.len(), "event": {"path": path, "line": line}});
+        finding.sections.insert("rejection", rejection);
+    }
+    Ok(exhibit)
+}
+
+/// Stops at the first file that does not pass, unless the target is a control, which each file must meet.
+pub fn check(
     request: &Check,
     spec: &TraceSpec,
-    setting: &Setting<'a>,
+    setting: &Setting,
+    terms: &Terms,
     recordings: &[Recording],
-    result: &mut CheckResult,
-) -> Result<Option<Trace<'a>>> {
+    finding: &mut Finding,
+) -> Result<Exhibit> {
     let (model, mut search) = (setting.model, request.search.clone());
     if model.postconditions.is_empty() && search.watched_variable.is_none() {
         bail!(
@@ -106,60 +135,53 @@ pub fn check<'a>(
              cfg a POSTCONDITION, or name in `trace_position` the variable that counts the events."
         );
     }
-    let (blank, mut events) = (result.clone(), 0);
     let sources: Vec<_> =
         recordings.iter().flat_map(|recording| recording.files.iter().map(move |file| (recording, file))).collect();
-    for (passed, (recording, source)) in sources.iter().enumerate() {
-        *result = blank.clone();
+    let (blank, mut events, mut pieces, mut caveats, mut failure) = (finding.clone(), 0, Vec::new(), Vec::new(), None);
+    for (recording, source) in &sources {
+        *finding = blank.clone();
         let log = Log::read(source, &request.reading.filter, search.watched_variable.is_some(), setting)
             .inspect_err(|_| drop(recording.keep(setting.test)))?;
         search.env.insert(spec.env.clone(), log.path.to_string_lossy().into_owned());
-        let (transcript, ending) = setting.search(&search, result)?;
-        let (position, misfit) = (transcript.greatest_watched(), log.misfit(&transcript));
-        let (counterexample, _) = judge::judge(model, &search, transcript, ending, result)?;
-        let (mut verdict, mut summary) = (result.verdict, result.summary.clone());
-        if let (Verdict::Passed, Some(variable)) = (verdict, &search.watched_variable) {
-            match position {
-                Some(position) if position > log.lines.len() as i64 => {}
-                Some(position) => {
-                    result.violations.push(Property::unnamed("event"));
-                    let fitted = grouped(position.max(1) as u64 - 1);
-                    (verdict, summary) = (
-                        Verdict::Rejected,
-                        format!("Only {fitted} of its {} fit.", counted(log.lines.len() as u64, "event")),
-                    );
-                }
-                None => {
-                    (verdict, summary) = (
-                        Verdict::Incomplete,
-                        format!("`trace_position` names {variable}, which is no integer variable."),
-                    )
-                }
-            }
-        }
-        if verdict == Verdict::Passed {
+        let exhibit = check_file(&log, &search, setting, finding)?;
+        pieces.push(Piece { name: source.shown.clone(), violations: finding.violations.clone() });
+        if finding.is_finished() {
             events += log.lines.len() as u64;
+            caveats.append(&mut finding.caveats);
             continue;
         }
-        if let (Verdict::Rejected, Some((line, how))) = (verdict, misfit) {
-            result
-                .diagnostics
-                .insert(0, Diagnostic::error(format!("{how}.")).at(Location::new(&source.shown, line, 1)));
-            result.sections.insert("rejection", json!({"trace": source.shown, "events": log.lines.len(), "event": {"path": source.shown, "line": line}}));
-        }
         recording.keep(setting.test)?;
-        let left = (sources.len() - passed - 1) as u64;
-        let left = if left == 0 { String::new() } else { format!(" That left {} unchecked.", counted(left, "file")) };
-        result.bounds = blank.bounds;
-        result.conclude(verdict, format!("{} does not accept {}. {summary}{left}", model.root, source.shown));
-        return Ok(counterexample);
+        let is_open = finding.violations.is_empty();
+        if is_open || failure.is_none() {
+            failure = Some((finding.clone(), exhibit, source));
+        }
+        if is_open || terms.expect == "pass" {
+            break;
+        }
     }
-    let traces = sources.len() as u64;
-    result.metrics = blank.metrics;
-    result.metrics.extend([("traces", json!(traces)), ("events", json!(events))]);
-    result.bounds.extend([("scope", json!("recorded_traces")), ("traces", json!(traces)), ("events", json!(events))]);
-    let (traces, events) = (counted(traces, "trace"), counted(events, "line"));
-    let limit = "This shows nothing of executions that were not recorded, and is only as strict as that spec";
-    result.conclude(Verdict::Passed, format!("The trace spec {} accepts {traces}, of {events}. {limit}.", model.root));
-    Ok(None)
+    if let Some((first, exhibit, source)) = failure {
+        let left = (sources.len() - pieces.len()) as u64;
+        let left = if left == 0 { String::new() } else { format!(" That left {} unchecked.", counted(left, "file")) };
+        let summary = format!("{} does not accept {}. {}{left}", model.root, source.shown, first.summary());
+        *finding = first;
+        (finding.bounds, finding.pieces) = (blank.bounds, pieces);
+        if finding.violations.is_empty() {
+            finding.stop(summary)
+        } else {
+            finding.violate([], summary)
+        }
+        return Ok(exhibit);
+    }
+    let counts = [("traces", json!(sources.len())), ("events", json!(events))];
+    finding.metrics = blank.metrics;
+    finding.metrics.extend(counts.clone());
+    finding.bounds.extend(counts);
+    // Reaching the end of the trace is the check.
+    caveats.retain(|caveat| *caveat != verdicts::caveat::search::Caveat::NothingToCheck.into());
+    finding.caveats = caveats;
+    finding.raise(Caveat::RecordedExecutions);
+    finding.raise(Caveat::OwnTraceSpec);
+    let (traces, events) = (counted(sources.len() as u64, "trace"), counted(events, "line"));
+    finding.finish(Scope::RecordedTraces, format!("The trace spec {} accepts {traces}, of {events}.", model.root));
+    Ok(Exhibit::default())
 }

@@ -9,7 +9,9 @@ use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use trace_log::{Order, Trace};
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use verdicts::caveat::traces::Caveat;
+use verdicts::finding::Finding;
+use verdicts::result::{Property, PropertyResult, Status};
 
 #[derive(Default)]
 pub struct Totals {
@@ -64,21 +66,18 @@ impl Totals {
         let subject =
             if self.traces == 1 { "the trace".to_owned() } else { format!("each of {} traces", grouped(self.traces)) };
         let order = if self.has_open_order { ", in some order that was not ruled out" } else { "" };
-        format!(
-            "A behaviour of {module} explains {subject}{order}: {}. This shows nothing of executions that were not recorded.",
-            counted(self.events, "event")
-        )
+        format!("A behaviour of {module} explains {subject}{order}: {}.", counted(self.events, "event"))
     }
 
     pub fn record(
         &self,
-        verdict: Verdict,
+        violations: &[Property],
         request: &Check,
         setup: &Setup,
         explainer: Explainer,
-        result: &mut CheckResult,
+        finding: &mut Finding,
     ) {
-        let (model, following, has_passed) = (setup.model, &request.following, verdict == Verdict::Passed);
+        let (model, following, has_passed) = (setup.model, &request.following, finding.is_finished());
         let goals = model
             .invariants
             .iter()
@@ -87,12 +86,12 @@ impl Totals {
         for (kind, goal) in goals {
             let property = Property::named(kind, &goal.name);
             let is_settled = has_passed && !(kind == "property" && self.unchecked.contains(&goal.definition));
-            let status = match (result.violations.contains(&property), is_settled) {
+            let status = match (violations.contains(&property), is_settled) {
                 (true, _) => Status::Violated,
                 (_, true) => Status::Holds,
                 _ => Status::Unknown,
             };
-            result.properties.push(PropertyResult { property, status });
+            finding.properties.push(PropertyResult { property, status });
         }
 
         let mut constants = model.constants.clone();
@@ -100,11 +99,11 @@ impl Totals {
             self.constants.iter().map(|(name, values)| (name.clone(), Vec::from_iter(values.clone()).join(" or "))),
         );
         let liveness = self.unchecked.iter().map(|definition| format!("PROPERTY {}", explainer.goal_name(definition)));
+        let postconditions = model.postconditions.iter().map(|goal| format!("POSTCONDITION {}", goal.name));
         let others = [(self.has_fairness, "fairness"), (model.check_deadlock, "deadlock")];
         let others = others.into_iter().filter(|(applies, _)| *applies).map(|(_, name)| name.to_owned());
-        let unchecked: Vec<_> = liveness.chain(others).collect();
+        let unchecked: Vec<_> = liveness.chain(postconditions).chain(others).collect();
         let bounds = [
-            ("scope", has_passed, json!("recorded_traces")),
             ("traces", true, json!(self.traces)),
             ("events", true, json!(self.events)),
             (
@@ -129,16 +128,20 @@ impl Totals {
             ("unexercised_actions", has_passed, json!(self.unexercised)),
         ];
         let applying = |(name, applies, value): (&'static str, bool, _)| applies.then_some((name, value));
-        result.bounds.extend(bounds.into_iter().filter_map(applying));
-        result.metrics.extend(metrics.into_iter().filter_map(applying));
+        finding.bounds.extend(bounds.into_iter().filter_map(applying));
+        finding.metrics.extend(metrics.into_iter().filter_map(applying));
 
         let unexercised = self.unexercised.as_deref().unwrap_or_default();
+        let caveats = [
+            Some(Caveat::RecordedExecutions),
+            (!unexercised.is_empty()).then(|| Caveat::ActionsNotTraced { actions: listed(unexercised) }),
+            (!self.unchecked.is_empty() || !model.postconditions.is_empty())
+                .then(|| Caveat::BeyondATrace { properties: listed(&unchecked) }),
+            following.trust_initial_state.then_some(Caveat::TrustedInitialState),
+            self.left_open.as_ref().map(|place| Caveat::OpenMapping { place: explainer.message(place) }),
+        ];
+        caveats.into_iter().flatten().filter(|_| has_passed).for_each(|caveat| finding.raise(caveat));
         let notes = [
-            (has_passed && !unexercised.is_empty(), format!("No trace took these actions: {}.", listed(unexercised))),
-            (
-                has_passed && !unchecked.is_empty(),
-                format!("Not checked in full, since a finite trace cannot settle them: {}.", listed(&unchecked)),
-            ),
             (
                 !setup.set_aside.is_empty(),
                 format!("These parts of the cfg do not apply to a trace: {}.", listed(&setup.set_aside)),
@@ -147,19 +150,8 @@ impl Totals {
                 !self.constants.is_empty(),
                 format!("These constants came from a trace's header: {}.", listed(self.constants.keys())),
             ),
-            (
-                following.trust_initial_state,
-                "Each trace's initial state was taken on trust, and not compared with Init.".to_owned(),
-            ),
         ];
-        result.diagnostics.extend(self.left_open.iter().map(|place| {
-            Diagnostic::note(format!(
-                "For some events, the mapping at {} gives a variable no value, so any step that it describes would do. If \
-                 they are no step, say UNCHANGED.",
-                explainer.message(place)
-            ))
-        }));
         let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
-        result.diagnostics.extend(notes.chain(self.notes.iter().cloned()).map(Diagnostic::note));
+        finding.diagnostics.extend(notes.chain(self.notes.iter().cloned()).map(Diagnostic::note));
     }
 }

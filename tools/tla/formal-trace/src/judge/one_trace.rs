@@ -12,7 +12,6 @@ use serde_json::json;
 use system::files;
 use trace_log::Trace;
 use trace_log::lines::Lines;
-use verdicts::result::Verdict;
 
 const NO_INITIAL_STATE: &str = "No state satisfies the initial predicate, so the model has no behaviours at all. Check Init against the constants.";
 const MAX_LINE_CHARS: usize = 600;
@@ -100,7 +99,7 @@ impl Judge<'_> {
         for (incident, what) in incidents.iter().filter_map(|(incident, what)| Some((incident.as_ref()?, what))) {
             if self.totals.warnings < super::MAX_FAILURES_SHOWN {
                 self.totals.warnings += 1;
-                self.result.diagnostics.push(self.incident(trace, incident, what, Diagnostic::warning));
+                self.finding.diagnostics.push(self.incident(trace, incident, what, Diagnostic::warning));
             }
         }
     }
@@ -167,7 +166,7 @@ impl Judge<'_> {
                 errors,
             ));
         };
-        let mut violations = self.explainer.violations(reason, stuck.map(|stuck| trace.names_of(stuck.event)));
+        let violations = self.explainer.violations(reason, stuck.map(|stuck| trace.names_of(stuck.event)));
         let violation = &violations[0];
         let fault = if violation.kind == "event" || violation.kind == "initial_state" {
             "does not".to_owned()
@@ -185,8 +184,6 @@ impl Judge<'_> {
             }
             None => format!("The initial state of {} {fault}.", trace.name()),
         };
-        violations.retain(|violation| !self.result.violations.contains(violation));
-        self.result.violations.extend(violations);
         if !matches!(reason.cause, Cause::Violates { .. } | Cause::Asserts { .. }) {
             self.warn_of_abandoned(trace, checked);
         }
@@ -214,8 +211,8 @@ impl Judge<'_> {
             for (name, value) in history.map(History::state_met).into_iter().flatten() {
                 rejection["state"][name] = json!(Itf(value, ModelValues::AsStrings));
             }
-            self.result.sections.insert("rejection", rejection);
+            self.finding.sections.insert("rejection", rejection);
         }
-        Ok(Failure { verdict: Verdict::Rejected, summary, errors })
+        Ok(Failure { violations, summary, errors })
     }
 }
