@@ -124,6 +124,12 @@ CASES = {
         CYCLE.replace("Reset ==", 'Reset == Assert(x < 4, "high") /\\'), "passed", NO_DEADLOCK, says=("assertions",)
     ),
     "partial_subscript": Case(LAMP.replace("]_vars", "]_<<lamp>>"), "incomplete", SMALL, raises=("partial_subscript",)),
+    "edited_translation": Case(
+        CYCLE + ALGORITHM + "\\* BEGIN TRANSLATION\n\\* END TRANSLATION",
+        "passed",
+        {"check_translation": False},
+        raises=("translation_not_compared",),
+    ),
     "depth": Case(CYCLE, "passed", {"max_depth": 2}, raises=("depth_limit", "actions_never_taken")),
     "sampled_liveness": Case(
         LAMP,

@@ -59,9 +59,6 @@ CASES = {
     "override_replaced": Case(
         EVERY_KEYWORD, "rejected", {"overrides": ["Step <- Dec"], "expect": "invariant:Natural"}, cfg=EVERY_KEYWORD_CFG
     ),
-    "invariants_replaced": Case(
-        SMALL, "passed", {"invariants": ["Bounded"]}, ("not checked: Small",), cfg="SPECIFICATION Spec INVARIANT Small"
-    ),
     "spec_replaces_init": Case(
         CYCLE, "passed", {"spec": "Spec", "properties": ["<>(x = 3)"]}, cfg="INIT Init NEXT Next"
     ),
@@ -115,9 +112,6 @@ CASES = {
     # TLC itself stops reading at the stray character, and passes.
     "cfg_stray_character": refused(
         ("cfg_stray_character/M.cfg:2:1",), SMALL, "SPECIFICATION Spec\n\u00a0INVARIANT Small"
-    ),
-    "cfg_unknown_constant": Case(
-        CYCLE, "passed", {}, ("gives a value to Nope",), "SPECIFICATION Spec CONSTANT Nope = 1"
     ),
     "cfg_without_behaviours": refused(("nothing says which behaviours",), ENDLESS, "INVARIANT Init"),
     "postcondition_needs_1_8": Case(

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from direct import BuiltCheck
+from harness import raises
 from tla_cases import CYCLE, LOADS, Case, module, run_table, target, use_tlc_under_test
 
 PUBLIC = ["//visibility:public"]
@@ -90,9 +91,8 @@ def test_imports(tested, name):
 
 
 def test_only_a_result_with_proofs_mentions_them(tested):
-    notes = [diagnostic["message"] for diagnostic in tested["//proofs:t"].result["diagnostics"]]
-    assert notes == ["Proofs were not checked: TLC only parses them."]
-    assert tested["//across_packages:t"].result["diagnostics"] == []
+    assert raises(tested["//proofs:t"].result, "proofs_not_checked")
+    assert not raises(tested["//across_packages:t"].result, "proofs_not_checked")
 
 
 BROKEN = {
@@ -184,12 +184,15 @@ def test_java_overrides(shared, tested, tmp_path):
 
     shared.write(library("fast", {}, jars=["fast.jar"]) | {"fast/fast.jar": overriding_jar(OVERRIDES)})
     shared.write(library("new", {}, jars=["new.jar"]) | {"new/new.jar": overriding_jar(TOO_NEW)})
-    shared.write(library("own_fast", {"Fast": "Is(v) == v = 2"}))
+    shared.write(library("own_fast", {"Fast": "Is(v) == v = 2\nSlow == TRUE"}))
     body = "EXTENDS Fast\nASSUME Is(1)"
     cases = {
         "overridden": Case(body, "passed", {"deps": ["//fast:lib"]}),
         "shadowed_override": Case(
-            body, "passed", {"deps": ["//fast:lib", "//own_fast:lib"]}, ("in place of your definitions",)
+            body, "incomplete", {"deps": ["//fast:lib", "//own_fast:lib"]}, raises=("module_replaced",)
+        ),
+        "shadowed_by_other_names": Case(
+            "EXTENDS Fast\nASSUME Slow", "passed", {"deps": ["//fast:lib", "//own_fast:lib"]}
         ),
         "jar_for_newer_tlc": Case(body, "incomplete", {"deps": ["//new:lib"]}, ("built for another TLC",)),
     }

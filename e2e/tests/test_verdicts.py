@@ -69,7 +69,7 @@ CASES = {
     ),
     "no_violation": Case(SMALL, "passed", {"expect": "deadlock"}, ("nothing was violated",)),
     "deadlock": Case(STOPS, "rejected", {"expect": "deadlock"}, ("Deadlock after 1 step",)),
-    "deadlock_allowed": Case(STOPS, "passed", {"check_deadlock": False}),
+    "deadlock_allowed": Case(STOPS, "passed", {"check_deadlock": False, "invariants": ["x < 2"]}),
     "deadlock_over_cfg": Case(
         STOPS, "rejected", {"check_deadlock": True}, cfg="INIT Init NEXT Next CHECK_DEADLOCK FALSE"
     ),
@@ -123,13 +123,13 @@ CASES = {
         SYMMETRIC, "passed", {**WITH_SYMMETRY, "properties": ["Steps"]}, ("1 distinct state, up to",)
     ),
     "symmetry_liveness": Case(
-        SYMMETRIC, "incomplete", {**WITH_SYMMETRY, "properties": ["Stays"]}, ("allow_liveness_with_symmetry",)
+        SYMMETRIC, "incomplete", {**WITH_SYMMETRY, "properties": ["Stays"]}, raises=("liveness_with_symmetry",)
     ),
     "symmetry_liveness_allowed": Case(
         SYMMETRIC,
         "passed",
         {**WITH_SYMMETRY, "properties": ["Stays"], "allow_liveness_with_symmetry": True},
-        ("can miss violations",),
+        ("Accepted doubt `liveness_with_symmetry`",),
     ),
     # Vacuous models.
     "witnesses": Case(

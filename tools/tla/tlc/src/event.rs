@@ -27,8 +27,8 @@ pub struct Coverage {
     pub transitions: BTreeMap<String, u64>,
     pub reached: Vec<String>,
     pub fired: Vec<String>,
-    /// By a constraint.
-    pub cut_steps: Option<u64>,
+    /// By a constraint. After an error TLC takes a step again, and this can be negative.
+    pub cut_steps: Option<i64>,
     /// The properties in which the left side of some leads-to never held.
     #[serde(default)]
     pub idle_leads_to: Vec<String>,
