@@ -8,8 +8,8 @@ load("//toolchains/shared:tlc.bzl", "TOOL", "TlcInfo", "runtime_files")
 _EXTENSIONS = {
     "fuzz": "//tools/tla/formal-fuzz/java:sources",
     "links": "//tools/source/formal-source/java:sources",
-    "mutation": "//tools/tla/tla-mutation/java:sources",
-    "replay": "//tools/tla/formal-replay/java:sources",
+    "mutation": "//tools/tla/formal-mutation/java:sources",
+    "replay": "//tools/tla/trace-generation/java:sources",
     "trace": "//tools/tla/formal-trace/java:sources",
 }
 

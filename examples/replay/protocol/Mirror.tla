@@ -35,23 +35,23 @@ Proceed(message, left, mayGoOn) ==
 First(reaction) == process = "new" /\ reaction /\ UNCHANGED mismatched
 OnlyReply(message) == First(Exit("exit 0", <<message>>))
 
-(* @link {"bind": [{"id": "mirror::register_traces", "source": {"symbol": "Replay::run", "file": "mirror/replay.rs",
+(* @link {"bind": [{"id": "mirror::register_traces", "source": {"symbol": "Replay::run", "file": "src/replay.rs",
                     "tokens": "client.outbox.extend_from_slice(wire::SPEC_IS_VALID);"}}]} *)
 RegisterTraces(shape, lengths) == First(Proceed("spec_validated", lengths, GoesOn(shape)))
 
-(* @link {"bind": [{"id": "mirror::register", "source": {"symbol": "serve", "file": "mirror/mod.rs"}}]} *)
+(* @link {"bind": [{"id": "mirror::register", "source": {"symbol": "serve", "file": "src/main.rs"}}]} *)
 Register(shape) == UsesChecker /\ First(Proceed("spec_validated", Generated, GoesOn(shape)))
 
-(* @link {"bind": [{"id": "mirror::generate", "source": {"symbol": "announce", "file": "mirror/mod.rs"}}]} *)
+(* @link {"bind": [{"id": "mirror::generate", "source": {"symbol": "announce", "file": "src/main.rs"}}]} *)
 RegisterTraceGen == UsesChecker /\ OnlyReply("gen_traces_done")
 
-(* @link {"bind": [{"id": "mirror::validate", "source": {"symbol": "validate", "file": "mirror/mod.rs"}}]} *)
+(* @link {"bind": [{"id": "mirror::validate", "source": {"symbol": "validate", "file": "src/main.rs"}}]} *)
 RegisterValidate(holds) == UsesChecker /\ OnlyReply(IF holds THEN "spec_validated" ELSE "spec_validated: invalid")
 
-(* @link {"bind": [{"id": "mirror::refuse", "source": {"symbol": "Client::complain", "file": "mirror/mod.rs"}}]} *)
+(* @link {"bind": [{"id": "mirror::refuse", "source": {"symbol": "Client::complain", "file": "src/main.rs"}}]} *)
 RegisterBadly(fault) == OnlyReply("register_error")
 
-(* @link {"bind": [{"id": "mirror::match", "source": {"symbol": "exchange", "file": "mirror/replay.rs",
+(* @link {"bind": [{"id": "mirror::match", "source": {"symbol": "exchange", "file": "src/replay.rs",
                     "tokens": "client.outbox.extend_from_slice(wire::STEP_OK);"}}]} *)
 ReportMatch ==
     /\ process = "replaying"
@@ -61,14 +61,14 @@ ReportMatch ==
             /\ traces' = [traces EXCEPT ![1] = @ - 1]
             /\ UNCHANGED <<process, goesOn>>
 
-(* @link {"bind": [{"id": "mirror::mismatch", "source": {"symbol": "exchange", "file": "mirror/replay.rs",
+(* @link {"bind": [{"id": "mirror::mismatch", "source": {"symbol": "exchange", "file": "src/replay.rs",
                     "tokens": "wire::write_mismatch(&mut client.outbox, &step, &reported, &differences);"}}]} *)
 ReportMismatch ==
     /\ process = "replaying"
     /\ mismatched' = TRUE
     /\ Proceed("step_mismatch", IF goesOn THEN Tail(traces) ELSE <<>>, goesOn)
 
-(* @link {"bind": [{"id": "mirror::protocol_error", "source": {"symbol": "Replay::run", "file": "mirror/replay.rs",
+(* @link {"bind": [{"id": "mirror::protocol_error", "source": {"symbol": "Replay::run", "file": "src/replay.rs",
                     "tokens": "client.complain(\"protocol_error\", &error);"}}]} *)
 Misbehave(how) ==
     /\ process \in {"new", "replaying"}

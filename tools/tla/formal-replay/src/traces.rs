@@ -1,7 +1,7 @@
 //! The action of `tla_traces`.
 
-use crate::generate::with_apalache::Generator;
-use crate::generate::{self, Bounds, Options, Spec, Strategy};
+use trace_generation::with_apalache::Generator;
+use trace_generation::{self, Bounds, Options, Spec, Strategy};
 use anyhow::Result;
 use apalache::checker::Checker;
 use diagnostics::{Diagnostic, Diagnostics};

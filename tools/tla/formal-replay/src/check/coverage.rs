@@ -1,7 +1,7 @@
 //! Which actions and transitions were replayed, in memory that has a fixed limit.
 
-use crate::generate::Bounds;
-use crate::step::{Step, Steps};
+use trace_generation::Bounds;
+use replay_protocol::step::{Step, Steps};
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, grouped};
 use serde_json::json;

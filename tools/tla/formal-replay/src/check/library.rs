@@ -1,7 +1,7 @@
 //! The traces of a check, and paths that are put together from their steps.
 
-use crate::generate::traces_in;
-use crate::step::{Reading, Step, Steps};
+use trace_generation::traces_in;
+use replay_protocol::step::{Reading, Step, Steps};
 use anyhow::{Context, Result, bail};
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;

@@ -8,7 +8,7 @@ mod session;
 mod shrink;
 mod step_graph;
 
-use crate::step::{Reading, Role, Steps};
+use replay_protocol::step::{Reading, Role, Steps};
 use anyhow::{Context, Result};
 use coverage::Coverage;
 use diagnostics::Diagnostic;

@@ -4,10 +4,10 @@ use super::driver::Launcher;
 use super::library::{Library, Selection};
 use super::session::{Halt, Mismatch, Session};
 use super::{STEPS_FLAG, shrink};
-use crate::difference::{MAX_DIFFERENCES, hints};
-use crate::generate::ambiguity_warning;
-use crate::step::{ACTION_KEY, ARGUMENTS_KEY, Role, Step};
-use crate::wire::write_object;
+use replay_protocol::difference::{MAX_DIFFERENCES, hints};
+use trace_generation::ambiguity_warning;
+use replay_protocol::step::{ACTION_KEY, ARGUMENTS_KEY, Role, Step};
+use replay_protocol::wire::write_object;
 use anyhow::{Context, Result};
 use diagnostics::Diagnostic;
 use harness::report::{self, COUNTEREXAMPLE_FILE};
@@ -121,7 +121,7 @@ fn differences(mismatch: &Mismatch, heading: &str) -> Diagnostic {
 /// A likely cause that is no fault of the program's.
 fn hint(library: &Library, trace: usize, mismatch: &Mismatch) -> Option<Diagnostic> {
     let is_unreported =
-        |each: &crate::difference::Difference| each.path.len() == 1 && each.actual.is_none() && !each.is_element;
+        |each: &replay_protocol::difference::Difference| each.path.len() == 1 && each.actual.is_none() && !each.is_element;
     if mismatch.differences.iter().any(is_unreported) {
         return Some(Diagnostic::note("The driver must report every variable that is not in `ignore_vars`."));
     }

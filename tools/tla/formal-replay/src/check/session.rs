@@ -1,9 +1,9 @@
 //! One run of the driver, through any number of traces.
 
 use super::driver::Launcher;
-use crate::difference::{Comparison, Difference};
-use crate::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE};
-use crate::wire::{self, NoReport};
+use replay_protocol::difference::{Comparison, Difference};
+use replay_protocol::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE};
+use replay_protocol::wire::{self, NoReport};
 use diagnostics::Diagnostic;
 use diagnostics::text::shortened;
 use model_values::trace::State;

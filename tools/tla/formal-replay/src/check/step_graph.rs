@@ -3,7 +3,7 @@
 //! Traces of one model that meet in a state can be cut and joined there, so every path from `START` is a behaviour.
 
 use super::library::Library;
-use crate::step::Step;
+use replay_protocol::step::Step;
 use std::collections::{HashMap, VecDeque};
 
 const MAX_BYTES_READ: u64 = 32 << 20;

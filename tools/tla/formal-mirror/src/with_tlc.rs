@@ -1,10 +1,10 @@
 //! Does with TLC what ModelMirrors asks of Apalache, and refuses what TLC cannot do.
 
-use super::registration::Generation;
-use super::runtime::{self, HEAP_MEGABYTES};
-use super::{files_at, spec};
-use crate::generate::{self, EVENT_MARKER, Generated, Options, Spec, Strategy};
-use crate::step::{Reading, Steps};
+use crate::registration::Generation;
+use crate::runtime::{self, HEAP_MEGABYTES};
+use crate::{files_at, spec};
+use trace_generation::{self, EVENT_MARKER, Generated, Options, Spec, Strategy};
+use replay_protocol::step::{Reading, Steps};
 use anyhow::{Result, bail};
 use diagnostics::Diagnostics;
 use diagnostics::text::counted;

@@ -1,8 +1,8 @@
 //! The engine that asks a solver for behaviours.
 
-use super::itf_file::{self, Meta};
-use super::{Options, Strategy};
-use crate::step::ACTION_VARIABLE;
+use crate::itf_file::{self, Meta};
+use crate::{Options, Strategy};
+use replay_protocol::step::ACTION_VARIABLE;
 use anyhow::{Result, bail};
 use apalache::behaviour::Behaviour;
 use apalache::checker::{Answer, Checker};

@@ -1,9 +1,9 @@
 //! Generates and validates with Apalache, if it is there and the spec is written for it, and otherwise with TLC.
 
-use super::registration::Generation;
-use super::{runtime, spec, with_tlc};
-use crate::generate::with_apalache::Generator;
-use crate::generate::{Options, Strategy};
+use crate::registration::Generation;
+use crate::{runtime, spec, with_tlc};
+use trace_generation::with_apalache::Generator;
+use trace_generation::{Options, Strategy};
 use anyhow::{Result, bail};
 use apalache::Jvm;
 use apalache::checker::Checker;

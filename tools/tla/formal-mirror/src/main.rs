@@ -8,9 +8,9 @@ mod runtime;
 mod spec;
 mod with_tlc;
 
-use crate::generate::traces_in;
-use crate::step::Reading;
-use crate::wire;
+use trace_generation::traces_in;
+use replay_protocol::step::Reading;
+use replay_protocol::wire;
 use anyhow::{Context, Result, bail};
 use registration::{Generation, Registration};
 use replay::{Replay, TraceSource};

@@ -1,6 +1,6 @@
 //! For a generation that gave no traces: the cause, and what to change.
 
-use super::{MAX_BYTES, Options, Strategy};
+use crate::{MAX_BYTES, Options, Strategy};
 use diagnostics::Diagnostic;
 use diagnostics::text::{did_you_mean, grouped};
 use serde::Deserialize;

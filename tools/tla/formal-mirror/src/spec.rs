@@ -1,7 +1,7 @@
 //! The modules of a client's spec, from its message or from the directory of its root.
 
-use super::clients_path;
-use super::registration::Generation;
+use crate::clients_path;
+use crate::registration::Generation;
 use anyhow::{Result, bail};
 use diagnostics::Diagnostic;
 use std::collections::BTreeSet;

@@ -1,10 +1,10 @@
 //! The two registrations that take a symbolic execution one step at a time.
 
-use super::registration::Exploration;
-use super::replay::{change_keys, exchange, key_as_text};
-use super::{Client, runtime, spec};
-use crate::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE, Variable};
-use crate::wire;
+use crate::registration::Exploration;
+use crate::replay::{change_keys, exchange, key_as_text};
+use crate::{Client, runtime, spec};
+use replay_protocol::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE, Variable};
+use replay_protocol::wire;
 use anyhow::{Context, Result, anyhow, bail};
 use apalache::explorer::{Explorer, Loaded, Spec};
 use apalache::server::{Kind, Server};

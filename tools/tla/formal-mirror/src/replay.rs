@@ -1,9 +1,9 @@
 //! Walks a client through traces.
 
-use super::Client;
-use crate::difference::Comparison;
-use crate::step::{ACTION_VARIABLE, Reading, Step, Steps, USUAL_PARAMETER_VARIABLE};
-use crate::wire::{self, NoReport};
+use crate::Client;
+use replay_protocol::difference::Comparison;
+use replay_protocol::step::{ACTION_VARIABLE, Reading, Step, Steps, USUAL_PARAMETER_VARIABLE};
+use replay_protocol::wire::{self, NoReport};
 use anyhow::Result;
 use diagnostics::Diagnostic;
 use model_values::itf::ItfReader;
