@@ -7,6 +7,7 @@ tla_mutation_check(name = "mutants", module = "Pool.tla", config = "Pool.cfg")
 ```
 """
 
+load("//rules/private/common:selects.bzl", "is_list")
 load("//rules/private/tla:tla_macros.bzl", "model_target")
 load("//rules/private/tla:tla_mutation_check.bzl", _tla_mutation_check_test = "tla_mutation_check_test")
 
@@ -21,6 +22,6 @@ def tla_mutation_check(name, module, **kwargs):
         **kwargs: The attributes of `tla_mutation_check_test`, and those common to all tests, such as `shard_count`.
             `accepted_survivors` may also be a list of names.
     """
-    if type(kwargs.get("accepted_survivors")) == "list":
-        kwargs["accepted_survivors"] = {survivor: "" for survivor in kwargs["accepted_survivors"]}
+    if is_list(kwargs.get("accepted_survivors")):
+        kwargs["survivor_names"] = kwargs.pop("accepted_survivors")
     model_target(_tla_mutation_check_test, name, module, kwargs)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from direct import BuiltCheck
+from harness import raises
 from mutation_cases import LOAD, edited, write_two_phase
 from tla_cases import LOADS, module, target, use_tlc_under_test
 
@@ -69,6 +70,9 @@ Init == x = 0 /\ y = 0
 Next == x = y /\ x' = 1 /\ y' = 1
 """
 
+IDLE = "VARIABLE x\nInit == x = 0\nNext == x = 0 /\\ x' = 0"
+DRAWN = "EXTENDS TLC\n" + STUCK.replace("y' = 1", "y' = RandomElement({1})")
+
 CASES = {
     "mixed": (MIXED, {"config": "M.cfg"}),
     "accepted": (REFORMATTED, {**BOUNDED, "accepted_survivors": EARLY_RESETS, "shard_count": 2}),
@@ -92,6 +96,12 @@ CASES = {
             "view": "<<in>>",
         },
     ),
+    # The first shard has no mutant that is noticed, and the last has none at all.
+    "spare_shards": (STUCK, {**STEPS, "shard_count": 4}),
+    "never_caught": (IDLE, {**STEPS, "invariants": ["x = 0"], "shard_count": 2}),
+    "sharded_control": (COUNTER, {**BOUNDED, "expect": "survivor:Reset: drop x = 3", "shard_count": 2}),
+    "doubted": (DRAWN, STEPS),
+    "doubt_accepted": (DRAWN, {**STEPS, "accept": {"random_choice": "There is one value."}}),
     "pluscal": (ALGORITHM, {"spec": "Spec", "deps": [":translated"]}),
 }
 
@@ -100,7 +110,8 @@ CASES = {
 def tested(module_workspace):
     use_tlc_under_test(module_workspace)
     for name, (body, attributes) in CASES.items():
-        build = LOADS + LOAD + target("tla_mutation_check", "t", module="M.tla", size="small", **attributes)
+        check = target("tla_mutation_check", "t", module="M.tla", size="small", **{"config": False, **attributes})
+        build = LOADS + LOAD + check.replace(repr(EARLY_RESETS), f"select({ {'//conditions:default': EARLY_RESETS} })")
         build += target("pluscal_library", "translated", srcs=["M.tla"])
         build += target("tla_library", "lock", srcs=["Lock.tla"])
         build += target("tla_check", "plain", module="M.tla", config="M.cfg")
@@ -163,6 +174,23 @@ def test_accepted_survivors_outlast_reformatting_and_shards_share_the_mutants(te
     assert (len(first), len(second), len(first | second)) == (4, 3, 7)
     assert (first | second)["Reset: weaken x=3 to x >= 3"] == "equivalent"
     assert sum(run.result["metrics"]["survivors"] for run in check.runs) == len(EARLY_RESETS)
+
+
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    [("spare_shards", ["passed"] * 4), ("never_caught", ["incomplete"] * 2), ("sharded_control", ["rejected"] * 2)],
+)
+def test_shards_do_not_change_the_verdict(tested, name, verdicts):
+    runs = tested[f"//{name}:t"].runs
+    assert [run.result["verdict"] for run in runs] == verdicts, runs[0].log
+    assert all(("No mutant was caught" in run.log) != run.result["expectation_met"] for run in runs)
+
+
+def test_a_doubt_about_the_unmutated_model_must_be_accepted(tested):
+    doubted, accepted = (tested[f"//{name}:t"].result for name in ("doubted", "doubt_accepted"))
+    assert (doubted["verdict"], accepted["verdict"]) == ("incomplete", "passed")
+    assert raises(doubted, "random_choice")
+    assert raises(accepted, "random_choice")
 
 
 def test_a_stale_entry_is_an_error_even_for_a_control(tested):

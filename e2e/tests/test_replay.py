@@ -8,12 +8,13 @@ from itertools import pairwise
 
 import pytest
 
+from harness import raises
 from replay_cases import JUGS, jug_steps, package, read_traces
 from tla_cases import module, target, use_tlc_under_test
 
 JUG_TARGETS = {
     "cover": {},
-    "cover_again": {"invariants": ["FALSE"]},
+    "cover_again": {"invariants": [], "check_deadlock": False, "symmetry": ""},
     "short": {"length": 3, "seed": 1},
     "viewed": {"view": "<<a, b>>"},
     # Too coarse: what a step does depends on `b`.
@@ -71,9 +72,10 @@ Unguarded == \/ Plain \/ Deliver \/ Bound \/ Inner("k") \/ Branches(1) \/ Get(0)
              \/ Unsafe(Head(<<>>))
 Next == x < 99 /\ Unguarded
 Symmetry == Permutations(Procs)
+Never == FALSE
 """
 NET = "VARIABLE wire\nSend(n) == wire = 0 /\\ wire' = n\nNext == \\E n \\in {13} : Send(n)"
-NAMED = {"constants": {"Procs": "{p1, p2}"}, "deps": [":net"], "init": "Init", "symmetry": "Symmetry"}
+NAMED = {"constants": {"Procs": "{p1, p2}"}, "deps": [":net"], "init": "Init"}
 
 VALUES = r"""EXTENDS Integers, TLC
 CONSTANT m
@@ -93,6 +95,43 @@ class Echo:
     def step(self, action, arguments):
         assert (action, arguments) == ("mine", {"parameters": {"n": 1}})
 formal_driver.run(Echo())
+"""
+
+DICE = r"""EXTENDS Naturals, TLC
+VARIABLE x
+Init == x = 0
+Roll(to) == x = 0 /\ x' = to
+Next == \E to \in {RandomElement(1..6)} : Roll(to)
+"""
+SETTER = """
+import formal_driver
+class Setter:
+    def reset(self, initial):
+        self.step("", {"to": 0})
+    def step(self, action, arguments):
+        self.state = lambda: {"x": arguments["to"]}
+formal_driver.run(Setter())
+"""
+DICE_TARGETS = {"cover": {"init": "Init", "next": "Next"}}
+DICE_CHECKS = """
+tla_traces(
+    name = "selected",
+    module = select({"//conditions:default": "M.tla"}),
+    init = "Init",
+    next = "Next",
+    engine = select({"//conditions:default": "tlc"}),
+    strategy = select({"//conditions:default": "counterexamples"}),
+    invariant = select({"//conditions:default": "x \\\\notin {1, 2, 3, 4, 5, 6}"}),
+    check_deadlock = select({"//conditions:default": False}),
+)
+[
+    tla_replay_check(name = name, size = "small", driver = "echo.py", traces = traces, accept = accept)
+    for name, traces, accept in [
+        ("doubted", [":cover"], {}),
+        ("accepted", select({"//conditions:default": [":cover"]}), {"random_choice": "Every roll is alike."}),
+        ("sampled", select({"//conditions:default": ":selected"}), {}),
+    ]
+]
 """
 
 FAULTY = r"""EXTENDS Naturals, Sequences
@@ -116,6 +155,11 @@ REFUSALS = {
     "no_value": ({"constants": {}}, "constant parameter N is not assigned"),
     "no_start": ({"init": "x \\in {}"}, "No state satisfies the initial predicate"),
     "cinit": ({"cinit": "Init"}, '`cinit` needs `engine = "apalache"`'),
+    "invariants": ({"invariants": ["x < 9"]}, "checks no `invariants`: give them to a tla_check"),
+    "properties": ({"properties": ["<>(x = 9)"]}, "checks no `properties`"),
+    "deadlock": ({"check_deadlock": True}, "does not look for deadlock"),
+    "symmetry": ({"symmetry": "{}"}, "uses no `symmetry`"),
+    "no_graph": ({"strategy": "random", "max_transitions": 5}, "`max_transitions` limits a state graph"),
     "stray": ({"goals": ["x = 1"]}, '`goals` needs `strategy = "goals"`'),
 }
 
@@ -132,12 +176,15 @@ def tested(module_workspace):
     workspace.write(package("jugs", JUGS, JUG_TARGETS, checks) | {"jugs/driver.py": DRIVER})
     names = {"guarded": {"next": "Next", **NAMED}, "plain": {"next": "Unguarded", "actions": ["Get"], **NAMED}}
     workspace.write(package("names", NAMES, names, target("tla_library", "net", srcs=["Net.tla"])))
+    workspace.write({"names/M.cfg": "SYMMETRY Symmetry\nINVARIANT Never\n"})
+    workspace.write(package("dice", DICE, DICE_TARGETS, DICE_CHECKS) | {"dice/echo.py": SETTER})
     workspace.write({"names/Net.tla": module(NET, "Net"), "values/echo.py": ECHO})
     echo = target("tla_replay_check", "echo", traces=[":kinds"], driver="echo.py", size="small")
     workspace.write(package("values", VALUES, {"kinds": {"constants": {"m": "m"}, "constraints": ["Shallow"]}}, echo))
     usual = {"constants": {"N": 1}, "init": "Init", "next": "Next"}
     workspace.write(package("faulty", FAULTY, {name: usual | attributes for name, (attributes, _) in REFUSALS.items()}))
-    return workspace.test("//jugs:all", "//names:all", "//values:all", "//faulty:all", "@rules_formal//:mirror")
+    packages = ("jugs", "names", "values", "faulty", "dice")
+    return workspace.test(*(f"//{name}:all" for name in packages), "@rules_formal//:mirror")
 
 
 @pytest.fixture(scope="module")
@@ -177,6 +224,7 @@ def test_length_bounds_a_cover_and_the_result_says_so(built, tested):
     assert (set().union(*paths), max(map(len, paths))) == (jug_transitions(3), 3)
     shards = [run.result for run in tested["//jugs:bounded"].runs]
     assert [(each["verdict"], each["bounds"]["max_depth"]) for each in shards] == [("passed", 3)] * 2
+    assert all(raises(each, "depth_limit") for each in shards)
     assert sum(each["metrics"]["traces"] for each in shards) == len(paths)
 
 
@@ -236,7 +284,6 @@ def test_names_and_arguments_come_from_the_model(built, tested, name, lookup):
         (13, "Net!Send(n=13)"),
     }
     assert "with the same arguments, Loose can lead to several states" in tested.output
-    assert "SYMMETRY is not used" in tested.output
 
 
 def test_values_take_their_itf_forms_and_a_specs_own_bookkeeping_is_used(built, tested):
@@ -261,6 +308,13 @@ def test_values_take_their_itf_forms_and_a_specs_own_bookkeeping_is_used(built, 
 def test_a_refusal_fails_the_build_and_says_why(tested, name):
     reports = [part for part in tested.stderr.split("ERROR: ") if re.search(rf"//faulty:{name}\b", part)]
     assert any(re.search(REFUSALS[name][1], report, re.DOTALL) for report in reports), "".join(reports)
+
+
+def test_a_doubt_about_the_model_reaches_the_replay_of_a_cover(tested):
+    doubted, accepted, sampled = (tested[f"//dice:{name}"] for name in ("doubted", "accepted", "sampled"))
+    assert [each.result["verdict"] for each in (doubted, accepted, sampled)] == ["incomplete", "passed", "passed"]
+    assert [raises(each.result, "random_choice") for each in (doubted, accepted, sampled)] == [True, True, False]
+    assert sampled.result["metrics"]["actions"] == {"Roll": 1}
 
 
 def pours_one(old, call, new):

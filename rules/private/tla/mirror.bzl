@@ -5,10 +5,11 @@ load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar_if_present")
 load("//toolchains/shared:tlc.bzl", "TLC", "runtime_files")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":tla_traces.bzl", "REPLAY_TOOL")
+
+_TOOL = Label("//toolchains:mirror_tools_type")
 
 def _mirror_impl(ctx):
-    tlc, binary = ctx.toolchains[TLC].tlc, ctx.toolchains[REPLAY_TOOL].binary
+    tlc, binary = ctx.toolchains[TLC].tlc, ctx.toolchains[_TOOL].binary
     runtime = runtime_files(ctx.toolchains[JDK], tlc) | {"extension": tlc.extensions["replay"]}
     jar = apalache_jar_if_present(ctx.toolchains)
     checkers = {"tlc": runtime} | ({"apalache": apalache_runtime(ctx, ctx.toolchains, jar)} if jar else {})
@@ -32,5 +33,5 @@ mirror = rule(
     implementation = _mirror_impl,
     attrs = APALACHE_RUNTIME_ATTRS,
     executable = True,
-    toolchains = [JDK, TLC, REPLAY_TOOL, OPTIONAL_APALACHE],
+    toolchains = [JDK, TLC, _TOOL, OPTIONAL_APALACHE],
 )

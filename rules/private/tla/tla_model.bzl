@@ -20,7 +20,7 @@ def libraries_of(ctx):
     """Returns the `TlaInfo` of `deps`, and of `module` if a rule made it."""
     return [dep[TlaInfo] for dep in ctx.attr.deps + [ctx.attr.module] if dep and TlaInfo in dep]
 
-def prepare_model(ctx, module, deps, symbolic = None):
+def prepare_model(ctx, module, deps, symbolic = None, reachable = None):
     """Extracts what a search depends on, for a rule that has `MODEL_ATTRS`.
 
     Args:
@@ -28,6 +28,7 @@ def prepare_model(ctx, module, deps, symbolic = None):
         module: The root module's file.
         deps: The `TlaInfo` of each library.
         symbolic: For a model that Apalache is to read: its `purpose`, `cinit` and `inductive_invariant`.
+        reachable: State predicates for the model to define, if the rule has no attribute of that name.
 
     Returns:
         The file of the prepared model.
@@ -47,7 +48,7 @@ def prepare_model(ctx, module, deps, symbolic = None):
                 "must_fire": getattr(ctx.attr, "must_fire", []),
                 "only_listed": ctx.attr.only_listed,
                 "overrides": ctx.attr.overrides,
-                "reachable": getattr(ctx.attr, "reachable", []),
+                "reachable": reachable or getattr(ctx.attr, "reachable", []),
                 "sections": {
                     name: [formula for formula in formulas if formula]
                     for name, formulas in sections.items()

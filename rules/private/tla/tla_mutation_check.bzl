@@ -2,14 +2,14 @@
 
 load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:tlc.bzl", "TLC")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
 load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
 
-_TOOL = Label("//toolchains:trace_tools_type")
+_TOOL = Label("//toolchains:mutation_tools_type")
 
 _ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
     "accepted_survivors": attr.string_dict(
@@ -23,13 +23,12 @@ _ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
         doc = "The most distinct states of one mutant. By default ten times the unmutated model's, and at least 10,000.",
         default = -1,
     ),
+    "survivor_names": attr.string_list(),
     "tlc_flags": attr.string_list(doc = "Only `-maxSetSize` and its value."),
 }
 
 def _check_attributes(attr):
     check_expect(attr.expect, ["pass", "rejected", "survivor"], ["survivor"])
-    if attr.expect != "pass" and attr.shard_count > 1:
-        fail("`expect` conflicts with `shard_count`: each shard would need a survivor of its own.")
     if attr.tlc_flags and not (len(attr.tlc_flags) == 2 and attr.tlc_flags[0] == "-maxSetSize" and attr.tlc_flags[1].isdigit()):
         fail("`tlc_flags` is {}, but a mutation check takes only `-maxSetSize` and a number.".format(attr.tlc_flags))
 
@@ -45,10 +44,8 @@ def _tla_mutation_check_impl(ctx):
         rule = "tla_mutation_check",
         kind = "mutate",
         request = {
-            "accepted_survivors": attr.accepted_survivors,
+            "accepted_survivors": {name: "" for name in attr.survivor_names} | attr.accepted_survivors,
             "data": [data_file(ctx, ctx.file.module, file) for file in ctx.files.data],
-            "expect": attr.expect,
-            "label": shown_label(ctx.label),
             "max_states": None if attr.max_states == -1 else require_positive("max_states", attr.max_states),
             "model": runfile_path(ctx, model),
             "search": {

@@ -3,6 +3,7 @@
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM", "check_test")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:selects.bzl", "is_list")
 load("//toolchains/shared:tlc.bzl", "TOOL")
 load(":tla_traces.bzl", "REPLAY_TOOL")
 
@@ -32,9 +33,7 @@ def _tla_replay_check_impl(ctx):
                 "shown": shown_label(attr.driver.label),
                 "step_timeout": require_positive("step_timeout", attr.step_timeout),
             },
-            "expect": attr.expect,
             "ignore_vars": attr.ignore_vars,
-            "label": shown_label(ctx.label),
             "param_vars": attr.param_vars,
             "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
         },
@@ -78,5 +77,8 @@ def tla_replay_check(name, traces, driver, **kwargs):
         driver: The program that speaks the replay protocol.
         **kwargs: The attributes of `tla_replay_check_test`, and those common to all tests, such as `shard_count`.
     """
+    if type(traces) == "select" and not is_list(traces):
+        native.alias(name = name + ".traces", actual = traces, tags = ["manual"], testonly = True, visibility = ["//visibility:private"])
+        traces = name + ".traces"
     traces = [traces] if type(traces) in ["string", "Label"] else traces
     tla_replay_check_test(name = name, traces = traces, driver = driver, **kwargs)

@@ -2,8 +2,6 @@
 
 use crate::registration::Generation;
 use crate::{runtime, spec, with_tlc};
-use trace_generation::with_apalache::Generator;
-use trace_generation::{Options, Strategy};
 use anyhow::{Result, bail};
 use apalache::Jvm;
 use apalache::checker::Checker;
@@ -14,6 +12,8 @@ use diagnostics::Diagnostics;
 use std::path::Path;
 use tla_model::model::{Goal, Model, Symbolic};
 use tla_model::source_map::SourceMap;
+use trace_generation::with_apalache::Generator;
+use trace_generation::{Options, Strategy};
 
 /// The error names the client's field.
 fn name(field: &str, text: &str) -> Result<String> {
@@ -30,8 +30,8 @@ fn for_apalache(generation: &Generation) -> Result<Option<(Jvm, Model)>> {
         return Ok(None);
     };
     let sources = spec::for_apalache(generation.sources.as_deref(), &generation.options.spec_path)?;
-    if !sources.iter().any(|source| source.code.contains("@type")) {
-        eprintln!("mirror: the spec has no type annotations, so it uses TLC.{unused}");
+    if !spec::has_typed_variables(&sources) {
+        eprintln!("mirror: the spec's variables have no type annotations, so it uses TLC.{unused}");
         return Ok(None);
     }
     eprintln!("mirror: using the Apalache of its toolchain.{unused}");
@@ -40,11 +40,11 @@ fn for_apalache(generation: &Generation) -> Result<Option<(Jvm, Model)>> {
     let invariants = asked.invariant.iter().flat_map(|names| names.split(',')).map(|each| goal("invariant", each));
     let init = name("initPredicate", asked.init_predicate.as_deref().unwrap_or("Init"))?;
     let next = name("nextPredicate", asked.next_predicate.as_deref().unwrap_or("Next"))?;
+    let view = generation.view.as_ref().map(|view| name("view", view)).transpose()?;
     let model = Model {
         root: sources[0].module.clone(),
-        config: format!("INIT {init}\nNEXT {next}\n"),
-        invariants: invariants.collect::<Result<_>>()?,
-        view: generation.view.as_ref().map(|view| name("view", view)).transpose()?,
+        config: spec::config(&init, &next, view.as_deref(), &[])?,
+        reachable: invariants.collect::<Result<_>>()?,
         symbolic: Some(Symbolic {
             cinit: asked.const_init.as_ref().map(|cinit| goal("constInit", cinit)).transpose()?,
             ..Symbolic::default()
@@ -69,8 +69,7 @@ pub fn generate(generation: &Generation, directory: &Path) -> Result<()> {
     let mut checker = Checker::new(jvm, &model)?;
     checker.discover_variables()?;
     let mut generator = Generator { checker, options: &options, remarks: Vec::new() };
-    let meta = [("source", format!("{}.tla", model.root))].into();
-    generator.write(&model.invariants, model.view.as_deref(), meta, directory)?;
+    generator.write(directory)?;
     generator.remarks.iter().for_each(|remark| eprintln!("mirror: {remark}"));
     Ok(())
 }
@@ -80,7 +79,7 @@ pub fn find_defect(generation: &Generation, directory: &Path) -> Result<Option<S
     let (length, _) = generation.limits(1)?;
     let Some((jvm, model)) = for_apalache(generation)? else { return with_tlc::find_defect(generation, directory) };
     let mut checker = Checker::new(jvm, &model)?;
-    let invariants = model.invariants.iter().map(|goal| goal.definition.clone()).collect();
+    let invariants = model.reachable.iter().map(|goal| goal.definition.clone()).collect();
     let answer = checker.search(&Query { invariants, ..checker.query(length)? })?;
     let errors = Diagnostics(explanation::diagnostics(&answer, SourceMap::exact(&model.sources)));
     let cause = format!("{}\n{errors}", explanation::cause(&answer, "the initial predicate", length));
@@ -88,7 +87,7 @@ pub fn find_defect(generation: &Generation, directory: &Path) -> Result<Option<S
         Finding::Holds(_) => return Ok(None),
         Finding::Violated(behaviours) => {
             // Without the levels of the invariants, their conjuncts cannot be told apart.
-            let names: Vec<_> = model.invariants.iter().map(|goal| &*goal.name).collect();
+            let names: Vec<_> = model.reachable.iter().map(|goal| &*goal.name).collect();
             (format!("The invariant {} is violated.", names.join(" or ")), behaviours.first())
         }
         Finding::TooShort(stuck) => (format!("Deadlock: every behaviour ends within {length} steps."), stuck.as_ref()),

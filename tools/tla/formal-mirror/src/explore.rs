@@ -3,8 +3,6 @@
 use crate::registration::Exploration;
 use crate::replay::{change_keys, exchange, key_as_text};
 use crate::{Client, runtime, spec};
-use replay_protocol::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE, Variable};
-use replay_protocol::wire;
 use anyhow::{Context, Result, anyhow, bail};
 use apalache::explorer::{Explorer, Loaded, Spec};
 use apalache::server::{Kind, Server};
@@ -12,6 +10,8 @@ use diagnostics::text::shortened;
 use model_values::itf::Scanner;
 use model_values::trace::State;
 use model_values::value::{Itf, ModelValues, Value};
+use replay_protocol::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE, Variable};
+use replay_protocol::wire;
 use serde_json::{Value as Json, json};
 use std::time::Duration;
 use tla_syntax::types::{self, Aliases};

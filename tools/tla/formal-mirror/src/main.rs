@@ -8,15 +8,16 @@ mod runtime;
 mod spec;
 mod with_tlc;
 
-use trace_generation::traces_in;
-use replay_protocol::step::Reading;
-use replay_protocol::wire;
 use anyhow::{Context, Result, bail};
 use registration::{Generation, Registration};
 use replay::{Replay, TraceSource};
+use replay_protocol::step::Reading;
+use replay_protocol::trace_file::traces_in;
+use replay_protocol::wire;
 use serde_json::json;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf, absolute};
+use std::process::ExitCode;
 use std::{env, fs};
 use system::files;
 use system::peer::MAX_LINE_BYTES;
@@ -63,8 +64,15 @@ impl Client {
     }
 }
 
-/// Serves one registration, and returns the exit code.
-pub fn run() -> Result<u8> {
+/// Serves one registration.
+fn main() -> ExitCode {
+    if let Some(argument) = env::args_os().nth(1) {
+        eprintln!(
+            "error: the mirror takes no arguments, and was given {}. It speaks only over stdio.",
+            argument.display()
+        );
+        return ExitCode::from(2);
+    }
     let mut client = Client { outbox: Vec::new() };
     let code = match client.receive().and_then(|line| Ok((registration::read(&line)?, line))) {
         Ok((registration, line)) => serve(&mut client, registration, &line).unwrap_or_else(|error| {
@@ -78,7 +86,7 @@ pub fn run() -> Result<u8> {
         }
     };
     client.flush();
-    Ok(code)
+    ExitCode::from(code)
 }
 
 /// A client's path. `bazel run` starts a program in its runfiles, and says where the user was.

@@ -1,13 +1,13 @@
 //! Walks a client through traces.
 
 use crate::Client;
-use replay_protocol::difference::Comparison;
-use replay_protocol::step::{ACTION_VARIABLE, Reading, Step, Steps, USUAL_PARAMETER_VARIABLE};
-use replay_protocol::wire::{self, NoReport};
 use anyhow::Result;
 use diagnostics::Diagnostic;
 use model_values::itf::ItfReader;
 use model_values::value::Value;
+use replay_protocol::difference::Comparison;
+use replay_protocol::step::{ACTION_VARIABLE, Reading, Step, Steps, USUAL_PARAMETER_VARIABLE};
+use replay_protocol::wire::{self, NoReport};
 use std::path::PathBuf;
 
 const COMPARISON: Comparison = Comparison::for_hints(|mut value| {

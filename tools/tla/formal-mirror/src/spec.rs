@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use system::files;
 use tla_model::model::Source;
-use tla_syntax::module::{Module, scan, scan_annotated};
+use tla_syntax::annotations::Annotations;
+use tla_syntax::config::{self, Config};
+use tla_syntax::module::{Module, scan, scan_annotated, words};
 
 /// What Apalache has itself, or replaces with its own.
 const APALACHES_OWN: &str = "Apalache Bags BagsExt FiniteSets FiniteSetsExt Folds Functions Integers Json Naturals Option \
@@ -70,6 +72,24 @@ pub fn for_apalache(sources: Option<&[String]>, root: &Path) -> Result<Vec<Sourc
     modules(sources, root, &|name| APALACHES_OWN.split(' ').any(|own| own == name))
 }
 
+/// Whether the spec is written for Apalache. An annotation on an operator may only have come with a library.
+pub fn has_typed_variables(sources: &[Source]) -> bool {
+    sources.iter().any(|source| {
+        let mut annotations = Annotations::default();
+        annotations.add(&source.code);
+        let mut declared = words(&source.code).zip(words(&source.code).skip(1));
+        declared.any(|(word, name)| matches!(word, "VARIABLE" | "VARIABLES") && annotations.types.contains_key(name))
+    })
+}
+
+/// Each of `constants` is a constant, and the definition that takes its place.
+pub fn config(init: &str, next: &str, view: Option<&str>, constants: &[(String, String)]) -> Result<Config> {
+    let mut text = format!("INIT {init}\nNEXT {next}\n");
+    text.extend(view.map(|view| format!("VIEW {view}\n")));
+    text.extend(constants.iter().map(|(name, definition)| format!("CONSTANT {name} <- {definition}\n")));
+    Ok(config::parse(&text).map_err(|error| error.in_file("the registration's names"))?)
+}
+
 /// The root comes first. The checker has its standard modules itself.
 fn modules(sources: Option<&[String]>, root: &Path, is_standard: &dyn Fn(&str) -> bool) -> Result<Vec<Source>> {
     let mut modules = match sources {
@@ -113,4 +133,23 @@ fn modules(sources: Option<&[String]>, root: &Path, is_standard: &dyn Fn(&str) -
         ..Source::default()
     };
     Ok(modules.into_iter().map(source).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_annotation_on_a_variable_makes_a_spec_apalaches() {
+        for (body, is_typed) in [
+            ("VARIABLES\n\\* @type: Int;\nx, y", true),
+            ("VARIABLE (* @type(\"Int\") *) x", true),
+            ("VARIABLE x\nInit == x = [kind |-> \"@type: Int;\"]", false),
+            ("\\* No @type is needed.\nVARIABLE x", false),
+            ("VARIABLE x\n\\* @type: Int => Int;\nTwice(n) == n + n", false),
+        ] {
+            let sources = for_apalache(Some(&[format!("---- MODULE M ----\n{body}\n====")]), Path::new("")).unwrap();
+            assert_eq!(has_typed_variables(&sources), is_typed, "{body}");
+        }
+    }
 }

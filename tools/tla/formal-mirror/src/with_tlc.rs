@@ -3,19 +3,21 @@
 use crate::registration::Generation;
 use crate::runtime::{self, HEAP_MEGABYTES};
 use crate::{files_at, spec};
-use trace_generation::{self, EVENT_MARKER, Generated, Options, Spec, Strategy};
-use replay_protocol::step::{Reading, Steps};
 use anyhow::{Result, bail};
 use diagnostics::Diagnostics;
 use diagnostics::text::counted;
 use model_values::itf::ItfReader;
+use replay_protocol::step::{Reading, Steps};
 use serde::Deserialize;
 use std::path::Path;
-use tla_model::model::{Goal, Source};
+use tla_model::model::{Goal, Model, Source};
 use tla_model::source_map::SourceMap;
 use tla_model::uses::SymbolKind;
 use tlc::jvm::Jvm;
 use tlc::sany::{self, Parsed};
+use tlc::search::Search;
+use trace_generation::with_tlc::{self, EVENT_MARKER, Generated};
+use trace_generation::{Options, Strategy};
 
 const INVARIANT: &str = "FormalMirrorInvariant";
 const MAX_TRANSITIONS: u32 = 1_000_000;
@@ -88,44 +90,35 @@ fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path
     let invariants = invariants.collect::<Result<Vec<_>>>()?;
     let const_init = asked.const_init.as_ref().map(|name| defined("constInit", name)).transpose()?;
 
-    let mut config = format!("INIT {init}\nNEXT {next}\n");
+    let mut replaced = Vec::new();
     let mut additions = vec![(
         "`invariant`".to_owned(),
         format!("{INVARIANT} == TRUE{}", invariants.iter().flat_map(|name| [" /\\ ", name]).collect::<String>()),
     )];
     for (name, expression) in constants(&jvm, &sources, &parsed, const_init.as_deref())? {
-        config += &format!("CONSTANT {name} <- FormalMirrorValueOf{name}\n");
+        replaced.push((name.clone(), format!("FormalMirrorValueOf{name}")));
         additions.push((format!("the value of {name}"), format!("FormalMirrorValueOf{name} == (\n{expression}\n)")));
     }
     additions.extend(const_init.map(|name| (format!("`constInit` {name}"), format!("ASSUME {name}"))));
     sources[0].append(additions);
 
-    let predicates = vec![Goal { name: invariants.join(", "), definition: INVARIANT.to_owned() }];
-    let spec = Spec {
-        root,
-        sources,
-        ignores_layout: false,
-        config,
-        view,
-        predicates,
-        jars: Vec::new(),
-        bounds: Default::default(),
-    };
+    let reachable = vec![Goal { name: invariants.join(", "), definition: INVARIANT.to_owned() }];
+    let config = spec::config(&init, &next, view.as_deref(), &replaced)?;
+    let model = Model { root, sources, config, reachable, ..Model::default() };
     let is_variable =
         |name: &String| parsed.symbols.get(name).is_some_and(|symbol| symbol.kind == SymbolKind::Variable);
     let param_vars = Vec::from_iter(asked.param_vars.clone().filter(is_variable));
-    let (max_transitions, heap_megabytes) = (MAX_TRANSITIONS, HEAP_MEGABYTES);
     let options = Options {
         strategy,
         length,
         count,
-        max_transitions,
-        heap_megabytes,
+        max_transitions: MAX_TRANSITIONS,
+        search: Search { heap_megabytes: HEAP_MEGABYTES, ..Search::default() },
         param_vars,
         is_for_mirror: true,
         ..Options::default()
     };
-    let generated = generate::with_tlc(&jvm, &spec, &options, directory)?;
+    let generated = with_tlc::write(&jvm, &model, &[], &options, directory)?;
     generated.remarks(&options).iter().for_each(|remark| eprintln!("mirror: {remark}"));
     Ok(generated)
 }

@@ -1,16 +1,23 @@
 //! The mirror's messages in detail. examples/replay/protocol checks their order, and e2e/tests what needs TLC.
 
-use crate::scene::{BINARY, Scene};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::process::Command;
+use tempfile::TempDir;
+
+fn write(directory: &TempDir, name: &str, text: &str) -> PathBuf {
+    let path = directory.path().join(name);
+    std::fs::write(&path, text).unwrap();
+    path
+}
 
 fn converse_in_bytes(input: &[u8]) -> (Vec<Value>, i32) {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input).and_then(|()| file.rewind()).unwrap();
-    let output = Command::new(BINARY).stdin(file).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_formal-mirror")).stdin(file).output().unwrap();
     let replies =
         String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     (replies, output.status.code().unwrap())
@@ -42,9 +49,9 @@ fn a_whole_exchange_in_the_newer_shape() {
         json!({"N": 1, "litres": 0, "action_taken": "open", "parameters": {"amount": 0}}),
         json!({"litres": 4, "action_taken": "pour", "parameters": {"amount": 4}}),
     ];
-    let (scene, vars) = (Scene::new(), ["litres", "action_taken", "parameters"]);
-    scene.write("traces/notes.txt", "not a trace");
-    let file = scene.write("traces/t.itf.json", &json!({"params": ["N"], "vars": vars, "states": states}).to_string());
+    let (directory, vars) = (TempDir::new().unwrap(), ["litres", "action_taken", "parameters"]);
+    write(&directory, "notes.txt", "not a trace");
+    let file = write(&directory, "t.itf.json", &json!({"params": ["N"], "vars": vars, "states": states}).to_string());
     let config = json!({"specPath": "", "paramVars": "parameters", "invariant": null});
     let replies = converse(&[
         json!({"proto_step": "register_traces", "apalacheConfig": config, "itfTracePaths": [file.parent(), file], "new": 0.5}),
@@ -66,8 +73,8 @@ fn a_whole_exchange_in_the_newer_shape() {
 #[test]
 fn only_inline_traces_name_their_own_parameter_variables() {
     let trace = json!({"vars": ["p"], "states": [{"p": 1}], "param_vars": ["p"]});
-    let scene = Scene::new();
-    let paths = [scene.write("t.itf.json", &trace.to_string())];
+    let directory = TempDir::new().unwrap();
+    let paths = [write(&directory, "t.itf.json", &trace.to_string())];
     let from_file =
         json!({"proto_step": "register_traces", "apalacheConfig": {"specPath": ""}, "itfTracePaths": paths});
     assert_eq!(converse(&[from_file])[1]["state"], json!({"action_taken": "", "p": int(1)}));

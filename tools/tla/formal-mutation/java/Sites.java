@@ -27,7 +27,7 @@ import tlc2.tool.impl.Tool;
  */
 final class Sites {
     private static final int ACTION_LEVEL = 2;
-    private static final List<String> OWN_MODULES = Settings.names("formal.modules");
+    private static final List<String> OWN_MODULES = Settings.list("modules");
     /** These check or report. They are no guards. */
     private static final Set<String> EFFECTS = Set.of("Assert", "Print", "PrintT", "TLCSet");
     private static final Set<String> CONJUNCTIONS = Set.of("$ConjList", "\\land");

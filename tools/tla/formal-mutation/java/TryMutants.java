@@ -24,9 +24,6 @@ import util.ToolIO;
 /**
  * Loads a model once, and runs TLC's own checker on one mutant after another. Each search prints what {@link Search}
  * would, so that the same code judges it.
- *
- * <p>Arguments: the root module, the budget in states, the first mutant's index, the distance to the next, and the most
- * mutants to try. A negative index asks for the unmutated model first.
  */
 public final class TryMutants {
     private static final int BYTES_PER_FINGERPRINT = 32;
@@ -41,7 +38,7 @@ public final class TryMutants {
         TLCGlobals.chkptDuration = 0;
         // TLC otherwise checks liveness by the clock, and verdicts would not repeat.
         TLCGlobals.lnCheck = "final";
-        TLCGlobals.setBound = Integer.getInteger("formal.maxSetSize", TLCGlobals.setBound);
+        TLCGlobals.setBound = Settings.integer("maxSetSize", TLCGlobals.setBound);
         FP64.Init(0);
         RandomEnumerableValues.setSeed(0);
         tool = new FastTool(module, module, new SimpleFilenameToStream());
@@ -52,28 +49,29 @@ public final class TryMutants {
         new Heartbeat().start();
         NoSockets.install();
         NoManagement.install();
-        TryMutants runner = new TryMutants(args[0], Long.parseLong(args[1]));
+        TryMutants runner = new TryMutants(Settings.text("root"), Settings.number("budget", 0));
         List<Mutant> mutants = Sites.mutantsOf(runner.tool);
-        mutants.forEach(mutant -> new Event("mutation_listed").with("site", mutant.description()).print());
-
-        int index = Integer.parseInt(args[2]);
-        for (int left = Integer.parseInt(args[4]); left > 0 && index < mutants.size(); left--) {
-            if (index < 0) {
-                runner.search(index, false);
-            } else {
-                mutants.get(index).apply();
-                if (runner.search(index, runner.tool.getModelConfig().getCheckDeadlock()) == EC.TLC_DEADLOCK_REACHED) {
-                    // A property may notice it too, further on.
-                    runner.search(index, false);
-                }
-                mutants.get(index).undo();
+        if (Settings.flag("triesUnmutated")) {
+            mutants.forEach(mutant -> new Event("mutation_listed").with("site", mutant.description()).print());
+            runner.search(null, false);
+        }
+        for (String number : Settings.list("mutants")) {
+            int index = Integer.parseInt(number);
+            if (index >= mutants.size()) {
+                break;
             }
-            index += Integer.parseInt(args[3]);
+            mutants.get(index).apply();
+            if (runner.search(index, runner.tool.getModelConfig().getCheckDeadlock()) == EC.TLC_DEADLOCK_REACHED) {
+                // A property may notice it too, further on.
+                runner.search(index, false);
+            }
+            mutants.get(index).undo();
         }
         Runtime.getRuntime().halt(0);
     }
 
-    private int search(int index, boolean checksDeadlock) throws Exception {
+    /** The index of the unmutated model is null. */
+    private int search(Integer index, boolean checksDeadlock) throws Exception {
         new Event("mutation_began").with("index", index).print();
         // Once this is set, TLC reports no further liveness violation.
         reset(LiveWorker.class, "errFoundByThread", -1);

@@ -2,7 +2,8 @@
 
 use diagnostics::text::shortened;
 use serde::Serialize;
-use verdicts::result::{CheckResult, Property, Verdict};
+use verdicts::finding::Finding;
+use verdicts::result::Property;
 
 const MAX_CAUSE_CHARS: usize = 300;
 
@@ -27,23 +28,25 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// `judged` is the search's result, as tla_check would give it.
-    pub fn of(judged: &CheckResult, has_same_steps: bool, blames_the_model: bool) -> Self {
-        match judged.verdict {
-            Verdict::Passed if has_same_steps => Self::Equivalent,
-            Verdict::Passed => Self::Survived,
-            Verdict::Rejected if judged.violations == [Property::unnamed("deadlock")] => Self::Deadlocked,
-            Verdict::Rejected => {
-                Self::Caught { by: judged.violations.iter().map(Property::to_string).collect::<Vec<_>>().join(" and ") }
-            }
+    /// `judged` is the search's finding, as tla_check would have it.
+    pub fn of(judged: &Finding, has_same_steps: bool, blames_the_model: bool) -> Self {
+        match &judged.violations[..] {
+            [] if judged.is_finished() && has_same_steps => Self::Equivalent,
+            [] if judged.is_finished() => Self::Survived,
             // With more disk or stack it might survive.
-            Verdict::Incomplete if !blames_the_model => Self::OverBudget { cause: judged.summary.clone() },
-            Verdict::Incomplete => {
+            [] if !blames_the_model => Self::OverBudget { cause: judged.summary().to_owned() },
+            [] => {
                 let error = judged.diagnostics.iter().find(|each| each.is_error());
-                let words: Vec<_> = error.map_or(&judged.summary, |error| &error.message).split_whitespace().collect();
+                let words: Vec<_> = error.map_or(judged.summary(), |error| &error.message).split_whitespace().collect();
                 Self::Unevaluable { cause: shortened(&words.join(" "), MAX_CAUSE_CHARS) }
             }
+            [only] if *only == Property::unnamed("deadlock") => Self::Deadlocked,
+            all => Self::Caught { by: all.iter().map(Property::to_string).collect::<Vec<_>>().join(" and ") },
         }
+    }
+
+    pub fn is_noticed(&self) -> bool {
+        matches!(self, Self::Caught { .. } | Self::Deadlocked)
     }
 
     /// Of a mutant that deadlocks, given the outcome of a second search that ignores deadlock.
@@ -87,7 +90,7 @@ mod tests {
 
     #[test]
     fn a_search_that_the_machine_ended_may_hide_a_survivor() {
-        let incomplete = CheckResult::new("", "", "pass");
+        let incomplete = Finding::default();
         let needs_acceptance = |blames_the_model| Outcome::of(&incomplete, false, blames_the_model).needs_acceptance();
         assert_eq!([true, false].map(needs_acceptance), [false, true]);
     }

@@ -20,10 +20,10 @@ use tlc::run::Setting;
 use tlc::search::Search;
 use tlc::transcript::Transcript;
 use tlc::{advice, judge, working_files};
-use verdicts::result::{CheckResult, Verdict};
+use verdicts::finding::Finding;
 
 /// Each search leaves a little behind, such as open files.
-const MUTANTS_PER_JVM: u32 = 200;
+const MUTANTS_PER_JVM: usize = 200;
 /// These keep values in the JVM, where the next mutant could find them.
 const STATEFUL_OPERATORS: [&str; 8] = [
     "TLCSet",
@@ -40,15 +40,16 @@ const FILE_OPERATORS: [&str; 2] = ["JsonSerialize", "ndJsonSerialize"];
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 /// The JVM's exit code under `-XX:+ExitOnOutOfMemoryError`.
 const OUT_OF_MEMORY: Ending = Ending::Exited(3);
+pub const WHOLE: Shard = Shard { index: 0, count: 1 };
 
 #[derive(Deserialize)]
 #[serde(tag = "event")]
 enum Report {
     #[serde(rename = "mutation_listed")]
     Listed { site: Site },
-    /// A negative index is the unmutated model.
+    /// With no index, it is the unmutated model.
     #[serde(rename = "mutation_began")]
-    Began { index: i64 },
+    Began { index: Option<usize> },
     #[serde(rename = "mutation_ended")]
     Ended(Ended),
 }
@@ -61,6 +62,7 @@ struct Ended {
     steps: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Trials {
     /// Of all shards.
     pub mutants: Vec<Mutant>,
@@ -72,29 +74,30 @@ pub struct Trials {
 
 impl Trials {
     pub fn untried(&self) -> impl Iterator<Item = usize> {
-        let own = (self.shard.index as usize..self.mutants.len()).step_by(self.shard.count as usize);
-        own.filter(|index| !self.outcomes.contains_key(index))
+        indices_of(self.shard)
+            .take_while(|index| *index < self.mutants.len())
+            .filter(|index| !self.outcomes.contains_key(index))
     }
 }
 
-/// What is known so far.
-struct Progress {
+fn indices_of(shard: Shard) -> impl Iterator<Item = usize> {
+    (shard.index as usize..).step_by(shard.count as usize)
+}
+
+pub struct Runner<'a> {
+    setting: &'a Setting<'a>,
+    search: &'a Search,
+    /// Of the unmutated model, as a plain search counted them.
+    states: u64,
+    max_states: u64,
     trials: Trials,
     sites: Vec<Site>,
     /// The unmutated model's digest, once it has been searched.
     own_steps: Option<Option<String>>,
-    current: Option<i64>,
+    /// The search that has begun and not ended.
+    current: Option<Option<usize>>,
     transcript: Transcript,
     last_report: Instant,
-}
-
-pub struct Runner<'a> {
-    pub setting: &'a Setting<'a>,
-    pub search: &'a Search,
-    pub shard: Shard,
-    /// Of the unmutated model, as a plain search counted them.
-    pub states: u64,
-    pub max_states: u64,
 }
 
 /// Java overrides may keep anything in static fields.
@@ -103,134 +106,150 @@ fn can_share_a_jvm(model: &Model) -> bool {
     model.jars.is_empty() && !model.sources.iter().flat_map(|source| words(&source.code)).any(is_stateful)
 }
 
-impl Runner<'_> {
-    pub fn run(&self) -> Result<Trials> {
-        let Setting { test, model, .. } = self.setting;
-        let mut progress = Progress {
-            trials: Trials { mutants: Vec::new(), shard: self.shard, outcomes: BTreeMap::new(), jvms: 0 },
+impl<'a> Runner<'a> {
+    pub fn new(setting: &'a Setting<'a>, search: &'a Search, states: u64, max_states: u64) -> Self {
+        Self {
+            setting,
+            search,
+            states,
+            max_states,
+            trials: Trials { mutants: Vec::new(), shard: WHOLE, outcomes: BTreeMap::new(), jvms: 0 },
             sites: Vec::new(),
             own_steps: None,
             current: None,
-            transcript: Transcript::new(&test.scratch),
+            transcript: Transcript::new(&setting.test.scratch),
             last_report: Instant::now(),
-        };
+        }
+    }
+
+    pub fn try_share(&mut self, shard: Shard) -> Result<Trials> {
+        self.trials.shard = shard;
+        self.try_until(|_| false)?;
+        Ok(self.trials.clone())
+    }
+
+    /// Goes on through the mutants of other shards until one is noticed. None if time ran out first.
+    pub fn find_one_noticed(&mut self) -> Result<Option<bool>> {
+        let is_found = |trials: &Trials| trials.outcomes.values().any(Outcome::is_noticed);
+        self.trials.shard = WHOLE;
+        self.try_until(is_found)?;
+        Ok(Some(is_found(&self.trials)).filter(|is_found| *is_found || self.trials.untried().next().is_none()))
+    }
+
+    fn try_until(&mut self, is_enough: fn(&Trials) -> bool) -> Result<()> {
+        let Setting { test, model, .. } = self.setting;
         let per_jvm = if can_share_a_jvm(model) { MUTANTS_PER_JVM } else { 1 };
-        let mut next = Some(self.shard.index as i64 - self.shard.count as i64);
-        while let Some(first) = next {
-            let jvm = Jvm::stage(&self.setting.runtime, &test.scratch)?;
-            let mut failure = None;
-            let ending = process::run(self.command(&jvm, first, per_jvm)?, test.deadline(), |line| {
-                failure = self.take_line(line, &mut progress).err();
-                if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        while self.own_steps.is_none() || !(is_enough(&self.trials) || self.trials.untried().next().is_none()) {
+            // The first JVM searches the unmutated model, and only it tells how many mutants there are.
+            let batch: Vec<_> = match self.own_steps {
+                None => indices_of(self.trials.shard).take(per_jvm - 1).collect(),
+                Some(_) => self.trials.untried().take(per_jvm).collect(),
+            };
+            let (jvm, mut failure) = (Jvm::stage(&self.setting.runtime, &test.scratch)?, None);
+            let ending = process::run(self.command(&jvm, &batch)?, test.deadline(), |line| {
+                failure = self.take_line(line).err();
+                let is_over = failure.is_some() || (self.current.is_none() && is_enough(&self.trials));
+                if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
             failure.map_or(Ok(()), Err)?;
-            progress.trials.jvms += 1;
-            match (ending, progress.current.take().map(usize::try_from)) {
-                (Ending::TimedOut, current) if progress.own_steps.is_some() => {
+            self.trials.jvms += 1;
+            match (ending, self.current.take()) {
+                (Ending::TimedOut, current) if self.own_steps.is_some() => {
                     // Between a mutant's two searches, its outcome is not yet known.
-                    current.into_iter().flatten().for_each(|index| drop(progress.trials.outcomes.remove(&index)));
+                    current.flatten().and_then(|index| self.trials.outcomes.remove(&index));
                     break;
                 }
                 (Ending::TimedOut, _) => bail!("the test ran out of time before its first mutant. Raise `timeout`."),
-                (Ending::Exited(0), None) if progress.own_steps.is_some() => {}
+                (Ending::Exited(0) | Ending::Stopped, None) if self.own_steps.is_some() => {}
                 // TLC itself exits on some errors, and a mutant may fill the heap. The rest get a new JVM.
-                (_, Some(Ok(index))) => {
+                (_, Some(Some(index))) => {
                     let cause = match ending {
                         OUT_OF_MEMORY => "it needs more memory than `heap`".to_owned(),
-                        _ => self.judge(&mut progress, ending)?.summary,
+                        _ => self.judge(ending)?.summary().to_owned(),
                     };
-                    progress.trials.outcomes.entry(index).or_insert(Outcome::OverBudget { cause });
+                    self.trials.outcomes.entry(index).or_insert(Outcome::OverBudget { cause });
                 }
                 _ => {
-                    let printed = progress.transcript.last_printed();
-                    let judged = self.judge(&mut progress, ending)?;
+                    let printed = self.transcript.last_printed();
+                    let judged = self.judge(ending)?;
                     let errors: String = judged.diagnostics.iter().map(|each| format!("\n{}", each.message)).collect();
                     bail!("TLC could not load the model for mutation ({ending:?}).{errors}\n{printed}");
                 }
             }
-            next = progress.trials.untried().next().map(|index| index as i64);
-        }
-        Ok(progress.trials)
-    }
-
-    fn command(&self, jvm: &Jvm, first: i64, count: u32) -> Result<Command> {
-        let (Setting { model, runfiles, data, .. }, search) = (self.setting, self.search);
-        jvm.write_sources(&model.sources)?;
-        jvm.write(&format!("{}.cfg", model.root), &model.config)?;
-        working_files::stage(data, runfiles, &jvm.working_directory())?;
-        let properties: Vec<_> = model.properties.iter().map(|goal| &*goal.definition).collect();
-        let modules: Vec<_> = model.sources.iter().map(|source| &*source.module).collect();
-        let mut flags = vec![
-            format!("-Xmx{}m", search.heap_megabytes),
-            "-XX:+ExitOnOutOfMemoryError".to_owned(),
-            format!("-Dformal.parent={}", std::process::id()),
-            format!("-Dformal.properties={}", properties.join(",")),
-            format!("-Dformal.modules={}", modules.join(",")),
-        ];
-        // The rule allows no other flag.
-        flags.extend(search.tlc_flags.get(1).map(|size| format!("-Dformal.maxSetSize={size}")));
-        if !search.jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
-            flags.push("-XX:+UseSerialGC".to_owned());
-        }
-        flags.extend(search.jvm_flags.iter().cloned());
-        let mut command = jvm.command(&flags, &self.setting.jars()?, "formal.tlc.TryMutants")?;
-        command.envs(&search.env).envs(runfiles.environment()).arg(&model.root);
-        command.args([self.max_states.to_string(), first.to_string(), self.shard.count.to_string(), count.to_string()]);
-        Ok(command)
-    }
-
-    fn take_line(&self, line: &str, progress: &mut Progress) -> Result<()> {
-        let Some(json) = line.strip_prefix("@!@!@FORMAL ").filter(|json| json.starts_with(r#"{"event":"mutation_"#))
-        else {
-            progress.transcript.feed(line);
-            return Ok(());
-        };
-        let model = self.setting.model;
-        match serde_json::from_str(json).context("cannot read the bridge's report")? {
-            Report::Listed { site } if progress.own_steps.is_none() => progress.sites.push(site),
-            Report::Listed { .. } => {}
-            Report::Began { index } => {
-                if index < 0 {
-                    let map = SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout };
-                    progress.trials.mutants = mutant::describe(&progress.sites, map)?;
-                }
-                (progress.current, progress.transcript) = (Some(index), Transcript::new(&self.setting.test.scratch));
-            }
-            Report::Ended(ended) => self.record(ended, progress)?,
         }
         Ok(())
     }
 
-    fn judge(&self, progress: &mut Progress, ending: Ending) -> Result<CheckResult> {
-        let transcript = std::mem::replace(&mut progress.transcript, Transcript::new(&self.setting.test.scratch));
-        let mut judged = CheckResult::new("", "", "pass");
+    fn command(&self, jvm: &Jvm, batch: &[usize]) -> Result<Command> {
+        let (Setting { model, runfiles, data, .. }, search) = (self.setting, self.search);
+        jvm.write_sources(&model.sources)?;
+        jvm.write(&format!("{}.cfg", model.root), &model.config.to_string())?;
+        working_files::stage(data, runfiles, &jvm.working_directory())?;
+        let settings = search
+            .settings(model)
+            .set("root", &model.root)
+            .list("modules", model.sources.iter().map(|source| &source.module))
+            .set("budget", self.max_states)
+            .set("triesUnmutated", self.own_steps.is_none())
+            .list("mutants", batch)
+            // The rule allows no other flag.
+            .list("maxSetSize", search.tlc_flags.get(1));
+        let jars = self.setting.jars()?;
+        let mut command = search.launch(jvm, "formal.tlc.TryMutants", &settings, &["-XX:+UseSerialGC"], &jars)?;
+        command.envs(runfiles.environment());
+        Ok(command)
+    }
+
+    fn take_line(&mut self, line: &str) -> Result<()> {
+        let Some(json) = line.strip_prefix("@!@!@FORMAL ").filter(|json| json.starts_with(r#"{"event":"mutation_"#))
+        else {
+            self.transcript.feed(line);
+            return Ok(());
+        };
+        let model = self.setting.model;
+        match serde_json::from_str(json).context("cannot read the bridge's report")? {
+            Report::Listed { site } => self.sites.push(site),
+            Report::Began { index } => {
+                if index.is_none() {
+                    let map = SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout };
+                    self.trials.mutants = mutant::describe(&self.sites, map)?;
+                }
+                (self.current, self.transcript) = (Some(index), Transcript::new(&self.setting.test.scratch));
+            }
+            Report::Ended(ended) => self.record(ended)?,
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, ending: Ending) -> Result<Finding> {
+        let transcript = std::mem::replace(&mut self.transcript, Transcript::new(&self.setting.test.scratch));
+        let mut judged = Finding::default();
         judge::judge(self.setting.model, self.search, transcript, ending, &mut judged)?;
         Ok(judged)
     }
 
-    fn record(&self, ended: Ended, progress: &mut Progress) -> Result<()> {
-        let blames_the_model = advice::blames_the_model(&progress.transcript, self.search);
-        let judged = self.judge(progress, Ending::Exited(ended.status))?;
-        let index = progress.current.take().context("the bridge ended a search that it had not begun")?;
-        let Ok(index) = usize::try_from(index) else {
-            if judged.verdict != Verdict::Passed || judged.metrics.get("distinct_states") != Some(&self.states.into()) {
+    fn record(&mut self, ended: Ended) -> Result<()> {
+        let blames_the_model = advice::blames_the_model(&self.transcript, self.search);
+        let judged = self.judge(Ending::Exited(ended.status))?;
+        let Some(index) = self.current.take().context("the bridge ended a search that it had not begun")? else {
+            if !judged.is_finished() || judged.metrics.get("distinct_states") != Some(&self.states.into()) {
                 let first = counted(self.states, "distinct state");
-                bail!("the unmutated model passed with {first}, but a second search differs: {}", judged.summary);
+                bail!("the unmutated model passed with {first}, but a second search differs: {}", judged.summary());
             }
-            progress.own_steps = Some(ended.steps);
+            self.own_steps = Some(ended.steps);
             return Ok(());
         };
         let outcome = if ended.is_over_budget {
             Outcome::OverBudget { cause: format!("it has more than {}", counted(self.max_states, "state")) }
         } else {
-            Outcome::of(&judged, ended.steps.is_some() && progress.own_steps == Some(ended.steps), blames_the_model)
+            Outcome::of(&judged, ended.steps.is_some() && self.own_steps == Some(ended.steps), blames_the_model)
         };
-        let trials = &mut progress.trials;
+        let trials = &mut self.trials;
         let has_deadlocked = trials.outcomes.get(&index) == Some(&Outcome::Deadlocked);
         trials.outcomes.insert(index, if has_deadlocked { outcome.beyond_deadlock() } else { outcome });
-        if progress.last_report.elapsed() >= PROGRESS_INTERVAL {
+        if self.last_report.elapsed() >= PROGRESS_INTERVAL {
             say(&format!("Tried {} mutants, with {} to go.", trials.outcomes.len(), trials.untried().count()));
-            progress.last_report = Instant::now();
+            self.last_report = Instant::now();
         }
         Ok(())
     }

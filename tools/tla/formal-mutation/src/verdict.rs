@@ -4,12 +4,16 @@ use crate::mutant::Mutant;
 use crate::name;
 use crate::outcome::Outcome;
 use crate::trials::Trials;
+use anyhow::Result;
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, did_you_mean};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::BTreeMap;
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use verdicts::caveat::Raised;
+use verdicts::caveat::replay::Caveat;
+use verdicts::finding::{Finding, Scope};
+use verdicts::result::{Property, PropertyResult, Status};
 
 /// Each outcome's name in `metrics`, and its words in the summary.
 const TALLY: [(&str, &str); 6] = [
@@ -38,6 +42,18 @@ impl Row<'_> {
         self.outcome.needs_acceptance() && self.accepted.is_none()
     }
 
+    fn caveat(&self) -> Option<Raised> {
+        let mutant = self.mutant.name.clone();
+        let caveat = match self.outcome {
+            Outcome::Survived | Outcome::OverBudget { .. } if !self.is_open() => Caveat::AcceptedSurvivor { mutant },
+            Outcome::Unevaluable { .. } => Caveat::UnevaluableMutant { mutant },
+            Outcome::Deadlocked => Caveat::MutantOnlyDeadlocks { mutant },
+            Outcome::Equivalent => return Some(Caveat::EquivalentMutants.into()),
+            _ => return None,
+        };
+        Some(caveat.at(self.mutant.location.clone()))
+    }
+
     fn diagnostic(&self) -> Option<Diagnostic> {
         let Mutant { name, original, replacement, location, .. } = self.mutant;
         let sentence = format!("`{name}` {}", self.outcome.phrase().trim_end_matches('.'));
@@ -51,7 +67,7 @@ impl Row<'_> {
                 Diagnostic::error(format!("{sentence}: no property notices `{replacement}` in place of `{original}`."))
             }
             (Outcome::OverBudget { .. }, _) => Diagnostic::error(format!("{sentence}.")),
-            (Outcome::Unevaluable { .. } | Outcome::Deadlocked, _) => Diagnostic::warning(format!("{sentence}.")),
+            (Outcome::Unevaluable { .. } | Outcome::Deadlocked, _) => Diagnostic::note(format!("{sentence}.")),
             (Outcome::Caught { .. } | Outcome::Equivalent, _) => return None,
         };
         Some(diagnostic.at(location.clone()))
@@ -80,18 +96,19 @@ fn match_entries<'a>(
     (reasons, errors)
 }
 
-fn record(rows: &[Row<'_>], result: &mut CheckResult) -> String {
+fn record(rows: &[Row<'_>], finding: &mut Finding) -> String {
     let count = |metric| rows.iter().filter(|row| row.outcome.metric() == metric).count();
     let accepted = rows.iter().filter(|row| row.accepted.is_some() && row.outcome.needs_acceptance()).count();
-    result.metrics.extend(TALLY.map(|(metric, _)| (metric, json!(count(metric)))));
-    result.metrics.extend([("mutants", json!(rows.len())), ("accepted", json!(accepted))]);
-    result.sections.insert("mutants", json!(rows));
-    result.diagnostics.extend(rows.iter().filter_map(Row::diagnostic));
+    finding.metrics.extend(TALLY.map(|(metric, _)| (metric, json!(count(metric)))));
+    finding.metrics.extend([("mutants", json!(rows.len())), ("accepted", json!(accepted))]);
+    finding.sections.insert("mutants", json!(rows));
+    finding.diagnostics.extend(rows.iter().filter_map(Row::diagnostic));
+    finding.caveats.extend(rows.iter().filter_map(Row::caveat));
     for row in rows.iter().filter(|row| row.is_open()) {
         let property = Property::named("survivor", &row.mutant.name);
         let has_survived = *row.outcome == Outcome::Survived;
-        result.violations.extend(has_survived.then(|| property.clone()));
-        result
+        finding.violations.extend(has_survived.then(|| property.clone()));
+        finding
             .properties
             .push(PropertyResult { property, status: if has_survived { Status::Violated } else { Status::Unknown } });
     }
@@ -110,7 +127,14 @@ fn how_to_accept(rows: &[Row<'_>]) -> Option<Diagnostic> {
     (!entries.is_empty()).then(|| Diagnostic::note(format!("{advice}{entries}")))
 }
 
-pub fn conclude(trials: &Trials, accepted: &BTreeMap<String, String>, result: &mut CheckResult) {
+/// `find_one_noticed` tells whether any mutant of any shard is noticed, or None if time runs out.
+pub fn conclude(
+    trials: &Trials,
+    accepted: &BTreeMap<String, String>,
+    expect: &str,
+    find_one_noticed: impl FnOnce() -> Result<Option<bool>>,
+    finding: &mut Finding,
+) -> Result<()> {
     let Trials { mutants, shard, outcomes, jvms } = trials;
     let (reasons, unmatched) = match_entries(mutants, accepted);
     let row = |(index, outcome): (&usize, _)| Row {
@@ -121,57 +145,64 @@ pub fn conclude(trials: &Trials, accepted: &BTreeMap<String, String>, result: &m
     let rows: Vec<_> = outcomes.iter().map(row).collect();
     let is_stale =
         !unmatched.is_empty() || rows.iter().any(|row| row.accepted.is_some() && !row.outcome.needs_acceptance());
-    result.diagnostics.extend(unmatched);
-    let tally = record(&rows, result);
-    result.metrics.insert("jvms", json!(jvms));
-    if result.expect == "pass" {
-        result.diagnostics.extend(how_to_accept(&rows));
+    finding.diagnostics.extend(unmatched);
+    let mut tally = record(&rows, finding);
+    if shard.count > 1 {
+        tally += &format!(" This is shard {} of {}.", shard.index + 1, shard.count);
+    }
+    finding.metrics.insert("jvms", json!(jvms));
+    if expect == "pass" {
+        finding.diagnostics.extend(how_to_accept(&rows));
     }
     // `expect` may spell a name in its own way, and reports compare it with the violations again.
-    if let Some(expected) = result.expect.strip_prefix("survivor:") {
-        let names = result.violations.iter_mut().filter_map(|violation| violation.name.as_mut());
+    if let Some(expected) = expect.strip_prefix("survivor:") {
+        let names = finding.violations.iter_mut().filter_map(|violation| violation.name.as_mut());
         names.filter(|name| name::key(name) == name::key(expected)).for_each(|name| expected.clone_into(name));
     }
 
-    let is_noticed = |row: &Row<'_>| matches!(row.outcome, Outcome::Caught { .. } | Outcome::Deadlocked);
-    let (verdict, headline) = if let Some(index) = trials.untried().next() {
-        // These would pass for the whole count.
-        let metrics = std::mem::take(&mut result.metrics);
-        result
-            .metrics
-            .extend(metrics.iter().filter(|(name, _)| *name != "survivors").map(|(name, value)| (name, value.clone())));
+    const MORE_TIME: &str = "Raise `timeout` or `shard_count`, or lower `max_states`.";
+    let obstacle = if let Some(index) = trials.untried().next() {
+        // It would pass for the whole count.
+        let metrics = std::mem::take(&mut finding.metrics);
+        let others = metrics.iter().filter(|(name, _)| *name != "survivors");
+        finding.metrics.extend(others.map(|(name, value)| (name, value.clone())));
         let (left, name) = (counted(trials.untried().count() as u64, "mutant"), &mutants[index].name);
-        let advice = "Raise `timeout` or `shard_count`, or lower `max_states`.";
-        (Verdict::Incomplete, format!("The test ran out of time at `{name}`, with {left} to go. {advice}"))
+        format!("The test ran out of time at `{name}`, with {left} to go. {MORE_TIME}")
     } else if mutants.is_empty() {
-        (Verdict::Incomplete, "The next-state relation has no guard, comparison or update to mutate.".to_owned())
-    } else if shard.count > mutants.len() as u64 {
-        (Verdict::Incomplete, format!("There are more shards ({}) than mutants ({}).", shard.count, mutants.len()))
+        "The next-state relation has no guard, comparison or update to mutate.".to_owned()
+    } else if !finding.violations.is_empty() && (expect == "pass" || !is_stale) {
+        // A survivor comes first, as it does when the stale entry is another shard's. A control has all the mutants.
+        let changes = counted(finding.violations.len() as u64, "change");
+        finding.violate([], format!("The properties miss {changes} to the model's actions. {tally}"));
+        return Ok(());
     } else if is_stale {
-        (Verdict::Incomplete, "`accepted_survivors` is out of date.".to_owned())
-    } else if !result.violations.is_empty() {
-        let changes = counted(result.violations.len() as u64, "change");
-        (Verdict::Rejected, format!("The properties miss {changes} to the model's actions."))
+        "`accepted_survivors` is out of date.".to_owned()
     } else if rows.iter().any(Row::is_open) {
         let advice = "Raise `max_states` or `heap`, bound the model with `constraints`, or accept them.";
-        (Verdict::Incomplete, format!("Some mutants are undecided, and may be survivors. {advice}"))
-    } else if shard.count == 1 && !rows.iter().any(is_noticed) {
-        (Verdict::Incomplete, "No mutant was caught, so nothing shows that the properties can fail.".to_owned())
-    } else if reasons.is_empty() {
-        (Verdict::Passed, "No mutant survives.".to_owned())
+        format!("Some mutants are undecided, and may be survivors. {advice}")
     } else {
-        (Verdict::Passed, "No mutant survives but those accepted.".to_owned())
+        match find_one_noticed()? {
+            None => format!("The test ran out of time before it had seen any mutant caught. {MORE_TIME}"),
+            Some(false) => "No mutant was caught, so nothing shows that the properties can fail.".to_owned(),
+            Some(true) => {
+                let exception = if reasons.is_empty() { "" } else { " but those accepted" };
+                finding.raise(Caveat::SingleMutations);
+                finding.finish(Scope::SingleMutations, format!("No mutant survives{exception}. {tally}"));
+                return Ok(());
+            }
+        }
     };
-    let part =
-        if shard.count > 1 { format!(" This is shard {} of {}.", shard.index + 1, shard.count) } else { String::new() };
-    result.conclude(verdict, format!("{headline} {tally}{part}"));
+    finding.stop(format!("{obstacle} {tally}"));
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::mutant::Kind;
-    use system::bazel_test::Shard;
+    use crate::trials::WHOLE;
+    use verdicts::policy::{self, Terms};
+    use verdicts::result::{CheckResult, Verdict};
 
     /// Mutant `i` is named `A: drop gi`. Those beyond `outcomes` were not tried.
     fn concluded(count: usize, outcomes: &[Outcome], accepted: &[&str]) -> CheckResult {
@@ -188,13 +219,15 @@ mod tests {
         };
         let trials = Trials {
             mutants: (0..count).map(mutant).collect(),
-            shard: Shard { index: 0, count: 1 },
+            shard: WHOLE,
             outcomes: outcomes.iter().cloned().enumerate().collect(),
             jvms: 1,
         };
-        let mut result = CheckResult::new("//:t", "tla_mutation_check", expect);
-        conclude(&trials, &accepted.iter().map(|name| (name.to_string(), String::new())).collect(), &mut result);
-        result
+        let accepted = accepted.iter().map(|name| (name.to_string(), String::new())).collect();
+        let mut finding = Finding::default();
+        conclude(&trials, &accepted, expect, || Ok(Some(outcomes.iter().any(Outcome::is_noticed))), &mut finding)
+            .unwrap();
+        policy::judge(&Terms::new("//:t", "tla_mutation_check", expect), finding)
     }
 
     fn caught() -> Outcome {
@@ -216,6 +249,23 @@ mod tests {
             let verdicts = [&[][..], &["A:drop (g1)"]].map(|accepted| concluded(2, &outcomes, accepted).verdict);
             assert_eq!(verdicts, expected, "{outcomes:?}");
         }
+    }
+
+    #[test]
+    fn a_pass_names_each_mutant_that_no_property_caught() {
+        let with = |outcome, accepted| concluded(2, &[caught(), outcome], accepted);
+        assert!(with(caught(), &[]).raises("single_mutations"));
+        assert!(with(Outcome::Survived, &["A: drop g1"]).raises("accepted_survivor"));
+        assert!(!with(Outcome::Survived, &[]).raises("accepted_survivor"));
+        assert!(with(Outcome::Unevaluable { cause: String::new() }, &[]).raises("unevaluable_mutant"));
+        assert!(with(Outcome::Deadlocked, &[]).raises("mutant_only_deadlocks"));
+        assert!(with(Outcome::Equivalent, &[]).raises("equivalent_mutants"));
+    }
+
+    #[test]
+    fn a_stale_entry_hides_no_survivor_and_lets_no_control_succeed() {
+        let verdict = |expect| expecting(expect, 2, &[caught(), Outcome::Survived], &["A: drop g0"]).verdict;
+        assert_eq!(["pass", "rejected"].map(verdict), [Verdict::Rejected, Verdict::Incomplete]);
     }
 
     #[test]

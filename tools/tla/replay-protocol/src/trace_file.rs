@@ -1,59 +1,61 @@
-//! Writes one of Apalache's behaviours in the layout that TLC's have. It holds no time, so builds agree.
+//! Our own ITF files, in the layout that TraceFiles.java gives them. They hold no time, so builds agree.
 
 use crate::step::{ACTION_KEY, ARGUMENTS_KEY};
-use crate::wire::{members, write_json, write_object};
-use anyhow::Result;
-use apalache::behaviour::{Behaviour, Call};
+use crate::wire::{members, write_object};
+use model_values::trace::State;
 use model_values::value::Value;
-use serde_json::json;
 use std::collections::BTreeMap;
-use std::path::Path;
-use system::files;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 const FORMAT_VERSION: &str = "1";
 
+/// The keys of `#meta` that hold JSON, as text: what limits the model, and the caveats that a replay must raise.
+pub const BOUNDS_KEY: &str = "bounds";
+pub const CAVEATS_KEY: &str = "caveats";
+
+/// Some readers allow only strings in `#meta`.
 pub type Meta = BTreeMap<&'static str, String>;
 
-/// In the form that `quint run --mbt` gives them.
-fn recorded(call: &Call) -> [(String, Value); 2] {
-    let some =
-        |value: &Value| Value::Record(vec![("tag".into(), Value::Str("Some".into())), ("value".into(), value.clone())]);
-    let picks = call.arguments.iter().map(|(name, value)| (name.clone(), some(value))).collect();
-    [(ACTION_KEY.into(), Value::Str(call.action.clone())), (ARGUMENTS_KEY.into(), Value::Record(picks))]
+pub fn meta(source: &str) -> Meta {
+    [("format", "ITF"), ("rules_formal", FORMAT_VERSION), ("source", source)]
+        .map(|(key, text)| (key, text.into()))
+        .into()
 }
 
-pub fn write(directory: &Path, number: usize, behaviour: &Behaviour, meta: &Meta, param_vars: &[String]) -> Result<()> {
-    let variables: Vec<_> = behaviour.states.iter().take(1).flatten().map(|(name, _)| name).collect();
-    let mut header = json!({"#meta": meta, "vars": variables});
-    for (key, value) in
-        [("format", json!("ITF")), ("rules_formal", json!(FORMAT_VERSION)), ("varTypes", json!(behaviour.types))]
-    {
-        header["#meta"][key] = value;
-    }
-    let constants: Vec<_> = behaviour.constants.iter().map(|(name, _)| name).collect();
-    let param_vars: Vec<_> = param_vars.iter().filter(|name| variables.contains(name)).collect();
-    for (key, names) in
-        [("params", constants), ("param_vars", param_vars)].into_iter().filter(|(_, names)| !names.is_empty())
-    {
-        header[key] = json!(names);
-    }
+/// The members that name a step, in the form that `quint run --mbt` gives them.
+pub fn call(action: &str, arguments: &State) -> State {
+    let some =
+        |value: &Value| Value::Record(vec![("tag".into(), Value::Str("Some".into())), ("value".into(), value.clone())]);
+    let picks = arguments.iter().map(|(name, value)| (name.clone(), some(value))).collect();
+    vec![(ACTION_KEY.into(), Value::Str(action.to_owned())), (ARGUMENTS_KEY.into(), Value::Record(picks))]
+}
 
-    let mut out = Vec::new();
-    write_json(&mut out, &header);
-    out.pop();
-    out.extend_from_slice(b",\n\"states\":[");
-    let start = Call { action: "init".to_owned(), arguments: Vec::new() };
-    for (index, state) in behaviour.states.iter().enumerate() {
-        let call = behaviour.calls.get(&index).or((index == 0 && !behaviour.calls.is_empty()).then_some(&start));
-        let mut added: Vec<_> = call.into_iter().flat_map(recorded).collect();
-        added.extend(behaviour.constants.iter().filter(|_| index == 0).cloned());
+/// `header` is an object with all but the `states`.
+pub fn write(
+    path: &Path,
+    header: &serde_json::Value,
+    states: impl Iterator<Item = io::Result<State>>,
+) -> io::Result<()> {
+    let (mut file, header) = (BufWriter::new(File::create(path)?), header.to_string());
+    write!(file, "{},\n\"states\":[", &header[..header.len() - 1])?;
+    for (index, state) in states.enumerate() {
         let mut object = Vec::new();
-        write_object(&mut object, members(&added).chain(members(state)));
+        write_object(&mut object, members(&state?));
         let (before, after) = (if index == 0 { "" } else { "," }, if object.len() > 2 { "," } else { "" });
-        out.extend(
-            format!("{before}\n{{\"#meta\":{{\"index\":{index}}}{after}").bytes().chain(object.into_iter().skip(1)),
-        );
+        write!(file, "{before}\n{{\"#meta\":{{\"index\":{index}}}{after}")?;
+        file.write_all(&object[1..])?;
     }
-    out.extend_from_slice(b"\n]}\n");
-    files::write(&directory.join(format!("{number:06}.itf.json")), out)
+    file.write_all(b"\n]}\n")?;
+    file.flush()
+}
+
+/// The names of a directory's `*.itf.json` files, sorted.
+pub fn traces_in(directory: &Path) -> io::Result<Vec<PathBuf>> {
+    let names = fs::read_dir(directory)?.map(|entry| Ok(PathBuf::from(entry?.file_name())));
+    let mut names = names.collect::<io::Result<Vec<_>>>()?;
+    names.retain(|name| name.to_string_lossy().ends_with(".itf.json"));
+    names.sort();
+    Ok(names)
 }

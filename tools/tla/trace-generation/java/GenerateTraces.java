@@ -1,7 +1,6 @@
 package formal.tlc;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import tla2sany.semantic.ExprNode;
 import tlc2.tool.impl.FastTool;
 import tlc2.tool.impl.Tool;
@@ -9,15 +8,14 @@ import tlc2.util.FP64;
 import tlc2.value.RandomEnumerableValues;
 import util.SimpleFilenameToStream;
 
-/** Writes ITF traces of a model, with TLC as a library. Arguments: the file of settings, and the output directory. */
+/** Writes ITF traces of a model, with TLC as a library. */
 public final class GenerateTraces {
     private GenerateTraces() {}
 
     public static void main(String[] args) throws IOException {
         new Heartbeat().start();
-        TraceSettings settings = new TraceSettings(Path.of(args[0]));
         try {
-            generate(settings, Path.of(args[1]));
+            generate();
         } catch (Refusal refusal) {
             refusal.report();
         } catch (RuntimeException | StackOverflowError error) {
@@ -26,26 +24,26 @@ public final class GenerateTraces {
         System.exit(0);
     }
 
-    private static void generate(TraceSettings settings, Path directory) throws IOException {
+    private static void generate() throws IOException {
         FP64.Init(0);
-        RandomEnumerableValues.setSeed(settings.seed);
-        Tool tool = new FastTool(settings.root, settings.root, new SimpleFilenameToStream());
+        RandomEnumerableValues.setSeed(TraceSettings.SEED);
+        Tool tool = new FastTool(TraceSettings.ROOT, TraceSettings.ROOT, new SimpleFilenameToStream());
         checkAssumptions(tool);
-        Machine machine = new Machine(tool, settings);
-        TraceFiles files = new TraceFiles(directory, settings, machine);
+        Machine machine = new Machine(tool);
+        TraceFiles files = new TraceFiles(machine);
         Event outcome = new Event("generated");
-        switch (settings.strategy) {
+        switch (TraceSettings.STRATEGY) {
             case "transitions":
-                new TransitionCover(machine, settings, files).write(outcome);
+                new TransitionCover(machine, files).write(outcome);
                 break;
             case "random":
-                RandomWalks.write(machine, settings, files);
+                RandomWalks.write(machine, files);
                 break;
             case "goals":
-                GoalPaths.write(machine, settings, files);
+                GoalPaths.write(machine, files);
                 break;
             default:
-                new ViolatingPaths(machine, settings, files).write(outcome);
+                new ViolatingPaths(machine, files).write(outcome);
         }
         outcome.with("traces", files.count()).with("ambiguous", machine.ambiguousActions).print();
     }

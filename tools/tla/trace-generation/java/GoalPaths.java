@@ -11,11 +11,11 @@ import tla2sany.semantic.ExprNode;
 final class GoalPaths {
     private GoalPaths() {}
 
-    static void write(Machine machine, TraceSettings settings, TraceFiles files) throws IOException {
+    static void write(Machine machine, TraceFiles files) throws IOException {
         List<ExprNode> goals = new ArrayList<>();
-        settings.predicates.forEach(name -> goals.add(machine.stateFunction(name)));
+        TraceSettings.PREDICATES.forEach(name -> goals.add(machine.stateFunction(name)));
         List<Node> reached = Arrays.asList(new Node[goals.size()]);
-        TransitionGraph graph = new TransitionGraph(machine, settings, true, (node, state) -> {
+        TransitionGraph graph = new TransitionGraph(machine, true, (node, state) -> {
             for (int index = 0; index < goals.size(); index++) {
                 if (reached.get(index) == null && machine.holds(goals.get(index), state)) {
                     reached.set(index, node);
@@ -24,13 +24,13 @@ final class GoalPaths {
             return true;
         });
         while (reached.contains(null)) {
-            if (!graph.expandWithin(settings.length)) {
-                String goal = settings.predicateNames.get(reached.indexOf(null));
+            if (!graph.expandWithin(TraceSettings.LENGTH)) {
+                String goal = TraceSettings.PREDICATE_NAMES.get(reached.indexOf(null));
                 throw new Refusal(graph.goesOn() ? "goal_too_far" : "goal_unreachable", goal);
             }
         }
         for (int index = 0; index < goals.size(); index++) {
-            files.meta.put("description", "A shortest path to " + settings.predicateNames.get(index));
+            files.meta.put("description", "A shortest path to " + TraceSettings.PREDICATE_NAMES.get(index));
             TransitionGraph.write(files, TransitionGraph.shortestPathTo(reached.get(index)), reached.get(index));
         }
     }

@@ -58,23 +58,23 @@ final class Machine {
         }
     }
 
-    Machine(Tool tool, TraceSettings settings) {
+    Machine(Tool tool) {
         this.tool = tool;
         for (OpDeclNode variable : TLCState.Empty.getVars()) {
             variables.add(variable.getName().toString());
         }
-        for (String name : settings.parameterVariables) {
+        for (String name : TraceSettings.PARAMETER_VARIABLES) {
             if (!variables.contains(name)) {
                 throw new Refusal("unknown_variable", name);
             }
         }
-        settings.actions.forEach(this::definition);
+        TraceSettings.ACTIONS.forEach(this::definition);
         Action next = tool.getNextStateSpec();
         String name = next.getOpDef() == null ? "Next" : next.getOpDef().getName().toString();
-        relation = new Branch(tool, next.pred, next.con, Naming.ofRelation(name, settings.actions), true);
+        relation = new Branch(tool, next.pred, next.con, Naming.ofRelation(name, TraceSettings.ACTIONS), true);
         innerChoices = new InnerChoices(tool);
-        view = settings.view == null ? null : viewNamed(settings.view);
-        namesItsOwnSteps = variables.contains("action_taken") || !settings.parameterVariables.isEmpty();
+        view = TraceSettings.VIEW.isEmpty() ? null : viewNamed(TraceSettings.VIEW);
+        namesItsOwnSteps = variables.contains("action_taken") || !TraceSettings.PARAMETER_VARIABLES.isEmpty();
     }
 
     private Function<TLCState, IValue> viewNamed(String name) {

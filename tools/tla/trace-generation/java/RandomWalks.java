@@ -12,15 +12,15 @@ import tlc2.tool.TLCState;
 final class RandomWalks {
     private RandomWalks() {}
 
-    static void write(Machine machine, TraceSettings settings, TraceFiles files) throws IOException {
+    static void write(Machine machine, TraceFiles files) throws IOException {
         // Its algorithm is the same in every JDK. The first draws of nearby seeds are alike, so one is passed over.
-        Random random = new Random(new Random(settings.seed).nextLong());
-        files.meta.put("seed", String.valueOf(settings.seed));
+        Random random = new Random(new Random(TraceSettings.SEED).nextLong());
+        files.meta.put("seed", String.valueOf(TraceSettings.SEED));
         List<Machine.Transition> initial = machine.initial();
-        while (files.count() < settings.count) {
+        while (files.count() < TraceSettings.COUNT) {
             TLCState state = anyOf(initial, random).to;
             files.begin(machine.text(state));
-            while (files.steps() < settings.length) {
+            while (files.steps() < TraceSettings.LENGTH) {
                 Map<String, List<Machine.Transition>> byAction = new LinkedHashMap<>();
                 for (Machine.Transition transition : machine.transitions(state)) {
                     byAction.computeIfAbsent(transition.call.name, name -> new ArrayList<>()).add(transition);

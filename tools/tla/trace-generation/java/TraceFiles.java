@@ -5,7 +5,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,14 +12,11 @@ import java.util.Map;
 /** Writes numbered ITF files, a state on each line. Some readers allow only strings in {@code #meta}. */
 final class TraceFiles {
     static final int NO_TRANSITION = -1;
-    private static final String FORMAT_VERSION = "1";
     private static final int BUFFER_BYTES = 1 << 16;
 
     /** For the traces that are begun from now on. */
     final Map<String, String> meta = new LinkedHashMap<>();
 
-    private final Path directory;
-    private final TraceSettings settings;
     private final Machine machine;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private OutputStream file;
@@ -28,16 +24,10 @@ final class TraceFiles {
     private int states;
     private long bytes;
 
-    TraceFiles(Path directory, TraceSettings settings, Machine machine) {
-        this.directory = directory;
-        this.settings = settings;
+    TraceFiles(Machine machine) {
         this.machine = machine;
-        meta.put("format", "ITF");
-        meta.put("source", settings.root + ".tla");
-        meta.put("rules_formal", FORMAT_VERSION);
-        meta.put("strategy", settings.strategy);
-        if (settings.bounds != null) {
-            meta.put("bounds", settings.bounds);
+        for (int index = 0; index < TraceSettings.META.size(); index += 2) {
+            meta.put(TraceSettings.META.get(index), TraceSettings.META.get(index + 1));
         }
     }
 
@@ -52,8 +42,8 @@ final class TraceFiles {
 
     void begin(byte[] initialState) throws IOException {
         String number = String.valueOf(++count);
-        file = new FileOutputStream(directory.resolve("0".repeat(Math.max(0, 6 - number.length())) + number
-                + ".itf.json").toFile());
+        String name = "0".repeat(Math.max(0, 6 - number.length())) + number + ".itf.json";
+        file = new FileOutputStream(TraceSettings.DIRECTORY.resolve(name).toFile());
         states = 0;
         if (!machine.ambiguousActions.isEmpty()) {
             meta.put("ambiguous_actions", String.join(",", machine.ambiguousActions));
@@ -65,8 +55,8 @@ final class TraceFiles {
             separator = ',';
         }
         names(header.append("},\n\"vars\":"), machine.variables);
-        if (!settings.parameterVariables.isEmpty()) {
-            names(header.append(",\n\"param_vars\":"), settings.parameterVariables);
+        if (!TraceSettings.PARAMETER_VARIABLES.isEmpty()) {
+            names(header.append(",\n\"param_vars\":"), TraceSettings.PARAMETER_VARIABLES);
         }
         write(header.append(",\n\"states\":[").toString());
         step(Call.INIT, initialState, NO_TRANSITION);
@@ -106,7 +96,7 @@ final class TraceFiles {
 
     private void flush() throws IOException {
         bytes += buffer.size();
-        if (bytes > settings.maxBytes) {
+        if (bytes > TraceSettings.MAX_BYTES) {
             throw new Refusal("too_many_bytes", count);
         }
         buffer.writeTo(file);

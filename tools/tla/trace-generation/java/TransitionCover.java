@@ -23,7 +23,6 @@ final class TransitionCover {
     private static final int MAX_LOOKED_AT = 8192;
 
     private final Machine machine;
-    private final TraceSettings settings;
     private final TraceFiles files;
     private final TransitionGraph graph;
     /** By node: how many of its edges, in order, have been taken. */
@@ -36,12 +35,11 @@ final class TransitionCover {
     /** With a view, the state that the trace is really in. */
     private TLCState actual;
 
-    TransitionCover(Machine machine, TraceSettings settings, TraceFiles files) {
+    TransitionCover(Machine machine, TraceFiles files) {
         this.machine = machine;
-        this.settings = settings;
         this.files = files;
-        graph = new TransitionGraph(machine, settings, true, (node, state) -> true);
-        while (graph.expandWithin(settings.length)) {
+        graph = new TransitionGraph(machine, true, (node, state) -> true);
+        while (graph.expandWithin(TraceSettings.LENGTH)) {
             continue;
         }
         taken = new int[graph.nodes.size()];
@@ -54,10 +52,10 @@ final class TransitionCover {
         files.meta.put("transitions", String.valueOf(graph.edgeCount()));
         boolean goesOn = graph.goesOn();
         if (goesOn) {
-            files.meta.put("max_depth", String.valueOf(settings.length));
+            files.meta.put("max_depth", String.valueOf(TraceSettings.LENGTH));
         }
         outcome.with("goes_on", goesOn);
-        Random random = new Random(settings.seed);
+        Random random = new Random(TraceSettings.SEED);
         for (Node node : graph.nodes) {
             if (node.edges.size() > 1) {
                 Collections.shuffle(node.edges, random);
@@ -66,7 +64,7 @@ final class TransitionCover {
             }
         }
         int depth = graph.nodes.get(taken.length - 1).depth;
-        int length = settings.length == TraceSettings.UNLIMITED ? Math.max(USUAL_LENGTH, 4 * depth) : settings.length;
+        int length = TraceSettings.LENGTH == TraceSettings.UNLIMITED ? Math.max(USUAL_LENGTH, 4 * depth) : TraceSettings.LENGTH;
         for (Node node : graph.nodes) {
             if (node.depth == 0 && node.edges.isEmpty()) {
                 TransitionGraph.write(files, new ArrayDeque<>(), node);
@@ -75,7 +73,7 @@ final class TransitionCover {
                 writeTrace(node, length);
             }
         }
-        if (files.count() > settings.count) {
+        if (files.count() > TraceSettings.COUNT) {
             throw new Refusal("too_many_traces", files.count());
         }
     }

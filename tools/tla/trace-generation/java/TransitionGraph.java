@@ -17,7 +17,6 @@ final class TransitionGraph {
     /** In the order found, so by depth. */
     final List<Node> nodes = new ArrayList<>();
     private final Machine machine;
-    private final int maxTransitions;
     private final boolean mergesByView;
     private final BiPredicate<Node, TLCState> isToBeExpanded;
     private final Map<Long, Node> byKey = new HashMap<>();
@@ -59,10 +58,8 @@ final class TransitionGraph {
     }
 
     /** {@code isToBeExpanded} sees each new state once. */
-    TransitionGraph(
-            Machine machine, TraceSettings settings, boolean mergesByView, BiPredicate<Node, TLCState> isToBeExpanded) {
+    TransitionGraph(Machine machine, boolean mergesByView, BiPredicate<Node, TLCState> isToBeExpanded) {
         this.machine = machine;
-        this.maxTransitions = settings.maxTransitions;
         this.mergesByView = mergesByView;
         this.isToBeExpanded = isToBeExpanded;
         for (Machine.Transition initial : machine.initial()) {
@@ -102,7 +99,7 @@ final class TransitionGraph {
             if (alikeInView != null && !alikeInView.add(List.of(transition.call, to))) {
                 continue;
             }
-            if (edges == maxTransitions) {
+            if (edges == TraceSettings.MAX_TRANSITIONS) {
                 throw new Refusal("too_many_transitions", from.depth);
             }
             Edge edge = new Edge(edges++, from, calls.computeIfAbsent(transition.call, call -> call), to);

@@ -20,7 +20,6 @@ import tla2sany.semantic.ExprNode;
 final class ViolatingPaths {
     private static final int FAR = Integer.MAX_VALUE / 2;
 
-    private final TraceSettings settings;
     private final TraceFiles files;
     private final Set<Node> violations = new LinkedHashSet<>();
     private final TransitionGraph graph;
@@ -51,11 +50,10 @@ final class ViolatingPaths {
         }
     }
 
-    ViolatingPaths(Machine machine, TraceSettings settings, TraceFiles files) {
-        this.settings = settings;
+    ViolatingPaths(Machine machine, TraceFiles files) {
         this.files = files;
-        ExprNode invariant = machine.stateFunction(settings.predicates.get(0));
-        graph = new TransitionGraph(machine, settings, false, (node, state) -> {
+        ExprNode invariant = machine.stateFunction(TraceSettings.PREDICATES.get(0));
+        graph = new TransitionGraph(machine, false, (node, state) -> {
             boolean holds = machine.holds(invariant, state);
             if (!holds) {
                 violations.add(node);
@@ -66,12 +64,12 @@ final class ViolatingPaths {
 
     void write(Event outcome) throws IOException {
         List<Bundle> found = search(outcome);
-        if (found.isEmpty() && !settings.wantsExample) {
-            throw new Refusal(graph.goesOn() ? "violation_too_far" : "invariant_holds", settings.predicateNames.get(0));
+        if (found.isEmpty() && !TraceSettings.WANTS_EXAMPLE) {
+            throw new Refusal(graph.goesOn() ? "violation_too_far" : "invariant_holds", TraceSettings.PREDICATE_NAMES.get(0));
         } else if (found.isEmpty()) {
             outcome.with("example_length", writeExample());
         }
-        files.meta.put("description", "A path that violates " + settings.predicateNames.get(0));
+        files.meta.put("description", "A path that violates " + TraceSettings.PREDICATE_NAMES.get(0));
         for (Bundle bundle : found) {
             Deque<Edge> path = new ArrayDeque<>();
             Node at = bundle.violation();
@@ -86,7 +84,7 @@ final class ViolatingPaths {
     /** Goes no deeper than it must to have enough paths. */
     private List<Bundle> search(Event outcome) {
         List<Bundle> found = shortestWithin(0);
-        for (int depth = 1; found.size() < settings.count && depth <= settings.length; depth++) {
+        for (int depth = 1; found.size() < TraceSettings.COUNT && depth <= TraceSettings.LENGTH; depth++) {
             try {
                 while (graph.expandWithin(depth)) {
                     continue;
@@ -99,7 +97,7 @@ final class ViolatingPaths {
                 break;
             }
             if (graph.isComplete()) {
-                return shortestWithin(settings.length);
+                return shortestWithin(TraceSettings.LENGTH);
             }
             found = shortestWithin(depth);
         }
@@ -136,7 +134,7 @@ final class ViolatingPaths {
         Map<Long, Bundle> byView = new LinkedHashMap<>();
         graph.nodes.stream().takeWhile(node -> node.depth == 0)
                 .forEach(node -> byView.computeIfAbsent(node.view, view -> new Bundle(null)).add(node, null));
-        while (found.size() < settings.count) {
+        while (found.size() < TraceSettings.COUNT) {
             byView.values().stream().filter(each -> each.leastLength <= Math.min(length, FAR - 1)).forEach(queue::add);
             byView.clear();
             Bundle bundle = queue.poll();
@@ -159,7 +157,7 @@ final class ViolatingPaths {
             hasGrown = false;
             for (Node node : graph.nodes) {
                 for (Edge edge : node.edges) {
-                    int steps = Math.min(longest[edge.to.id] + 1, settings.length);
+                    int steps = Math.min(longest[edge.to.id] + 1, TraceSettings.LENGTH);
                     hasGrown |= steps > longest[node.id];
                     longest[node.id] = Math.max(longest[node.id], steps);
                 }

@@ -1,46 +1,24 @@
-//! Generates traces. An engine takes a [`Spec`] and [`Options`], and fills a directory with numbered ITF files.
+//! Generates traces. An engine takes a model and [`Options`], and fills a directory with numbered ITF files.
+//!
+//! The model's `reachable` predicates are the goals, or the invariants to violate.
 
-pub mod itf_file;
 mod refusal;
 pub mod with_apalache;
+pub mod with_tlc;
 
-use anyhow::{Context, Result};
 use diagnostics::Diagnostic;
-use diagnostics::text::counted;
-use refusal::Refusal;
+use replay_protocol::trace_file::{self, BOUNDS_KEY, CAVEATS_KEY, Meta};
 use serde::Deserialize;
-use std::collections::{BTreeMap, VecDeque};
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf, absolute};
-use std::{fs, io};
-use system::process::{self, Ending};
-use tla_model::model::{Goal, Source};
-use tla_model::source_map::SourceMap;
-use tla_syntax::config::{Config, Keyword};
-use tlc::jvm::Jvm;
+use serde_json::json;
+use tla_model::model::Model;
+use tla_syntax::config::Keyword;
+use tlc::search::Search;
+use verdicts::caveat::search::Caveat;
 
 /// Of all the traces of one target.
 const MAX_BYTES: u64 = 2 << 30;
-pub const EVENT_MARKER: &str = "@!@!@FORMAL ";
-const SETTINGS_FILE: &str = "../../traces.settings";
-const OUTPUT_LINES_KEPT: usize = 40;
-
-pub type Bounds = serde_json::Map<String, serde_json::Value>;
-
-pub struct Spec {
-    pub root: String,
-    pub sources: Vec<Source>,
-    pub ignores_layout: bool,
-    /// It has no VIEW and no SYMMETRY, with which TLC would take different states for one.
-    pub config: String,
-    /// A definition.
-    pub view: Option<String>,
-    /// The goals, or the invariant.
-    pub predicates: Vec<Goal>,
-    pub jars: Vec<PathBuf>,
-    /// What limits the model, by the names that a result's `bounds` has. The traces carry it to the check.
-    pub bounds: Bounds,
-}
+/// These are about what a search checks, and traces check nothing.
+const ABOUT_PROPERTIES: [&str; 2] = ["left_out_of_config", "proofs_not_checked"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -50,6 +28,12 @@ pub enum Strategy {
     Random,
     Goals,
     Counterexamples,
+}
+
+impl Strategy {
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -64,120 +48,36 @@ pub struct Options {
     pub param_vars: Vec<String>,
     /// The mirror's client has no attributes to change, and gets one longest behaviour if the invariant holds.
     pub is_for_mirror: bool,
-    pub heap_megabytes: u64,
-    pub jvm_flags: Vec<String>,
-    pub env: BTreeMap<String, String>,
+    /// Only its heap, JVM flags and environment count.
+    pub search: Search,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Generated {
-    ambiguous: Vec<String>,
-    /// Whether `length` left transitions out of a cover.
-    goes_on: bool,
-    stopped_at_depth: Option<u64>,
-    traces: u64,
-    /// The steps of the one trace, if nothing violates the invariant.
-    pub example_length: Option<u32>,
+/// The definition that is the model's view.
+fn view_of(model: &Model) -> Option<&str> {
+    model.config.names(Keyword::View).first().map(|name| &*name.text)
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-enum Outcome {
-    Generated(Generated),
-    Refused(Refusal),
-}
-
-/// The names of a directory's `*.itf.json` files, sorted.
-pub fn traces_in(directory: &Path) -> io::Result<Vec<PathBuf>> {
-    let names = fs::read_dir(directory)?.map(|entry| Ok(PathBuf::from(entry?.file_name())));
-    let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| name.to_string_lossy().ends_with(".itf.json"));
-    names.sort();
-    Ok(names)
-}
-
-/// Removes all that a cfg says about checking, and returns its view.
-pub fn keep_only_behaviours(config: &mut Config) -> Option<String> {
-    use Keyword::{ActionConstraint, Constraint, Init, Next, Specification};
-    let view = config.names(Keyword::View).first().map(|name| name.text.clone());
-    config.sections.retain(|keyword, _| [Specification, Init, Next, Constraint, ActionConstraint].contains(keyword));
-    view
-}
-
-pub fn with_tlc(jvm: &Jvm, spec: &Spec, options: &Options, directory: &Path) -> Result<Generated> {
-    tlc::flags::check_jvm_flags(&options.jvm_flags, false)?;
-    tlc::flags::check_environment(&options.env)?;
-    fs::create_dir_all(directory).with_context(|| format!("cannot create {}", directory.display()))?;
-    jvm.write_sources(&spec.sources)?;
-    jvm.write(&format!("{}.cfg", spec.root), &spec.config)?;
-    jvm.write(SETTINGS_FILE, &settings(spec, options))?;
-
-    let mut flags = vec![
-        format!("-Xmx{}m", options.heap_megabytes),
-        "-Xss64m".to_owned(),
-        "-XX:+ExitOnOutOfMemoryError".to_owned(),
-        format!("-Dformal.parent={}", std::process::id()),
+/// What every trace says of its model, for the check that replays it.
+fn meta_of(model: &Model, strategy: Strategy) -> Meta {
+    // Only a cover claims to have all of anything.
+    let is_cover = strategy == Strategy::Transitions;
+    let bounds = [
+        ("constants", (!model.constants.is_empty()).then(|| json!(model.constants))),
+        ("constraints", (!model.constraints.is_empty()).then(|| json!(model.constraints))),
+        ("view", model.view.as_ref().filter(|_| is_cover).map(|view| json!(view))),
     ];
-    if !options.jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
-        flags.push("-XX:+UseSerialGC".to_owned());
-    }
-    flags.extend(options.jvm_flags.iter().cloned());
-    let mut command = jvm.command(&flags, &spec.jars, "formal.tlc.GenerateTraces")?;
-    command.envs(&options.env).arg(SETTINGS_FILE).arg(absolute(directory)?);
+    let bounds: serde_json::Map<_, _> =
+        bounds.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
+    let mut caveats = model.caveats.clone();
+    caveats.retain(|caveat| !ABOUT_PROPERTIES.contains(&&*caveat.name));
+    let random = model.random_operator.clone().filter(|_| is_cover);
+    caveats.extend(random.map(|operator| Caveat::RandomChoice { operator }.into()));
 
-    let (mut outcome, mut output) = (None, VecDeque::new());
-    let ending = process::run(command, None, |line| {
-        match line.strip_prefix(EVENT_MARKER).and_then(|event| serde_json::from_str(event).ok()) {
-            Some(event) => outcome = Some(event),
-            None if ["Parsing file ", "Semantic processing of ", "Linting of ", "Starting... "]
-                .iter()
-                .any(|start| line.starts_with(start)) => {}
-            None if line.trim().is_empty() => {}
-            None => output.push_back(diagnostics::text::shortened(line, 1000)),
-        }
-        output.drain(..output.len().saturating_sub(OUTPUT_LINES_KEPT));
-        ControlFlow::Continue(())
-    })?;
-    let map = SourceMap { sources: &spec.sources, ignores_layout: spec.ignores_layout };
-    let output = map.rewrite(&Vec::from(output).join("\n"));
-    match outcome {
-        Some(Outcome::Generated(generated)) if ending == Ending::Exited(0) => Ok(generated),
-        Some(Outcome::Refused(refusal)) => Err(refusal.explain(options, map, &output).into()),
-        _ => Err(refusal::explain_crash(ending, options, &output).into()),
-    }
-}
-
-fn settings(spec: &Spec, options: &Options) -> String {
-    let strategy = match options.strategy {
-        Strategy::Transitions => "transitions",
-        Strategy::Random => "random",
-        Strategy::Goals => "goals",
-        Strategy::Counterexamples => "counterexamples",
-    };
-    let mut text = String::new();
-    let mut set = |key: &str, value: &dyn ToString| {
-        text += &format!("{key}={}\n", value.to_string().replace(['\n', '\r'], " "));
-    };
-    set("root", &spec.root);
-    set("strategy", &strategy);
-    set("seed", &options.seed);
-    set("max_transitions", &options.max_transitions);
-    set("max_bytes", &MAX_BYTES);
-    set("example", &options.is_for_mirror);
-    if !spec.bounds.is_empty() {
-        set("bounds", &serde_json::json!(spec.bounds));
-    }
-    options.length.iter().for_each(|length| set("length", length));
-    options.count.iter().for_each(|count| set("count", count));
-    spec.view.iter().for_each(|view| set("view", view));
-    options.actions.iter().for_each(|action| set("action", action));
-    options.param_vars.iter().for_each(|variable| set("param_var", variable));
-    for predicate in &spec.predicates {
-        set("predicate", &predicate.definition);
-        set("predicate_name", &predicate.name);
-    }
-    text
+    let mut meta = trace_file::meta(&format!("{}.tla", model.root));
+    meta.insert("strategy", strategy.name());
+    meta.extend((!bounds.is_empty()).then(|| (BOUNDS_KEY, json!(bounds).to_string())));
+    meta.extend((!caveats.is_empty()).then(|| (CAVEATS_KEY, json!(caveats).to_string())));
+    meta
 }
 
 /// `actions` is a list with commas.
@@ -186,26 +86,4 @@ pub fn ambiguity_warning(actions: &str) -> Diagnostic {
         "From one state, and with the same arguments, {actions} can lead to several states. A driver cannot tell which \
          is meant. Make the choice an argument, as in `\\E v \\in S : x' = v`."
     ))
-}
-
-impl Generated {
-    pub fn remarks(&self, options: &Options) -> Vec<Diagnostic> {
-        let mut remarks = Vec::new();
-        if !self.ambiguous.is_empty() {
-            remarks.push(ambiguity_warning(&self.ambiguous.join(", ")));
-        }
-        if let Some(length) = options.length.filter(|_| self.goes_on) {
-            let steps = counted(length.into(), "step");
-            remarks.push(Diagnostic::note(format!(
-                "The traces take only the transitions within {steps}. The model has more."
-            )));
-        }
-        if let Some(depth) = self.stopped_at_depth {
-            let (found, steps) = (counted(self.traces, "counterexample"), counted(depth, "step"));
-            remarks.push(Diagnostic::note(format!(
-                "Found {found} within {steps}. A deeper search would pass the limit on transitions."
-            )));
-        }
-        remarks
-    }
 }

@@ -91,7 +91,7 @@ pub fn explain_crash(ending: Ending, options: &Options, output: &str) -> Diagnos
             let remedy = if options.is_for_mirror { "Lower the bound" } else { "Raise `heap`" };
             format!(
                 "TLC ran out of memory, with a heap of {} MB. {remedy}, or make the model smaller.",
-                options.heap_megabytes
+                options.search.heap_megabytes
             )
         }
         Ending::Signalled(signal) => format!("TLC was killed by signal {signal}. The machine may be out of memory."),

@@ -1,9 +1,7 @@
 //! The engine that asks a solver for behaviours.
 
-use crate::itf_file::{self, Meta};
-use crate::{Options, Strategy};
-use replay_protocol::step::ACTION_VARIABLE;
-use anyhow::{Result, bail};
+use crate::{Options, Strategy, meta_of, view_of};
+use anyhow::{Context, Result, bail};
 use apalache::behaviour::Behaviour;
 use apalache::checker::{Answer, Checker};
 use apalache::explanation;
@@ -11,6 +9,9 @@ use apalache::finding::{self, Finding};
 use apalache::query::Query;
 use diagnostics::text::{counted, did_you_mean};
 use diagnostics::{Diagnostic, Diagnostics};
+use replay_protocol::step::ACTION_VARIABLE;
+use replay_protocol::trace_file::{self, Meta};
+use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::Path;
 use tla_model::model::Goal;
@@ -26,8 +27,9 @@ pub struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// `predicates` are the goals, or the invariants. `view` is a definition.
-    pub fn write(&mut self, predicates: &[Goal], view: Option<&str>, mut meta: Meta, directory: &Path) -> Result<()> {
+    pub fn write(&mut self, directory: &Path) -> Result<()> {
+        let model = self.checker.model;
+        let (predicates, view, mut meta) = (&model.reachable, view_of(model), meta_of(model, self.options.strategy));
         self.check_names()?;
         let names: Vec<_> = predicates.iter().map(|goal| &*goal.name).collect();
         let mut traces = Vec::new();
@@ -52,9 +54,11 @@ impl Generator<'_> {
                 traces.extend(found.into_iter().map(|path| (path, kind.clone())));
             }
         }
+        std::fs::create_dir_all(directory).with_context(|| format!("cannot create {}", directory.display()))?;
         for (index, (behaviour, description)) in traces.into_iter().enumerate() {
             meta.insert("description", description);
-            itf_file::write(directory, index + 1, &behaviour, &meta, &self.options.param_vars)?;
+            let path = directory.join(format!("{:06}.itf.json", index + 1));
+            write_file(&path, &behaviour, &meta, &self.options.param_vars).context("cannot write a trace")?;
         }
         Ok(())
     }
@@ -192,4 +196,27 @@ impl Generator<'_> {
             _ => Err(self.refusal(&answer)),
         }
     }
+}
+
+fn write_file(path: &Path, behaviour: &Behaviour, meta: &Meta, param_vars: &[String]) -> std::io::Result<()> {
+    let variables: Vec<_> = behaviour.states.iter().take(1).flatten().map(|(name, _)| name).collect();
+    let mut header = json!({"#meta": meta, "vars": variables});
+    header["#meta"]["varTypes"] = json!(behaviour.types);
+    let constants: Vec<_> = behaviour.constants.iter().map(|(name, _)| name).collect();
+    let param_vars: Vec<_> = param_vars.iter().filter(|name| variables.contains(name)).collect();
+    for (key, names) in [("params", constants), ("param_vars", param_vars)] {
+        if !names.is_empty() {
+            header[key] = json!(names);
+        }
+    }
+    let states = behaviour.states.iter().enumerate().map(|(index, state)| {
+        let call = match behaviour.calls.get(&index) {
+            Some(call) => trace_file::call(&call.action, &call.arguments),
+            None if index == 0 && !behaviour.calls.is_empty() => trace_file::call("init", &Vec::new()),
+            None => Vec::new(),
+        };
+        let constants = behaviour.constants.iter().filter(|_| index == 0);
+        Ok(call.iter().chain(constants).chain(state).cloned().collect())
+    });
+    trace_file::write(path, &header, states)
 }

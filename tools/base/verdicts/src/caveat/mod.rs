@@ -41,6 +41,7 @@ macro_rules! caveats {
 }
 
 pub mod provers;
+pub mod replay;
 pub mod search;
 pub mod source;
 pub mod symbolic;
@@ -66,7 +67,7 @@ pub struct Row {
 }
 
 pub fn rows() -> impl Iterator<Item = &'static Row> {
-    [search::TABLE, tlc_faults::TABLE, symbolic::TABLE, traces::TABLE, provers::TABLE, source::TABLE]
+    [search::TABLE, tlc_faults::TABLE, symbolic::TABLE, traces::TABLE, replay::TABLE, provers::TABLE, source::TABLE]
         .into_iter()
         .flatten()
 }

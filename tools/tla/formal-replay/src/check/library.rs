@@ -1,22 +1,25 @@
 //! The traces of a check, and paths that are put together from their steps.
 
-use trace_generation::traces_in;
-use replay_protocol::step::{Reading, Step, Steps};
 use anyhow::{Context, Result, bail};
 use diagnostics::Diagnostic;
-use diagnostics::text::counted;
+use diagnostics::text::{counted, did_you_mean};
 use model_values::itf::ItfReader;
+use replay_protocol::step::{Reading, Step, Steps};
+use replay_protocol::trace_file::traces_in;
 use serde::Deserialize;
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::{fmt, iter};
 use system::runfiles::Runfiles;
+
+pub const STEPS_FLAG: &str = "--steps=";
 
 #[derive(Deserialize)]
 pub struct TraceInput {
     /// A file, or a directory of them.
     runfile: String,
-    shown: String,
+    pub shown: String,
 }
 
 struct Trace {
@@ -60,6 +63,26 @@ impl Library {
         self.traces[trace].input
     }
 
+    pub fn traces_of(&self, input: usize) -> Range<usize> {
+        let start = |input| self.traces.partition_point(|trace| trace.input < input);
+        start(input)..start(input + 1)
+    }
+
+    /// With a misspelt name, a control would be met by the variable that the driver does not report.
+    pub fn check_ignored_variables(&self) -> Result<()> {
+        let (mut unknown, mut known) = (Vec::from_iter(&self.reading.ignore_vars), BTreeSet::new());
+        for trace in 0..self.len() {
+            if unknown.is_empty() {
+                break;
+            }
+            let variables = self.open(trace)?.variables;
+            known.extend(variables.iter().flat_map(|variable| [variable.name.clone(), variable.written.clone()]));
+            unknown.retain(|name| !known.contains(*name));
+        }
+        let Some(name) = unknown.first() else { return Ok(()) };
+        bail!("`ignore_vars` names {name}, which no trace has.{}", did_you_mean(name, known.iter().map(String::as_str)))
+    }
+
     pub fn generated_set_of(&self, trace: usize) -> Option<usize> {
         self.traces[trace].name.as_ref().map(|_| self.input_of(trace))
     }
@@ -78,8 +101,7 @@ impl Library {
     }
 
     pub fn open(&self, trace: usize) -> Result<Steps<'static>, Diagnostic> {
-        let (path, shown) = self.file(trace);
-        Steps::new(ItfReader::open(&path, &shown)?, &self.reading)
+        open(&self.file(trace), &self.reading)
     }
 
     pub fn has_a_step(&self) -> Result<bool, Diagnostic> {
@@ -91,10 +113,12 @@ impl Library {
         Ok(false)
     }
 
-    pub fn steps_of<'a>(&'a self, selection: &'a Selection) -> impl Iterator<Item = Result<Step, Diagnostic>> {
-        selection.0.iter().flat_map(|(trace, range)| -> Box<dyn Iterator<Item = _>> {
+    pub fn steps_of(&self, selection: &Selection) -> impl Iterator<Item = Result<Step, Diagnostic>> + use<> {
+        let parts: Vec<_> = selection.0.iter().map(|(trace, range)| (self.file(*trace), range.clone())).collect();
+        let reading = self.reading.clone();
+        parts.into_iter().flat_map(move |(file, range)| -> Box<dyn Iterator<Item = _>> {
             let (first, count) = (*range.start(), (range.end() - range.start() + 1) as usize);
-            match self.open(*trace) {
+            match open(&file, &reading) {
                 Ok(steps) => Box::new(
                     steps.skip_while(move |step| step.as_ref().is_ok_and(|step| step.index < first)).take(count),
                 ),
@@ -131,6 +155,10 @@ impl Library {
         }
         Ok(Selection(parts))
     }
+}
+
+fn open((path, shown): &(PathBuf, String), reading: &Reading) -> Result<Steps<'static>, Diagnostic> {
+    Steps::new(ItfReader::open(path, shown)?, reading)
 }
 
 /// Ranges of steps, by trace. Both count from 0 here, and from 1 in text.

@@ -1,12 +1,12 @@
 //! One run of the driver, through any number of traces.
 
 use super::driver::Launcher;
-use replay_protocol::difference::{Comparison, Difference};
-use replay_protocol::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE};
-use replay_protocol::wire::{self, NoReport};
 use diagnostics::Diagnostic;
 use diagnostics::text::shortened;
 use model_values::trace::State;
+use replay_protocol::difference::{Comparison, Difference};
+use replay_protocol::step::{ACTION_VARIABLE, Role, Step, USUAL_PARAMETER_VARIABLE};
+use replay_protocol::wire::{self, NoReport};
 use std::borrow::Borrow;
 use std::fs::File;
 use std::time::{Duration, Instant};

@@ -4,6 +4,7 @@ use super::driver::Launcher;
 use super::library::{Library, Selection};
 use super::session::{Mismatch, Session};
 use super::step_graph::{Edge, Graph, START};
+use std::ops::Range;
 use std::time::Instant;
 
 const MAX_STEPS_REPLAYED: usize = 50_000;
@@ -26,19 +27,20 @@ struct Shrinker<'a> {
     tried_all: bool,
 }
 
-/// None if the failing trace is too long to hold.
+/// Uses the steps of the traces in `pool`. None if the failing trace is too long to hold.
 pub fn shrink(
     library: &Library,
     launcher: &Launcher,
     trace: usize,
+    pool: Range<usize>,
     mismatch: &Mismatch,
     deadline: Instant,
 ) -> Option<Shrunk> {
     let mut graph = Graph::default();
     let best = graph.add(library, trace).get(..=mismatch.place as usize)?.to_vec();
-    let others = (0..library.len()).filter(|other| *other != trace).take_while(|_| Instant::now() < deadline);
+    let others = pool.clone().filter(|other| *other != trace).take_while(|_| Instant::now() < deadline);
     let others: Vec<_> = others.map(|other| graph.add(library, other)).collect();
-    let tried_all = !graph.is_partial && others.len() + 1 == library.len();
+    let tried_all = !graph.is_partial && others.len() + 1 == pool.len();
     let mut shrinker =
         Shrinker { graph: &graph, launcher, session: None, best, steps_left: MAX_STEPS_REPLAYED, deadline, tried_all };
     shrinker.cut_detours();

@@ -10,7 +10,11 @@ fn compare(expected: &str, actual: &str) -> crate::scene::Outcome {
 #[test]
 fn a_pass_says_what_was_replayed() {
     let outcome = Scene::new().trace(counting(&[1, -1, 1])).trace(counting(&[2])).python(COUNTER).run();
-    outcome.is("passed", &["4 steps of 2 traces", "3 distinct transitions. The model may have others", "Add 4."]);
+    outcome.is(
+        "passed",
+        &["4 steps of 2 traces", "3 distinct transitions. The model may have other transitions", "Add 4."],
+    );
+    assert!(outcome.raises("untaken_transitions"));
     assert_eq!(outcome.result["metrics"], json!({"traces": 2, "steps": 4, "transitions": 3, "actions": {"Add": 4}}));
     assert_eq!((outcome.code, &outcome.result["bounds"]["scope"]), (0, &json!("given_traces")));
 }
@@ -71,14 +75,41 @@ fn only_the_expected_mismatch_succeeds() {
 }
 
 #[test]
+fn each_entry_of_a_control_must_show_the_mismatch_and_generated_traces_count_as_one() {
+    let wrong_at_3 = COUNTER.replace("arguments['by']", "min(arguments['by'], 2)");
+    let run = |scene: Scene| scene.python(&wrong_at_3).set("expect", json!("mismatch:Add")).run();
+    let generated = || Scene::new().generated(&[counting(&[1]), counting(&[1, 3]), counting(&[2])]);
+    assert_eq!(run(generated()).code, 0);
+    assert_eq!(run(generated().trace(counting(&[3]))).code, 0);
+    let unmet = run(generated().trace(counting(&[2])));
+    assert_eq!(unmet.is("rejected", &["each part must show mismatch:Add, and t2.itf.json did not"]).code, 1);
+    let elsewhere = counting(&[3]).to_string().replace("Add", "Other");
+    assert_eq!(run(generated().trace(elsewhere)).result["expectation_unmet_in"], json!(["t2.itf.json"]));
+}
+
+#[test]
+fn the_caveats_that_a_trace_carries_are_raised() {
+    let doubt = json!([{"name": "random_choice", "class": "doubt", "message": "Drawn."}]);
+    let scene = |caveats: &str| {
+        let mut trace = counting(&[1]);
+        trace["#meta"] = json!({"caveats": caveats, "bounds": r#"{"constraints":["x < 2"]}"#});
+        Scene::new().trace(counting(&[2])).trace(trace).python(COUNTER)
+    };
+    scene(&doubt.to_string()).run().is("incomplete", &["Doubt `random_choice`: Drawn."]);
+    let accepted = scene(&doubt.to_string()).set("accept", json!(["random_choice"])).run();
+    assert!(accepted.is("passed", &["Accepted doubt", "keep within x < 2."]).raises("traces_within_constraints"));
+    scene("[{").run().is("incomplete", &["`#meta.caveats` of trace 2 (t2.itf.json) cannot be read"]);
+}
+
+#[test]
 fn an_ignored_variable_may_be_missing_or_wrong_and_the_pass_says_so() {
     let trace = json!({"vars": ["x", "log"], "states": [{"x": 0, "log": 1}, {"x": 0, "log": 2}]});
     let scene = |ignored: Value| {
         Scene::new().trace(&trace).set("ignore_vars", ignored).shell(r#"answer 0; answer '0,"log":9'; cat >/dev/null"#)
     };
-    scene(json!(["log", "lag"]))
-        .run()
-        .is("passed", &["Not compared: log.", "names lag, which no trace has. Did you mean log?"]);
+    assert!(scene(json!(["log"])).run().is("passed", &["Not compared: log."]).raises("variables_not_compared"));
+    let misspelt = scene(json!(["lag"])).set("expect", json!("mismatch")).run();
+    misspelt.is("incomplete", &["names lag, which no trace has. Did you mean log?"]);
     scene(json!([]))
         .run()
         .is("rejected", &["log: the model has 1, the driver has nothing", "must report every variable"]);
@@ -116,6 +147,7 @@ fn shards_share_the_traces_and_none_passes_idle() {
     };
     let whole = shard(0, 1, "pass", COUNTER);
     assert_eq!(whole.is("passed", &["all of the model's 7 transitions"]).result["bounds"]["scope"], "every_transition");
+    assert!(whole.raises("untaken_paths") && !whole.raises("untaken_transitions"));
     let part = shard(0, 2, "pass", COUNTER);
     assert_eq!(
         part.is("passed", &["5 of the model's 7 transitions", "shard 1 of 2"]).result["bounds"]["scope"],
@@ -133,5 +165,5 @@ fn the_driver_gets_the_tests_arguments_and_its_environment_but_not_ours() {
     let mut scene = Scene::new().trace(counting(&[1])).python(&format!("\n{checks}{COUNTER}"));
     scene.request["driver"]["env"] = json!({"A": "b"});
     scene.arguments = vec!["-v".into(), "--steps=1:1-2".into()];
-    scene.run().is("passed", &["Only the steps in --steps"]);
+    assert!(scene.run().is("passed", &["Only the steps in --steps"]).raises("chosen_steps"));
 }

@@ -1,4 +1,4 @@
-//! Runs the real binary, as Bazel and a client would. The tests of generation, which need TLC, are in e2e/tests.
+//! Runs the real binary, as Bazel would. The tests of generation, which need TLC, are in e2e/tests.
 
 #![cfg(unix)]
 
@@ -6,7 +6,6 @@ mod bad_drivers;
 mod check;
 mod foreign_traces;
 mod libraries;
-mod mirror;
 mod scene;
 mod shrinking;
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_formal-replay");
+const BINARY: &str = env!("CARGO_BIN_EXE_formal-replay");
 
 /// The body of a driver for `counting`.
 pub const COUNTER: &str = "
@@ -40,6 +40,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn raises(&self, caveat: &str) -> bool {
+        self.result["caveats"].as_array().unwrap().iter().any(|each| each["name"] == caveat)
+    }
+
     #[track_caller]
     pub fn is(&self, verdict: &str, phrases: &[&str]) -> &Self {
         assert_eq!(self.result["verdict"], verdict, "{}", self.log);
@@ -52,7 +56,7 @@ impl Outcome {
 impl Scene {
     pub fn new() -> Self {
         let driver = json!({"runfile": "_main/driver", "shown": "//:driver", "env": {}, "step_timeout": 60});
-        let request = json!({"label": "//:t", "expect": "pass", "traces": [], "driver": driver, "ignore_vars": [], "param_vars": []});
+        let request = json!({"label": "//:t", "rule": "tla_replay_check", "expect": "pass", "traces": [], "driver": driver, "ignore_vars": [], "param_vars": []});
         let scene = Self { root: tempfile::tempdir().unwrap(), request, env: Vec::new(), arguments: Vec::new() };
         scene.write("lib/formal_driver.py", include_str!("../../../../../drivers/formal_driver.py"));
         scene
