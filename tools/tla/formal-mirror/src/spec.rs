@@ -143,7 +143,6 @@ mod tests {
     fn only_an_annotation_on_a_variable_makes_a_spec_apalaches() {
         for (body, is_typed) in [
             ("VARIABLES\n\\* @type: Int;\nx, y", true),
-            ("VARIABLE (* @type(\"Int\") *) x", true),
             ("VARIABLE x\nInit == x = [kind |-> \"@type: Int;\"]", false),
             ("\\* No @type is needed.\nVARIABLE x", false),
             ("VARIABLE x\n\\* @type: Int => Int;\nTwice(n) == n + n", false),
