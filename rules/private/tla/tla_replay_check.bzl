@@ -2,34 +2,21 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM", "check_test")
+load("//rules/private/common:driver.bzl", "DRIVER_ATTRS", "driver_of")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
 load("//rules/private/common:selects.bzl", "is_list")
 load("//toolchains/shared:tlc.bzl", "TOOL")
 load(":tla_traces.bzl", "REPLAY_TOOL")
 
-def _driver_file(ctx):
-    executable = ctx.attr.driver[DefaultInfo].files_to_run.executable
-    if not executable and len(ctx.files.driver) != 1:
-        fail("`driver` must be an executable target or one file, and {} is neither.".format(ctx.attr.driver.label))
-    return executable or ctx.files.driver[0]
-
 def _tla_replay_check_impl(ctx):
-    attr, driver = ctx.attr, _driver_file(ctx)
+    attr, driver = ctx.attr, driver_of(ctx, [ctx.file._python_library])
     check_expect(attr.expect, ["pass", "rejected", "mismatch"], ["mismatch"])
-    library = [ctx.file._python_library] if driver.extension == "py" else []
-    env = dict(attr.driver[RunEnvironmentInfo].environment) if RunEnvironmentInfo in attr.driver else {}
-    for name, value in attr.env.items():
-        env[name] = ctx.expand_make_variables("env", ctx.expand_location(value, attr.data), {})
-    runfiles = ctx.runfiles([driver] + library + ctx.files.traces + ctx.files.data)
     return check_test(
         ctx,
         rule = "tla_replay_check",
         kind = "replay",
         request = {
-            "driver": {
-                "env": env,
-                "python_library": runfile_path(ctx, library[0]) if library else None,
-                "runfile": runfile_path(ctx, driver),
+            "driver": driver.request | {
                 "shown": shown_label(attr.driver.label),
                 "step_timeout": require_positive("step_timeout", attr.step_timeout),
             },
@@ -37,21 +24,14 @@ def _tla_replay_check_impl(ctx):
             "param_vars": attr.param_vars,
             "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
         },
-        runfiles = runfiles.merge_all([each[DefaultInfo].default_runfiles for each in [attr.driver] + attr.data]),
+        runfiles = ctx.runfiles(ctx.files.traces).merge(driver.runfiles),
         tool = REPLAY_TOOL,
     )
 
 tla_replay_check_test = rule(
     doc = "Drives a program through ITF traces, and compares its state at every step. The `tla_replay_check` macro wraps it.",
     implementation = _tla_replay_check_impl,
-    attrs = CLAIM_ATTRS | {
-        "data": attr.label_list(doc = "Files that the driver needs.", allow_files = True),
-        "driver": attr.label(
-            doc = "The program that speaks the replay protocol. A plain `.py` file is run by the machine's `python3`.",
-            allow_files = True,
-            mandatory = True,
-        ),
-        "env": attr.string_dict(doc = "More of the driver's environment, subject to `$(location)` expansion."),
+    attrs = CLAIM_ATTRS | DRIVER_ATTRS | {
         "expect": attr.string(
             doc = "The outcome that makes the test succeed: `pass`, `mismatch` or `mismatch:Action`.",
             default = "pass",

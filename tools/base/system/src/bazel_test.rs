@@ -3,29 +3,7 @@
 use anyhow::{Context, Result};
 use std::env;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::{Duration, Instant};
-
-/// A test framework that saw these would run only some of its cases, or report in our name.
-const OWN_VARIABLES: [&str; 10] = [
-    "FORMAL_REQUEST",
-    "XML_OUTPUT_FILE",
-    "TESTBRIDGE_TEST_ONLY",
-    "TEST_PREMATURE_EXIT_FILE",
-    "TEST_TOTAL_SHARDS",
-    "TEST_SHARD_INDEX",
-    "TEST_SHARD_STATUS_FILE",
-    "GTEST_TOTAL_SHARDS",
-    "GTEST_SHARD_INDEX",
-    "GTEST_SHARD_STATUS_FILE",
-];
-
-/// For a user's program or driver, which a test runs and which is no test itself.
-pub fn hide_test_from(command: &mut Command) {
-    for name in OWN_VARIABLES {
-        command.env_remove(name);
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {

@@ -1,7 +1,9 @@
 //! Files, runfiles, and the life of a child process.
 
 pub mod bazel_test;
+pub mod dotnet;
 pub mod files;
+pub mod jvm;
 pub mod peer;
 mod platform;
 pub mod process;

@@ -49,7 +49,7 @@ impl Peer {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         platform::die_with_parent(&mut command);
         platform::lead_a_group(&mut command);
-        let mut child = command.spawn()?;
+        let mut child = command.spawn().with_context(|| command.get_program().display().to_string())?;
         let (input, output, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (output, stderr) = output.zip(stderr).context("it has no pipes")?;
         input.iter().for_each(platform::never_block);

@@ -2,11 +2,11 @@
 
 use crate::platform;
 use anyhow::{Context, Result};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,7 @@ impl From<ExitStatus> for Ending {
 }
 
 /// A command that inherits nothing from the machine.
-pub fn hermetic_command(program: &Path, working_directory: &Path, home: &Path, temp: &Path) -> Command {
+pub(crate) fn hermetic_command(program: &Path, working_directory: &Path, home: &Path, temp: &Path) -> Command {
     let mut command = Command::new(program);
     command.env_clear().envs(platform::required_environment()).current_dir(working_directory);
     command.env("HOME", home).envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp))).env("TZ", "UTC");
@@ -56,14 +56,46 @@ pub fn run(
     mut on_line: impl FnMut(&str) -> ControlFlow<()>,
 ) -> Result<Ending> {
     let (output, writer) = io::pipe()?;
-    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    platform::die_with_parent(&mut command);
+    command.stdout(writer.try_clone()?).stderr(writer);
+    watch(command, [(Stream::Output, output)], deadline, |_, line| on_line(line))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+/// Like [`run`], but tells the two streams apart. That loses the order between them.
+pub fn run_apart(
+    mut command: Command,
+    deadline: Option<Instant>,
+    on_line: impl FnMut(Stream, &str) -> ControlFlow<()>,
+) -> Result<Ending> {
+    let ((output, to_output), (errors, to_errors)) = (io::pipe()?, io::pipe()?);
+    command.stdout(to_output).stderr(to_errors);
+    watch(command, [(Stream::Output, output), (Stream::Error, errors)], deadline, on_line)
+}
+
+fn watch(
+    mut command: Command,
+    pipes: impl IntoIterator<Item = (Stream, PipeReader)>,
+    deadline: Option<Instant>,
+    mut on_line: impl FnMut(Stream, &str) -> ControlFlow<()>,
+) -> Result<Ending> {
+    platform::die_with_parent(command.stdin(Stdio::null()));
     let mut child =
         KillOnDrop(command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?);
     // It holds our copy of the pipe's writing end.
     drop(command);
 
-    let batches = read_in_background(output);
+    // The channel is short, so a child that floods it is made to wait.
+    let (sender, batches) = mpsc::sync_channel(2);
+    for (stream, pipe) in pipes {
+        let sender = sender.clone();
+        thread::spawn(move || forward(stream, BufReader::with_capacity(BATCH_BYTES, pipe), &sender));
+    }
+    drop(sender);
     let time_left = || deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
     let mut has_exited = false;
     loop {
@@ -71,8 +103,8 @@ pub fn run(
             return Ok(Ending::TimedOut);
         }
         match batches.recv_timeout(time_left().min(IDLE_CHECK)) {
-            Ok(batch) => {
-                if String::from_utf8_lossy(&batch).lines().try_for_each(&mut on_line).is_break() {
+            Ok((stream, batch)) => {
+                if String::from_utf8_lossy(&batch).lines().try_for_each(|line| on_line(stream, line)).is_break() {
                     return Ok(Ending::Stopped);
                 }
             }
@@ -101,27 +133,22 @@ pub fn output_of(command: Command) -> Result<(Ending, String)> {
     Ok((ending, text))
 }
 
-/// Sends whole lines, several at a time. The channel is short, so a child that floods it is made to wait.
-fn read_in_background(output: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
-    fn forward(mut output: BufReader<impl Read>, batches: &SyncSender<Vec<u8>>) -> Option<()> {
-        let mut batch = Vec::new();
-        loop {
-            let read = output.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut batch).ok()?;
-            if read > 0 && batch.last() != Some(&b'\n') {
-                output.skip_until(b'\n').ok()?;
-                batch.push(b'\n');
-            }
-            if batch.len() >= BATCH_BYTES || !output.buffer().contains(&b'\n') {
-                batches.send(std::mem::take(&mut batch)).ok()?;
-            }
-            if read == 0 {
-                return None;
-            }
+/// Sends whole lines, several at a time.
+fn forward(stream: Stream, mut output: BufReader<impl Read>, batches: &SyncSender<(Stream, Vec<u8>)>) -> Option<()> {
+    let mut batch = Vec::new();
+    loop {
+        let read = output.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut batch).ok()?;
+        if read > 0 && batch.last() != Some(&b'\n') {
+            output.skip_until(b'\n').ok()?;
+            batch.push(b'\n');
+        }
+        if batch.len() >= BATCH_BYTES || !output.buffer().contains(&b'\n') {
+            batches.send((stream, std::mem::take(&mut batch))).ok()?;
+        }
+        if read == 0 {
+            return None;
         }
     }
-    let (sender, receiver) = mpsc::sync_channel(2);
-    thread::spawn(move || forward(BufReader::with_capacity(BATCH_BYTES, output), &sender));
-    receiver
 }
 
 #[cfg(all(test, unix))]

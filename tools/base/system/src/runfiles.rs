@@ -3,12 +3,16 @@
 use anyhow::{Context, Result, bail};
 use std::collections::HashMap;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
+#[derive(Clone)]
 pub enum Runfiles {
     Directory(PathBuf),
     /// Where links are costly, as on Windows, Bazel lists the files and builds no tree.
-    Manifest(HashMap<String, PathBuf>),
+    Manifest {
+        path: PathBuf,
+        files: HashMap<String, PathBuf>,
+    },
 }
 
 impl Runfiles {
@@ -22,29 +26,32 @@ impl Runfiles {
             .flatten()
             .map(PathBuf::from)
             .find(|directory| directory.is_dir());
-        let manifest = env::var_os("RUNFILES_MANIFEST_FILE").map(PathBuf::from);
+        let is_manifest_only = env::var_os("RUNFILES_MANIFEST_ONLY").is_some_and(|value| value == "1");
+        Self::choose(directory, env::var_os("RUNFILES_MANIFEST_FILE").map(PathBuf::from), is_manifest_only)
+    }
+
+    /// Where Bazel builds no tree, it still makes an empty `_main` to run in. A sandbox has a tree, and no manifest.
+    fn choose(directory: Option<PathBuf>, manifest: Option<PathBuf>, is_manifest_only: bool) -> Result<Self> {
+        let has_tree = |root: &Path| root.join("_main").read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        let manifest = manifest
+            .into_iter()
+            .chain(directory.as_ref().map(|root| root.join("MANIFEST")))
+            .find(|path| path.is_file());
         match (directory, manifest) {
-            (Some(directory), _) if directory.join("_main").is_dir() => {
-                Ok(Self::Directory(std::path::absolute(directory)?))
+            (root, Some(path)) if is_manifest_only || !root.as_deref().is_some_and(has_tree) => {
+                let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                Ok(Self::Manifest { path: absolute(path)?, files: text.lines().filter_map(manifest_entry).collect() })
             }
-            (_, Some(manifest)) => Self::from_manifest(&manifest),
-            (Some(directory), None) => Self::from_manifest(&directory.join("MANIFEST")),
-            (None, None) => bail!("cannot find this program's runfiles. Run it through Bazel."),
+            (Some(root), _) => Ok(Self::Directory(absolute(root)?)),
+            (None, _) => bail!("cannot find this program's runfiles. Run it through Bazel."),
         }
     }
 
-    fn from_manifest(path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self::Manifest(text.lines().filter_map(manifest_entry).collect()))
-    }
-
     /// Lets a child find the same runfiles.
-    pub fn environment(&self) -> Option<(&'static str, PathBuf)> {
+    pub fn environment(&self) -> [(&'static str, &Path); 1] {
         match self {
-            Self::Directory(directory) => Some(("RUNFILES_DIR", directory.clone())),
-            Self::Manifest(_) => {
-                env::var_os("RUNFILES_MANIFEST_FILE").map(|path| ("RUNFILES_MANIFEST_FILE", path.into()))
-            }
+            Self::Directory(directory) => [("RUNFILES_DIR", directory)],
+            Self::Manifest { path, .. } => [("RUNFILES_MANIFEST_FILE", path)],
         }
     }
 
@@ -52,7 +59,9 @@ impl Runfiles {
     pub fn path(&self, name: &str) -> Result<PathBuf> {
         match self {
             Self::Directory(directory) => Ok(directory.join(name)),
-            Self::Manifest(files) => files.get(name).cloned().with_context(|| format!("{name} is not a runfile")),
+            Self::Manifest { files, .. } => {
+                files.get(name).cloned().with_context(|| format!("{name} is not a runfile"))
+            }
         }
     }
 }
@@ -69,6 +78,21 @@ fn manifest_entry(line: &str) -> Option<(String, PathBuf)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_manifest_is_read_unless_there_is_a_tree() {
+        let root = tempfile::tempdir().unwrap();
+        let found = |is_manifest_only| {
+            Runfiles::choose(Some(root.path().to_owned()), None, is_manifest_only).unwrap().path("_main/a").unwrap()
+        };
+        let (listed, linked) = (Path::new("/out/a"), &*root.path().join("_main/a"));
+        std::fs::create_dir(root.path().join("_main")).unwrap();
+        assert_eq!(found(true), linked);
+        std::fs::write(root.path().join("MANIFEST"), "_main/a /out/a\n").unwrap();
+        assert_eq!(found(false), listed);
+        std::fs::write(linked, "").unwrap();
+        assert_eq!([found(false), found(true)], [linked, listed]);
+    }
 
     #[test]
     fn manifest_lines_may_hold_spaces() {

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
-use system::bazel_test::{self, BazelTest};
+use system::bazel_test::BazelTest;
 use system::files;
 use system::process::Ending;
 use system::program;
@@ -127,9 +126,8 @@ fn record(
     let (directory, temp, stdout, stderr) =
         (run.join("traces"), run.join("tmp"), run.join("stdout"), run.join("stderr"));
     [&directory, &temp].into_iter().try_for_each(fs::create_dir_all).context("cannot create a scratch directory")?;
-    let mut command = Command::new(runfiles.path(&program.runfile)?);
-    bazel_test::hide_test_from(&mut command);
-    command.args(&program.args).args(std::env::args_os().skip(1)).envs(runfiles.environment()).envs(env);
+    let mut command = program::command(&runfiles.path(&program.runfile)?, runfiles);
+    command.args(&program.args).args(std::env::args_os().skip(1)).envs(env);
     command.env("FORMAL_TRACE_DIR", &directory).env("FORMAL_SEED", seed.to_string()).env("TEST_TMPDIR", &temp);
     let ending = program::run(command, test.deadline(), &stdout, &stderr)?;
 

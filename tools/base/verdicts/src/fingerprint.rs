@@ -64,25 +64,15 @@ impl Fingerprint {
 
 /// How many arguments Bazel makes of one entry of `args`. None if it names a variable, or several files.
 fn words_in(text: &str) -> Option<usize> {
-    let (mut words, mut is_in_word, mut quote, mut rest) = (0, false, None, text);
-    while let Some(first) = rest.chars().next() {
-        let was_in_word = std::mem::replace(&mut is_in_word, true);
-        rest = &rest[first.len_utf8()..];
-        match first {
-            '$' if rest.starts_with('$') => rest = &rest[1..],
-            '$' => {
-                let of_one_file = ["(location ", "(rootpath ", "(execpath ", "(rlocationpath "];
-                rest = of_one_file.iter().find_map(|start| rest.strip_prefix(start))?.split_once(')')?.1;
-            }
-            _ if quote == Some(first) => quote = None,
-            '\\' if quote != Some('\'') => rest = &rest[rest.chars().next().map_or(0, char::len_utf8)..],
-            '\'' | '"' if quote.is_none() => quote = Some(first),
-            ' ' | '\t' if quote.is_none() => is_in_word = false,
-            _ => {}
-        }
-        words += usize::from(is_in_word && !was_in_word);
+    // To Bazel, these are letters like any other.
+    let text = text.replace("$$", "x").replace(['#', '\n'], "x");
+    let mut pieces = text.split('$');
+    let mut expanded = pieces.next()?.to_owned();
+    for piece in pieces {
+        let of_one_file = ["(location ", "(rootpath ", "(execpath ", "(rlocationpath "];
+        expanded.extend(["x", of_one_file.iter().find_map(|start| piece.strip_prefix(start))?.split_once(')')?.1]);
     }
-    Some(words)
+    shlex::split(&expanded).map(|words| words.len())
 }
 
 #[derive(Deserialize)]

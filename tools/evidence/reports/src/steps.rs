@@ -14,14 +14,9 @@ pub fn formal() -> &'static str {
     }
 }
 
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|character| character.is_ascii_alphanumeric() || "/:@._+-=,".contains(character));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
 /// `command` has `{}` where the labels go.
 fn step(kind: &str, labels: &[&str], reason: &str, command: &str) -> Option<Step> {
-    let words: Vec<_> = labels.iter().map(|label| quoted(label)).collect();
+    let words: Vec<_> = labels.iter().map(|label| shlex::try_quote(label).unwrap_or_default()).collect();
     (!labels.is_empty()).then(|| Step {
         kind: kind.to_owned(),
         labels: labels.iter().map(|label| (*label).to_owned()).collect(),

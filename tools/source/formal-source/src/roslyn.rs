@@ -37,8 +37,8 @@ impl Roslyn {
         let request = json!({"files": listed, "references": references, "defines": self.defines});
         files::write(&directory.join("request.json"), request.to_string())?;
 
-        let mut command = process::hermetic_command(&absolute(&self.dotnet)?, directory, directory, directory);
-        command.envs(&self.env).arg(absolute(&self.bridge)?).args(["request.json", "index.json"]);
+        let mut command = system::dotnet::command(&self.dotnet, &self.env, &self.bridge, directory)?;
+        command.args(["request.json", "index.json"]);
         let (ending, output) = process::output_of(command)?;
         ensure!(ending == Ending::Exited(0), "Roslyn did not finish ({ending:?}):\n{output}");
         let indexed = SourceSet::read(&directory.join("index.json"))?;

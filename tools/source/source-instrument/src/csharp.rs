@@ -2,14 +2,12 @@
 
 use crate::edits::Edits;
 use crate::plan::Site;
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use diagnostics::Diagnostic;
 use link_resolver::request::InputFile;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 /// One `source_set`, as it is compiled.
 #[derive(Deserialize)]
@@ -56,14 +54,7 @@ impl Compilation {
             texts.insert(shown.as_str(), system::files::read_source(path, shown)?);
         }
         let question = Question { binding_id, texts, references: &self.references, defines: &self.defines, sites };
-        let mut command = Command::new(&self.dotnet);
-        command.arg(&self.instrumenter).env_clear().envs(&self.env).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().with_context(|| format!("cannot start {}", self.dotnet.display()))?;
-        // It reads all before it writes, so neither side can block the other.
-        let written = child.stdin.take().context("no input")?.write_all(&serde_json::to_vec(&question)?);
-        let output = child.wait_with_output()?;
-        ensure!(output.status.success() && written.is_ok(), "the C# instrumenter failed ({})", output.status);
-        let answer: Answer = serde_json::from_slice(&output.stdout).context("cannot understand the C# instrumenter")?;
+        let answer: Answer = system::dotnet::ask(&self.dotnet, &self.env, &self.instrumenter, &question)?;
         edits.extend(answer.edits);
         let refusal =
             |(site, event, cause): (usize, usize, String)| sites[site].events[event].refusal(sites[site].node, &cause);

@@ -2,14 +2,12 @@
 
 use crate::graph::Lowered;
 use crate::{Task, Texts};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use link_resolver::request::InputFile;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use system::files::read_source;
 
 /// One `source_set`, as it is compiled.
@@ -37,14 +35,7 @@ impl Compilation {
             texts.insert(shown.clone(), read_source(path, shown)?);
         }
         let question = json!({"texts": texts, "references": self.references, "defines": self.defines, "tasks": tasks});
-        let mut command = Command::new(&self.dotnet);
-        command.arg(&self.reader).env_clear().envs(&self.env).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().with_context(|| format!("cannot start {}", self.dotnet.display()))?;
-        // It reads all before it writes, so neither side can block the other.
-        let written = child.stdin.take().context("no input")?.write_all(question.to_string().as_bytes());
-        let output = child.wait_with_output()?;
-        ensure!(output.status.success() && written.is_ok(), "the C# premise reader failed ({})", output.status);
-        let answers: Vec<Lowered> = serde_json::from_slice(&output.stdout).context("cannot understand Roslyn")?;
+        let answers: Vec<Lowered> = system::dotnet::ask(&self.dotnet, &self.env, &self.reader, &question)?;
         ensure!(answers.len() == tasks.len(), "the C# premise reader skipped a premise");
         Ok(answers)
     }

@@ -1,22 +1,19 @@
-//! A private directory for Apalache's JVM, and the start of our launcher in it.
+//! Apalache's JVM, and the start of our launcher in it.
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, Instant};
-use system::files;
+use system::jvm::JvmHome;
 use system::peer::{Fault, Peer};
-use system::process::{self, Ending};
+use system::process::Ending;
 use system::runfiles::Runfiles;
-use tempfile::TempDir;
 
 /// Starts each line that the launcher itself prints.
 pub(crate) const MARKER: &str = "@!@!@FORMAL ";
 
-const FIXED_FLAGS: [&str; 23] = [
+const OWN_FLAGS: [&str; 14] = [
     "-Xlog:disable",
-    "-XX:-UsePerfData",
     "-XX:+ExitOnOutOfMemoryError",
     "-Xss64m",
     // Most of a small check goes on loading and compiling code that runs once. The optimising compiler waits ten times longer.
@@ -33,14 +30,6 @@ const FIXED_FLAGS: [&str; 23] = [
     // For Loopback.java.
     "--add-opens=java.base/java.net=ALL-UNNAMED",
     "-Djava.net.preferIPv4Stack=true",
-    "-Djava.io.tmpdir=../tmp",
-    "-Duser.home=../home",
-    "-Djdk.net.hosts.file=../home/hosts",
-    "-Dfile.encoding=UTF-8",
-    "-Dstdout.encoding=UTF-8",
-    "-Duser.language=en",
-    "-Duser.country=US",
-    "-Duser.timezone=UTC",
 ];
 
 #[derive(Clone, Debug, Deserialize)]
@@ -61,20 +50,12 @@ impl Runtime {
 pub struct Jvm {
     runtime: Runtime,
     flags: Vec<String>,
-    root: TempDir,
+    home: JvmHome,
 }
 
 impl Jvm {
     pub fn stage(runtime: &Runtime, scratch: &Path, heap_megabytes: u64, jvm_flags: &[String]) -> Result<Self> {
         tlc::flags::check_jvm_flags(jvm_flags, false)?;
-        let root = tempfile::tempdir_in(absolute(scratch)?).context("cannot create a scratch directory")?;
-        for directory in ["work", "tmp"] {
-            fs::create_dir(root.path().join(directory)).context("cannot create a scratch directory")?;
-        }
-        // It otherwise looks up a host to send statistics to.
-        files::write(&root.path().join("home/.tlaplus/esc.txt"), "NO_STATISTICS\n")?;
-        files::write(&root.path().join("home/hosts"), "127.0.0.1 localhost\n")?;
-
         let mut flags = vec![format!("-Xmx{heap_megabytes}m")];
         if !jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
             flags.push("-XX:+UseSerialGC".to_owned());
@@ -82,7 +63,7 @@ impl Jvm {
         flags.extend_from_slice(jvm_flags);
         let Runtime { java, jar, launcher } = runtime;
         let runtime = Runtime { java: absolute(java)?, jar: absolute(jar)?, launcher: absolute(launcher)? };
-        Ok(Self { runtime, flags, root })
+        Ok(Self { runtime, flags, home: JvmHome::new(scratch)? })
     }
 
     /// Makes `simulate` repeatable.
@@ -92,19 +73,18 @@ impl Jvm {
     }
 
     pub fn working_directory(&self) -> PathBuf {
-        self.root.path().join("work")
+        self.home.working_directory()
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        files::write(&self.working_directory().join(name), text)
+        self.home.write(name, text)
     }
 
     /// The launcher is killed when the thread that calls this ends.
     pub(crate) fn launch(&self, arguments: &[&str]) -> Result<Peer> {
-        let (Runtime { java, jar, launcher }, root) = (&self.runtime, self.root.path());
-        let mut command =
-            process::hermetic_command(java, &self.working_directory(), &root.join("home"), &root.join("tmp"));
-        command.args(FIXED_FLAGS).args(&self.flags).arg("-cp").arg(std::env::join_paths([launcher, jar])?);
+        let Runtime { java, jar, launcher } = &self.runtime;
+        let flags = OWN_FLAGS.into_iter().chain(self.flags.iter().map(String::as_str));
+        let mut command = self.home.java(java, flags, [launcher, jar])?;
         command.arg("formal.apalache.Launcher").args(arguments);
         Peer::start(command, None).with_context(|| format!("cannot start {}", java.display()))
     }

@@ -1,4 +1,4 @@
-//! A private directory for one JVM: its class path, home, temp and working directories.
+//! TLC's JVM: its class path, and its archive of classes.
 
 use crate::runtime::Runtime;
 use anyhow::{Context, Result};
@@ -7,67 +7,44 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf, absolute};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
-use system::files;
+use system::jvm::JvmHome;
 use system::process::{self, Ending};
-use tempfile::TempDir;
 use tla_model::model::Source;
 
-/// Named like a runfiles tree's main directory, so that `../other_repo/file` stays inside the private directory.
-const WORK: &str = "work/_main";
 /// The same for every run, because the JVM ignores its archive if the class path differs.
 const CLASS_PATH: [&str; 2] = ["../../lib/bridge.jar", "../../lib/tla2tools.jar"];
 /// It also ignores the archive if a jar's time differs, as it does in a sandbox or on a remote worker.
 const JAR_TIME: Duration = Duration::from_secs(1_262_304_000);
 
-const FIXED_FLAGS: [&str; 11] = [
-    "-XX:-UsePerfData",
-    "-Djava.io.tmpdir=../../tmp",
-    "-Duser.home=../../home",
-    "-Djdk.net.hosts.file=../../home/hosts",
-    "-Dfile.encoding=UTF-8",
-    "-Dstdout.encoding=UTF-8",
-    "-Dsun.stdout.encoding=UTF-8",
-    "-Duser.language=en",
-    "-Duser.country=US",
-    "-Duser.timezone=UTC",
-    // Or a newer JDK warns of TLC's off-heap sets in each log. An older one refuses the option of this name.
-    "-Dsun.misc.unsafe.memory.access=allow",
-];
-
 pub struct Jvm {
     java: PathBuf,
     archive: PathBuf,
     extension: Option<PathBuf>,
-    root: TempDir,
+    home: JvmHome,
 }
 
 impl Jvm {
     pub fn stage(runtime: &Runtime, scratch: &Path) -> Result<Self> {
-        let root = tempfile::tempdir_in(absolute(scratch)?).context("cannot create a scratch directory")?;
-        for directory in [WORK, "lib", "tmp"] {
-            fs::create_dir_all(root.path().join(directory)).context("cannot create a scratch directory")?;
-        }
+        let home = JvmHome::new(scratch)?;
+        fs::create_dir(home.working_directory().join("../../lib")).context("cannot create a scratch directory")?;
         for (jar, staged) in [&runtime.bridge, &runtime.jar].into_iter().zip(CLASS_PATH) {
             let copy = || {
-                let mut staged = File::create(root.path().join(WORK).join(staged))?;
+                let mut staged = File::create(home.working_directory().join(staged))?;
                 std::io::copy(&mut File::open(jar)?, &mut staged)?;
                 staged.set_modified(SystemTime::UNIX_EPOCH + JAR_TIME)
             };
             copy().with_context(|| format!("cannot copy {}", jar.display()))?;
         }
-        // TLC 1.8 otherwise looks up a host to send statistics to.
-        files::write(&root.path().join("home/.tlaplus/esc.txt"), "NO_STATISTICS\n")?;
-        files::write(&root.path().join("home/hosts"), "127.0.0.1 localhost\n")?;
         let extension = runtime.extension.as_ref().map(absolute).transpose()?;
-        Ok(Self { java: absolute(&runtime.java)?, archive: absolute(&runtime.archive)?, extension, root })
+        Ok(Self { java: absolute(&runtime.java)?, archive: absolute(&runtime.archive)?, extension, home })
     }
 
     pub fn working_directory(&self) -> PathBuf {
-        self.root.path().join(WORK)
+        self.home.working_directory()
     }
 
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        files::write(&self.working_directory().join(name), text)
+        self.home.write(name, text)
     }
 
     pub fn write_sources(&self, sources: &[Source]) -> Result<()> {
@@ -75,16 +52,11 @@ impl Jvm {
     }
 
     fn java(&self, flags: &[impl AsRef<str>], jars: &[PathBuf]) -> Result<Command> {
-        let root = self.root.path();
-        let mut command =
-            process::hermetic_command(&self.java, &self.working_directory(), &root.join("home"), &root.join("tmp"));
         let class_path =
             CLASS_PATH.iter().map(Path::new).chain(self.extension.iter().chain(jars).map(PathBuf::as_path));
         // By default, half of a small check's CPU time goes on compiling code that runs only at the start.
-        command.args(["-Xlog:disable", "-XX:CompileThresholdScaling=10"]);
-        command.args(flags.iter().map(AsRef::as_ref)).args(FIXED_FLAGS);
-        command.arg("-cp").arg(std::env::join_paths(class_path)?);
-        Ok(command)
+        let own = ["-Xlog:disable", "-XX:CompileThresholdScaling=10"];
+        self.home.java(&self.java, own.into_iter().chain(flags.iter().map(AsRef::as_ref)), class_path)
     }
 
     pub fn command(&self, flags: &[impl AsRef<str>], jars: &[PathBuf], main_class: &str) -> Result<Command> {

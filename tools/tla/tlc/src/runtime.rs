@@ -74,9 +74,8 @@ impl Runtime {
     pub fn build(&self, builder: &Path, class_list: &Path, scratch: &Path) -> Result<()> {
         let absolute = std::path::absolute::<&Path>;
         let (builder, jar) = (absolute(builder)?, absolute(&self.jar)?);
-        let temp = tempfile::tempdir_in(absolute(scratch)?)?;
-        let mut command = process::hermetic_command(&absolute(&self.java)?, temp.path(), temp.path(), temp.path());
-        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.io.tmpdir=."]);
+        let home = system::jvm::JvmHome::new(scratch)?;
+        let mut command = home.java(&self.java, ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"], ["."])?;
         command.arg(&builder).arg(&jar).args(builder.parent()).arg(absolute(&self.bridge)?);
         command.args(tla_syntax::config::keywords());
         let (ending, output) = process::output_of(command)?;
@@ -91,7 +90,7 @@ impl Runtime {
         files::write_json(&self.features, &features)?;
 
         // The archive's bytes depend on whether the jars' URLs need escapes, so make sure that they always do.
-        let spaced = temp.path().join("with space");
+        let spaced = home.working_directory().join("with space");
         std::fs::create_dir(&spaced)?;
         if !Jvm::stage(self, &spaced)?.dump_archive(&absolute(class_list)?, &absolute(&self.archive)?)? {
             files::write(&self.archive, "")?;

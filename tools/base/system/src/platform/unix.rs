@@ -1,5 +1,7 @@
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal};
 use std::ffi::OsString;
-use std::os::fd::AsRawFd;
+use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::time::Duration;
@@ -7,15 +9,12 @@ use std::time::Duration;
 /// Has the kernel kill the child when we die, even by SIGKILL.
 #[cfg(target_os = "linux")]
 pub fn die_with_parent(command: &mut Command) {
-    let parent = std::process::id();
+    let parent = rustix::process::getpid();
     // SAFETY: between fork and exec this makes only system calls, and allocates nothing.
     unsafe {
         command.pre_exec(move || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            if libc::getppid() as u32 != parent {
-                libc::_exit(1);
-            }
-            Ok(())
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+            if rustix::process::getppid() == Some(parent) { Ok(()) } else { Err(rustix::io::Errno::SRCH.into()) }
         });
     }
 }
@@ -40,21 +39,18 @@ pub fn lead_a_group(command: &mut Command) {
 }
 
 pub fn kill_group(leader: &Child) {
-    // SAFETY: a plain system call.
-    unsafe { libc::killpg(leader.id() as libc::pid_t, libc::SIGKILL) };
+    let _ = rustix::process::kill_process_group(Pid::from_child(leader), Signal::KILL);
 }
 
 pub fn never_block(input: &ChildStdin) {
-    // SAFETY: the descriptor is open for as long as it is borrowed.
-    unsafe { libc::fcntl(input.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) };
+    let _ = rustix::io::ioctl_fionbio(input, true);
 }
 
 /// Whether `output` can be read. It also returns when `input` has room, and after `patience`.
 pub fn wait_for_output(output: &ChildStdout, input: Option<&ChildStdin>, patience: Duration) -> bool {
-    let watch = |fd, events| libc::pollfd { fd, events, revents: 0 };
+    let writable = input.map_or((output.as_fd(), PollFlags::empty()), |input| (input.as_fd(), PollFlags::OUT));
     let mut pipes =
-        [watch(output.as_raw_fd(), libc::POLLIN), watch(input.map_or(-1, AsRawFd::as_raw_fd), libc::POLLOUT)];
-    // SAFETY: the array has as many entries as the call is told.
-    unsafe { libc::poll(pipes.as_mut_ptr(), 2, patience.as_millis() as libc::c_int) };
-    pipes[0].revents != 0
+        [(output.as_fd(), PollFlags::IN), writable].map(|(pipe, events)| PollFd::from_borrowed_fd(pipe, events));
+    let _ = poll(&mut pipes, Timespec::try_from(patience).ok().as_ref());
+    !pipes[0].revents().is_empty()
 }

@@ -1,4 +1,4 @@
-//! The caveats of Dafny and P.
+//! The caveats of Dafny, P and users' own tests.
 
 caveats! {
     /// A P spec observed no event, so it checked nothing. Often the events are not announced, or have other names.
@@ -50,4 +50,43 @@ caveats! {
     /// A proof rests on what it does not prove: in Dafny, what `trusted` lists and the standard libraries; in P, axioms, initial conditions, `assume`s and foreign functions.
     Bound "taken_on_trust" TakenOnTrust { what: String }
         => "It takes on trust: {what}.";
+
+    /// PVerifier does not notice that a spec gets an event for which its state has no handler. P counts that as a violation.
+    Doubt "missing_spec_handler" MissingSpecHandler { state: String, event: String }
+        => "{state} has no handler for {event}, and the proof does not show that it never comes there.",
+        fix "Handle or `ignore` the event in that state. If it must not come, `assert false` there.";
+
+    /// Dafny did not look whether a postcondition holds only because its assumptions contradict each other.
+    Doubt "unsearched_contradictions" UnsearchedContradictions { subject: String, cause: String }
+        => "{subject} was not searched for contradictory assumptions: {cause}.",
+        fix "Leave the search on, and split the proof or raise `resource_limit` until it fits.";
+
+    /// Some Dafny obligations, none of them a postcondition, hold because no run reaches them. A proof by contradiction has those.
+    Bound "unreachable_obligations" UnreachableObligations { obligations: String }
+        => "No run reaches {obligations}.";
+
+    /// A member of an abstract Dafny module has no body. The module's proofs hold for each refinement that gives it one.
+    Bound "abstract_hypothesis" AbstractHypothesis { name: String }
+        => "{name} is assumed until a refinement gives it a body.";
+
+    /// The program has a construct with which Dafny is known to prove what is false. `tools/dafny/known_faults.toml` lists them.
+    Doubt "dafny_fault" DafnyFault { name: String, fault: String }
+        => "In {name}, Dafny {fault}.",
+        fix "Write that part another way. docs/dafny.md in rules_formal says how, under \"Dafny's own faults\".";
+
+    /// The program and the Dafny oracle were compared on a sample of the inputs, or on those within `ranges`.
+    Bound "untried_inputs" UntriedInputs
+        => "Other inputs were not tried.";
+
+    /// The program's types cannot hold some inputs that the Dafny function allows, so it covers less than the proof.
+    Bound "skipped_inputs" SkippedInputs { inputs: String, reason: String }
+        => "The program could not take {inputs} (the first: {reason}).";
+
+    /// A test of yours exited with 0, and told no count of cases, in a JUnit report or in its output.
+    Bound "exit_code_only" ExitCodeOnly
+        => "Only its exit code shows that.";
+
+    /// A test of yours skipped some of its cases.
+    Bound "skipped_cases" SkippedCases { cases: String }
+        => "It skipped {cases}.";
 }

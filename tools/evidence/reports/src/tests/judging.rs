@@ -1,6 +1,6 @@
 use super::*;
 use crate::judge;
-use crate::report::{State};
+use crate::report::State;
 use crate::sources::test_logs;
 use system::files;
 use verdicts::result::Verdict::{Incomplete, Passed, Rejected};

@@ -101,7 +101,8 @@ impl Scene {
     pub fn python(mut self, methods: &str) -> Self {
         let class = methods.replace('\n', "\n    ");
         self.write("driver", &format!("import formal_driver, os, sys\nclass D:{class}\nformal_driver.run(D())\n"));
-        self.request["driver"]["python_library"] = json!("_main/lib/formal_driver.py");
+        self.request["driver"]["python_path"] =
+            json!([self.request["driver"]["runfile"], "_main/lib/formal_driver.py"]);
         self
     }
 
