@@ -22,6 +22,19 @@ machine Twins {
   }
 }
 
+// PEx also writes both of these lists as [a, b, c].
+machine Lists {
+  var words: seq[string];
+  start state Init {
+    entry {
+      if ($) { words += (0, "a, b"); words += (1, "c"); } else { words += (0, "a"); words += (1, "b, c"); }
+      send this, eStart;
+    }
+    on eStart do { send this, eGo; }
+    on eGo do { assert (words[0] == "a") != (bad == 1), "the bad list"; }
+  }
+}
+
 machine Starter {
   start state Init {
     entry { announce eStart; }
@@ -40,3 +53,4 @@ param bad: int;
 test param (bad in [1, 12]) tcTwins [main = Twins]: { Twins };
 test tcStarter [main = Starter]: assert Finishes in { Starter };
 test tcEndless [main = Endless]: { Endless };
+test param (bad in [1, 12]) tcLists [main = Lists]: { Lists };

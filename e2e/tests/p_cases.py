@@ -175,6 +175,13 @@ echo 'INFO {"event": "eClose"}'
 if [ "$FORMAL_SEED" = 2 ]; then echo 'INFO {"event": "eClose"}'; fi
 """
 
+WATCHED = """event eSent; event eNever;
+spec Idle observes eNever { start state Init { on eNever do {} } }
+spec Busy observes eSent { start state Init { on eSent goto Done; } state Done {} }
+machine Sender { start state Init { entry { send this, eSent; } on eSent do {} } }
+"""
+IDLE_TEST = "test tc [main = Sender]: assert Idle, Busy in { Sender };\n"
+
 MACHINE = "machine M {\n  var n: int;\n  start state S {\n    entry { %s }\n  }\n}\n"
 
 # Libraries that must not build: their files, and the errors.

@@ -4,17 +4,20 @@ import json
 import os
 import re
 import shutil
+import tomllib
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 import checkers
-from harness import REPO, Json, Tested, Workspace
-from p_cases import CASES, FAULTY, LOADS, PROGRAM
+from harness import REPO, Json, Tested, Workspace, raises
+from p_cases import CASES, FAULTY, IDLE_TEST, LOADS, PROGRAM, WATCHED
 from tla_cases import target
 
 pytestmark = checkers.needs("p")
+
+KNOWN_FAULTS = {each["name"]: each for each in tomllib.loads((REPO / "tools/p/known_faults.toml").read_text())["fault"]}
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +29,9 @@ def tested(module_workspace: Workspace) -> Tested:
     for name, case in CASES.items():
         build += case.target(name)
         module_workspace.write({f"p/{file}": text for file, text in case.logs.items()})
+    for name, fault in KNOWN_FAULTS.items():
+        module_workspace.write({f"p/{name}.p": (REPO / "tools/p" / fault["probe"]).read_text()})
+        build += target("p_check", name, srcs=[f"{name}.p"], schedules=1)
     module_workspace.write({"p/BUILD.bazel": build, "p/closes_twice.sh": PROGRAM})
     for package, (files, _) in FAULTY.items():
         module_workspace.write({f"{package}/{file}": text for file, text in files.items()})
@@ -50,7 +56,13 @@ def test_verdict(tested: Tested, name: str) -> None:
         assert (run.result["verdict"], violations(run.result)) == (case.verdict, list(case.violations)), run.log
         for phrase in case.says:
             assert phrase in run.log
-        assert set(case.raises) <= {caveat["name"] for caveat in run.result["caveats"]}
+        assert all(raises(run.result, caveat) for caveat in case.raises)
+
+
+@pytest.mark.parametrize("name", KNOWN_FAULTS)
+def test_a_known_fault_gives_no_wrong_verdict(tested: Tested, name: str) -> None:
+    statuses = {(each["name"].split("_")[0], each["status"]) for each in tested[f"//p:{name}"].result["properties"]}
+    assert statuses == {("tcWrong", "violated"), ("tcRight", "holds")}
 
 
 @pytest.mark.parametrize("package", FAULTY)
@@ -157,8 +169,9 @@ def test_pex(module_workspace: Workspace) -> None:
     small: Json = {"engine": "pex", "srcs": ["Exhaustive.p"]}
     build += target("p_check", "sound", test_cases=["tcSound"], **lock)
     build += target("p_check", "controls", test_cases=["tcEager", "tcForgetful"], **lock)
+    build += target("p_check", "idle", engine="pex", srcs=["Idle.p"])
     build += target("p_check", "small", max_steps=50, **small)
-    module_workspace.write({"pex/BUILD.bazel": build})
+    module_workspace.write({"pex/BUILD.bazel": build, "pex/Idle.p": WATCHED + IDLE_TEST})
     tested = module_workspace.test("//pex:all", "--extra_toolchains=//pex:toolchain")
 
     assert tested["//pex:sound"].status == "PASSED"
@@ -166,7 +179,20 @@ def test_pex(module_workspace: Workspace) -> None:
     assert violations(tested["//pex:controls"].result) == ["safety:MutualExclusion", "liveness:EveryoneIsServed"]
     assert "Machine by machine" in tested["//pex:controls"].log
     statuses = [each["status"] for each in tested["//pex:small"].result["properties"]]
-    assert statuses == ["violated", "violated", "violated", "unknown"]
+    assert statuses == ["violated", "violated", "violated", "unknown", "violated", "violated"]
+    assert "Doubt `idle_spec`: Idle observed no event in tc." in tested["//pex:idle"].result["summary"]
+    assert raises(tested["//pex:sound"].result, "atomic_handlers")
+    assert "Busy observed" not in tested["//pex:idle"].log
+
+
+def test_a_proof_knows_which_specs_are_idle_or_lack_a_handler(tested: Tested, module_workspace: Workspace) -> None:
+    """Writing the queries needs no UCLID5, so an empty file stands in for it."""
+    build = own_engine("uclid", jars=["none.jar"]) + target("p_check", "t", engine="pverifier", srcs=["A.p"])
+    module_workspace.write({"watched/BUILD.bazel": build, "watched/none.jar": "", "watched/A.p": WATCHED})
+    module_workspace.bazel("build", "//watched:t", "--extra_toolchains=//watched:toolchain")
+    proof = json.loads(module_workspace.read("bazel-bin/watched/t.p_model/proof.json"))
+    assert [spec["name"] for spec in proof["idle_specs"]] == ["Idle"]
+    assert [(state["name"], event) for state, event in proof["unhandled"]] == [("Busy.Done", "eSent")]
 
 
 @pytest.mark.skipif(

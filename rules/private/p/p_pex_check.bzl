@@ -33,7 +33,7 @@ def _p_pex_check_impl(ctx):
         fail("PEx's search cannot be sharded. Give each test case a target of its own.")
     jar, jdk, files = ctx.toolchains[_PEX].jar, ctx.exec_groups["test"].toolchains[JDK], model_files(ctx).to_list()
     translated = translate(ctx, files, "PEx", "ModelPModel.java")
-    classes = _compile_java(ctx, [translated.code, ctx.file._state_keys] + [file for file in files if file.extension == "java"], jar)
+    classes = _compile_java(ctx, [translated.code] + ctx.files._bridge + [file for file in files if file.extension == "java"], jar)
     named = {"classes": classes, "description": translated.description, "jar": jar, "java": jdk.java}
     heap = heap_megabytes(ctx.attr.heap)
     return check_test(
@@ -60,7 +60,7 @@ p_pex_check_test = rule(
     attrs = MODEL_ATTRS | CLAIM_ATTRS | TEST_CASE_ATTRS | {
         "heap": attr.string(doc = "The JVM's heap, such as `512m` or `4g`.", default = "2g"),
         "max_steps": attr.int(doc = "The most steps in a schedule. A search that reaches it is incomplete.", default = 10000),
-        "_state_keys": attr.label(default = "//tools/p/formal-p/java:ComputeHash.java", allow_single_file = True),
+        "_bridge": attr.label(default = "//tools/p/formal-p/java:pex"),
     },
     exec_groups = {"test": exec_group(toolchains = [JDK, P_TOOL])},
     test = True,

@@ -3,11 +3,13 @@ package pex.values;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.HashFunction;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
+import java.util.stream.IntStream;
 import pex.runtime.machine.PMachine;
 
 /**
@@ -24,11 +26,39 @@ public final class ComputeHash {
         for (PMachine machine : machines) {
             key.append(machine);
             for (Object variable : machine.getLocalVarValues()) {
-                String text = String.valueOf(variable);
-                key.append(text.length()).append(':').append(text);
+                append(key, variable);
             }
         }
         return key.toString();
+    }
+
+    /** A value's own text leaves its strings unquoted, so each part is written with its kind and its length. */
+    private static void append(StringBuilder key, Object value) {
+        List<?> parts = partsOf(value);
+        if (parts == null) {
+            String text = String.valueOf(value);
+            key.append(value instanceof PString ? '"' : ' ').append(text.length()).append(':').append(text);
+        } else {
+            key.append(value.getClass().getSimpleName()).append(parts.size()).append('(');
+            parts.forEach(part -> append(key, part));
+        }
+    }
+
+    private static List<?> partsOf(Object value) {
+        if (value instanceof PMap map) {
+            return List.of(map.getKeys(), map.getValues());
+        } else if (value instanceof PSeq sequence) {
+            return sequence.toList();
+        } else if (value instanceof PSet set) {
+            return set.toList();
+        } else if (value instanceof PTuple tuple) {
+            return IntStream.range(0, tuple.getArity()).mapToObj(tuple::getField).toList();
+        } else if (value instanceof PNamedTuple tuple) {
+            return List.of(List.copyOf(tuple.getValues().keySet()), new ArrayList<>(tuple.getValues().values()));
+        } else if (value instanceof PMessage message) {
+            return Arrays.asList(message.getEvent(), message.getTarget(), message.getPayload());
+        }
+        return value instanceof List<?> list ? list : null;
     }
 
     public static HashCode getHashCode(SortedSet<PMachine> machines, HashFunction function) {

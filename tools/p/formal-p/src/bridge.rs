@@ -11,9 +11,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, fs};
-use system::files;
 use system::process::{self, Ending};
 use system::runfiles::Runfiles;
+use system::{dotnet, files};
 use verdicts::finding::Finding;
 use verdicts::result::{Input, Tool};
 
@@ -173,8 +173,9 @@ impl Runtime {
         request["assembly"] = json!(runfiles.path(&self.assembly)?);
         request["report"] = json!(report);
         files::write_json(&home.join("request.json"), &request)?;
-        let mut command = process::hermetic_command(&runfiles.path(&self.dotnet)?, home, home, home);
-        command.arg(runfiles.path(&self.checker)?).arg("request.json").envs(&self.env);
+        let mut command =
+            dotnet::command(&runfiles.path(&self.dotnet)?, &self.env, &runfiles.path(&self.checker)?, home)?;
+        command.arg("request.json");
 
         let (mut test, mut progress, mut output, mut reported) = (String::new(), 0, Vec::new(), Instant::now());
         let ending = process::run(command, deadline, |line| {

@@ -3,7 +3,6 @@
 mod bridge;
 mod bug;
 mod check;
-mod jvm;
 mod logs;
 mod pex;
 mod proof;

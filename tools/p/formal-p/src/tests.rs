@@ -8,6 +8,7 @@ use crate::check::{judge, selection};
 use crate::pex::output::Output;
 use crate::proof::answer::{Answer, Judge, Proof};
 use p_model::Model;
+use serde_json::json;
 use system::bazel_test::Shard;
 use system::process::Ending::{self, Exited, Signalled, TimedOut};
 use verdicts::finding::Finding;
@@ -135,23 +136,28 @@ fn no_shard_is_left_without_schedules() {
 #[test]
 fn pex_passes_only_a_search_that_it_exhausted() {
     let model = model("exhaustive");
-    let outcome =
-        |statistics: String, trace: String, ending| match (Output { ending, statistics, trace, errors: String::new() })
-            .outcome(&model, "tc")
-        {
-            Outcome::Holds(_) => "holds".to_owned(),
-            Outcome::Violated(found) => {
-                format!(
-                    "{}\n{}\n{}",
-                    found.bug.violation.clone().unwrap(),
-                    found.bug.diagnostic(),
-                    found.story.by_machine()
-                )
-            }
-            Outcome::Unknown(reason) => reason,
-        };
+    let outcome = |statistics: String, trace: String, ending| match (Output {
+        ending,
+        statistics,
+        trace,
+        specs: "started A\nstarted B\nobserved B\n".into(),
+        errors: String::new(),
+    })
+    .outcome(&model, "tc")
+    {
+        Outcome::Holds(observed) => format!("{observed:?}"),
+        Outcome::Violated(found) => {
+            format!(
+                "{}\n{}\n{}",
+                found.bug.violation.clone().unwrap(),
+                found.bug.diagnostic(),
+                found.story.by_machine()
+            )
+        }
+        Outcome::Unknown(reason) => reason,
+    };
     let (pass, bug) = (|| recorded("pex_pass.stats"), || recorded("pex_bug.stats"));
-    assert_eq!(outcome(pass(), String::new(), Exited(0)), "holds");
+    assert_eq!(outcome(pass(), String::new(), Exited(0)), r#"{"A": 0, "B": 1}"#);
     let cases = [
         (outcome(pass(), String::new(), Exited(5)), "PEx did not settle tc"),
         (outcome(pass().replace("#-tasks-pending", "x"), String::new(), Exited(0)), "PEx did not settle tc"),
@@ -176,10 +182,10 @@ fn pex_passes_only_a_search_that_it_exhausted() {
 fn a_proof_needs_every_obligation_and_an_initial_state() {
     let (model, failed) = (model("counter"), recorded("uclid_base.log"));
     let query = "\n".repeat(69) + "x; // Failed to verify invariant natural at base case\ncontrol { induction(1); }";
-    let invariants = r#"[{"name": "natural", "location": {"path": "Counter.p", "line": 15, "column": 1}}]"#;
-    let proof =
-        Proof { invariants: serde_json::from_str(invariants).unwrap(), trusted: Vec::new(), queries: vec![query] };
-    let judged = |output: &str, contradiction: &str| {
+    let declared = |name| json!({"name": name, "location": {"path": "Counter.p", "line": 15, "column": 1}});
+    let plain = json!({"invariants": [declared("natural")], "trusted": [], "idle_specs": [], "unhandled": [], "queries": [query]});
+    let judged_with = |proof: &serde_json::Value, output: &str, contradiction: &str| {
+        let proof: Proof = serde_json::from_value(proof.clone()).unwrap();
         let (mut judge, mut finding) = (Judge::new(&model, &proof), Finding::default());
         let _ = judge.hear(&proof.queries[0], &Answer { ending: Exited(0), output: output.to_owned() });
         if let Some(query) = judge.query_for_contradiction().unwrap() {
@@ -189,9 +195,9 @@ fn a_proof_needs_every_obligation_and_an_initial_state() {
             );
         }
         judge.conclude(&mut finding);
-        let result = policy::judge(&terms(&[]), finding);
-        result
+        policy::judge(&terms(&[]), finding)
     };
+    let judged = |output: &str, contradiction: &str| judged_with(&plain, output, contradiction);
     let none_failed = failed.replace("1 assertions failed", "0 assertions failed");
     let passed = none_failed.replace("FAILED", "PASSED").replace("7 assertions", "8 assertions");
     let undecided = none_failed.replace("FAILED", "UNDEF").replace("0 assertions ind", "1 assertions ind");
@@ -210,4 +216,12 @@ fn a_proof_needs_every_obligation_and_an_initial_state() {
     }
     let unsure = judged(&passed, &undecided);
     assert!(unsure.verdict == Verdict::Incomplete && unsure.raises("undecided_axioms"));
+    let with = |field: &str, entry| {
+        let mut proof = plain.clone();
+        proof[field] = json!([entry]);
+        judged_with(&proof, &passed, &failed)
+    };
+    assert!(with("idle_specs", declared("Watch")).raises("idle_spec"));
+    assert!(with("unhandled", json!([declared("Watch.Open"), "eUp"])).raises("missing_spec_handler"));
+    assert!(with("trusted", json!("Counter.p:13:1")).raises("taken_on_trust"));
 }

@@ -31,13 +31,15 @@ sealed class Description(ILocationResolver positions, Scope scope)
         };
     }
 
-    public JsonObject Named(IPDecl declaration)
+    public JsonObject Named(IPDecl declaration) => Named(declaration, declaration.Name);
+
+    public JsonObject Named(IPDecl declaration, string name)
     {
         var place = positions.GetLocation(declaration);
         var path = place.ToString()[..^$":{place.Line}:{place.Column}".Length];
         return new JsonObject
         {
-            ["name"] = declaration.Name,
+            ["name"] = name,
             ["location"] = new JsonObject { ["path"] = path, ["line"] = place.Line, ["column"] = place.Column },
         };
     }

@@ -41,13 +41,32 @@ static class Proof
         Console.SetOut(TextWriter.Null);
         var queries = TargetLanguage.GetCodeGenerator(CompilerOutput.PVerifier).GenerateCode(job, scope);
         var trusted = sources.SelectMany(source => Source.Find<ParserRuleContext>(source.Tree).Where(IsTrusted).Select(node => source.At(node.Start)));
+        var sendable = Sendable(scope, sources);
+        var specs = scope.Machines.Where(machine => machine.IsSpec).ToList();
+        var unhandled =
+            from spec in specs
+            from state in spec.States
+            from observed in spec.Observes.Events
+            where sendable.Contains(observed.Name) && !state.HasHandler(observed)
+            select new JsonArray(description.Named(state, $"{spec.Name}.{state.Name}"), observed.Name);
         return new JsonObject
         {
             ["schema_version"] = 1,
             ["invariants"] = Description.Array(invariants, description.Named),
             ["trusted"] = Description.Array(trusted, place => place),
+            ["idle_specs"] = Description.Array(specs.Where(spec => !sendable.Overlaps(spec.Observes.Events.Select(each => each.Name))), description.Named),
+            ["unhandled"] = Description.Array(unhandled, pair => pair),
             ["queries"] = Description.Array(queries, query => query.Contents),
         }.ToJsonString();
+    }
+
+    /// <summary>The events that some statement sends or announces. One that computes its event may give any.</summary>
+    static HashSet<string> Sendable(Scope scope, List<Source> sources)
+    {
+        var declared = scope.Events.Select(each => each.Name).ToHashSet();
+        var named = sources.SelectMany(source => Source.Find<PParser.SendStmtContext>(source.Tree).Select(send => send.@event)
+            .Concat(Source.Find<PParser.AnnounceStmtContext>(source.Tree).Select(announce => announce.expr()))).Select(each => each.GetText()).ToHashSet();
+        return named.IsSubsetOf(declared) ? named : declared;
     }
 
     static bool IsTrusted(ParserRuleContext node) =>

@@ -39,6 +39,7 @@ static class Translation
         sources.ForEach(source => job.LocationResolver.RegisterRoot(source.Tree, new FileInfo(source.Shown)));
 
         var scope = Guarded(job, () => Analyzer.AnalyzeCompilationUnit(job, [.. sources.Select(source => source.Tree)]));
+        Assumptions.Mend(scope);
         var description = new Description(job.LocationResolver, scope);
         File.WriteAllText((string)request["description"]!, description.Of(written).ToJsonString());
         var code = Guarded(job, () => backEnd == CompilerOutput.PVerifier ? Proof.Queries(job, scope, written, description) : Code(job, scope, backEnd));
@@ -54,9 +55,10 @@ static class Translation
         return backEnd == CompilerOutput.PEx ? PlainJava(code) : code;
     }
 
-    /// <summary>Drops an annotation that needs Lombok, and the import of a package that has no class.</summary>
+    /// <summary>Drops an annotation that needs Lombok, and the import of a package that has no class. Specs get our own base class.</summary>
     static string PlainJava(string code) =>
-        Regex.Replace(code, @"^ *(import lombok\.Generated;|import pex\.utils\.\*;|@Generated\b)", "", RegexOptions.Multiline);
+        Regex.Replace(code, @"^ *(import lombok\.Generated;|import pex\.utils\.\*;|@Generated\b)", "", RegexOptions.Multiline)
+            .Replace(" extends PMonitor {", " extends formal.p.WatchedSpec {");
 
     static List<Source> Parse(List<Input> inputs)
     {

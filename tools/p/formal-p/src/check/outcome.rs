@@ -61,7 +61,8 @@ pub fn conclude<'a>(
         finding.properties.push(PropertyResult { property: Property::named("test", test), status });
     }
     for (name, instances) in &tests.named {
-        weigh(model, name, instances.iter().map(|instance| by_instance.get(instance).copied()), finding);
+        let piece = weigh(model, name, instances.iter().map(|instance| by_instance.get(instance).copied()), finding);
+        finding.pieces.extend((tests.named.len() > 1).then_some(piece));
     }
     let mut found = Vec::new();
     for outcome in outcomes {
@@ -97,7 +98,7 @@ fn weigh<'a>(
     test: &str,
     outcomes: impl Iterator<Item = Option<&'a Outcome<'a>>>,
     finding: &mut Finding,
-) {
+) -> Piece {
     let (mut violations, mut observed, mut all_hold) = (Vec::new(), BTreeMap::<&str, u64>::new(), true);
     for outcome in outcomes {
         all_hold &= matches!(outcome, Some(Outcome::Holds(_)));
@@ -113,5 +114,5 @@ fn weigh<'a>(
         let doubt = Caveat::IdleSpec { spec: spec.to_owned(), place: test.to_owned() };
         finding.raise(doubt.at(model.machine(spec).map(|spec| spec.location.clone())));
     }
-    finding.pieces.push(Piece { name: test.to_owned(), violations });
+    Piece { name: test.to_owned(), violations }
 }

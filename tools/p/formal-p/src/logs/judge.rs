@@ -59,7 +59,9 @@ impl Run<'_> {
             finding.properties.push(PropertyResult { property: Property::named("trace", name), status });
         }
         let offending = (0..pieces.len()).filter(|index| !pieces[*index].violations.is_empty()).collect();
-        finding.pieces = pieces;
+        if pieces.len() > 1 {
+            finding.pieces = pieces;
+        }
         self.raise_doubts(&observed, finding);
         if !offences.is_empty() {
             return (reject(model, log, transcript, &offences, finding), offending);

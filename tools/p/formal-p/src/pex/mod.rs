@@ -5,8 +5,7 @@ pub mod output;
 use crate::bridge::own_tool;
 use crate::check::outcome::{self, Outcome};
 use crate::check::selection;
-use crate::jvm;
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use diagnostics::text::counted;
 use harness::{Check, Context, Exhibit};
 use output::Output;
@@ -16,6 +15,7 @@ use serde_json::json;
 use std::fs;
 use system::bazel_test::BazelTest;
 use system::files;
+use system::jvm::JvmHome;
 use system::program;
 use system::runfiles::Runfiles;
 use verdicts::caveat::provers::Caveat;
@@ -67,19 +67,19 @@ impl Check for Request {
 }
 
 fn search(request: &Request, name: &str, test: &BazelTest, runfiles: &Runfiles) -> Result<Output> {
-    let directory = tempfile::tempdir_in(&test.scratch).context("cannot create a scratch directory")?;
-    let (home, runtime) = (directory.path(), &request.runtime);
+    let (jvm, runtime) = (JvmHome::new(&test.scratch)?, &request.runtime);
+    let home = jvm.working_directory();
     // Ours come first, since one of them replaces a class of PEx's.
     let class_path = [runfiles.path(&runtime.classes)?.canonicalize()?, runfiles.path(&runtime.jar)?];
-    let mut command = jvm::command(&runfiles.path(&runtime.java)?, &class_path, home)?;
-    command.arg(format!("-Xmx{}m", request.heap_megabytes));
+    let flags = ["-XX:+UseSerialGC", &format!("-Xmx{}m", request.heap_megabytes)];
+    let mut command = jvm.java(&runfiles.path(&runtime.java)?, flags, class_path)?;
     command.args(["pex.PEx", "--testcase", name, "--outdir", ".", "--schedules", "0", "--nproc", "1"]);
     command.args(["--seed", &request.seed.to_string(), "--max-steps", &request.max_steps.to_string()]);
     let (printed, errors) = (test.outputs.join(format!("{name}.log")), home.join("stderr"));
     let ending = program::run(command, test.deadline(), &printed, &errors)?;
     let read = |file: &str| String::from_utf8_lossy(&fs::read(home.join(file)).unwrap_or_default()).into_owned();
-    let output =
-        Output { ending, statistics: read("stats-Model.log"), trace: read("Model_0_0.txt"), errors: read("stderr") };
+    let (statistics, trace, specs) = (read("stats-Model.log"), read("Model_0_0.txt"), read("specs.txt"));
+    let output = Output { ending, statistics, trace, specs, errors: read("stderr") };
     if !output.trace.is_empty() {
         files::write(&test.outputs.join(format!("{name}.txt")), &output.trace)?;
     }

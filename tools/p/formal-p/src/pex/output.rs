@@ -6,12 +6,15 @@ use crate::check::outcome::{EVENTS_KEPT, Found, Outcome};
 use crate::story::Story;
 use diagnostics::text::shortened;
 use p_model::{Model, declared_name};
+use std::collections::BTreeMap;
 use system::process::Ending;
 
 pub struct Output {
     pub ending: Ending,
     pub statistics: String,
     pub trace: String,
+    /// What `WatchedSpec.java` wrote.
+    pub specs: String,
     pub errors: String,
 }
 
@@ -24,6 +27,13 @@ impl Output {
         self.statistic("#-distinct-states")?.parse().ok()
     }
 
+    /// Only whether each spec observed anything is known.
+    fn observed(&self) -> BTreeMap<String, u64> {
+        let started = self.specs.lines().filter_map(|line| line.strip_prefix("started "));
+        let has_observed = |spec| self.specs.lines().any(|line| line.strip_prefix("observed ") == Some(spec));
+        started.map(|spec| (spec.to_owned(), has_observed(spec).into())).collect()
+    }
+
     pub fn outcome<'a>(&self, model: &'a Model, test: &'a str) -> Outcome<'a> {
         let result = self.statistic("result").unwrap_or_default();
         let is_exhausted =
@@ -31,7 +41,7 @@ impl Output {
         let error = self.trace.lines().rev().find_map(|line| line.strip_prefix("<ErrorLog> "));
         Outcome::Unknown(match (self.ending, error) {
             (Ending::Exited(0), None) if result == "correct for any depth" && is_exhausted => {
-                return Outcome::Holds(Default::default());
+                return Outcome::Holds(self.observed());
             }
             (Ending::Exited(2), Some(error)) if result.ends_with("(too many choices)") => {
                 format!("In {test}, a `choose` has more choices than PEx will explore: {error}")

@@ -21,6 +21,10 @@ pub struct Proof {
     pub invariants: Vec<Declaration>,
     /// The places of axioms, initial conditions, `assume`s and foreign functions.
     pub trusted: Vec<String>,
+    /// The specs whose events nothing sends or announces.
+    pub idle_specs: Vec<Declaration>,
+    /// Each state of a spec with an event that it observes, may get, and does not handle.
+    pub unhandled: Vec<(Declaration, String)>,
     pub queries: Vec<String>,
 }
 
@@ -183,6 +187,15 @@ impl<'a> Judge<'a> {
         } else if is_proved {
             if self.has_undecided_axioms {
                 finding.raise(Caveat::UndecidedAxioms);
+            }
+            for Declaration { name, location } in &self.proof.idle_specs {
+                finding
+                    .raise(Caveat::IdleSpec { spec: name.clone(), place: "the model".to_owned() }.at(location.clone()));
+            }
+            for (Declaration { name, location }, event) in &self.proof.unhandled {
+                finding.raise(
+                    Caveat::MissingSpecHandler { state: name.clone(), event: event.clone() }.at(location.clone()),
+                );
             }
             if !self.proof.trusted.is_empty() {
                 finding.raise(Caveat::TakenOnTrust {

@@ -3,15 +3,15 @@
 pub mod answer;
 
 use crate::bridge::own_tool;
-use crate::jvm;
 use answer::{Answer, Judge, Proof};
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use harness::{Check, Context, Exhibit, report};
 use p_model::Model;
 use serde::Deserialize;
 use std::ops::ControlFlow;
 use system::bazel_test::BazelTest;
 use system::files;
+use system::jvm::JvmHome;
 use system::process;
 use system::runfiles::Runfiles;
 use verdicts::finding::Finding;
@@ -48,11 +48,12 @@ fn prove(request: &Request, model: &Model, test: &BazelTest, runfiles: &Runfiles
     let proof: Proof = files::read_json(&runfiles.path(&request.proof)?)?;
     let jars = request.jars.iter().map(|jar| runfiles.path(jar)).collect::<Result<Vec<_>>>()?;
     let ask = |query: &str| -> Result<Answer> {
-        let home = tempfile::tempdir_in(&test.scratch).context("cannot create a scratch directory")?;
-        files::write(&home.path().join("query.ucl"), query)?;
-        let mut command = jvm::command(&runfiles.path(&request.java)?, &jars, home.path())?;
+        let home = JvmHome::new(&test.scratch)?;
+        home.write("query.ucl", query)?;
         // Z3 does the long work, so the JVM's optimiser would only slow the start.
-        command.args(["-XX:TieredStopAtLevel=1", "-Xss16m", "uclid.UclidMain", "-M", "query.ucl"]);
+        let flags = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss16m"];
+        let mut command = home.java(&runfiles.path(&request.java)?, flags, &jars)?;
+        command.args(["uclid.UclidMain", "-M", "query.ucl"]);
         let mut output = String::new();
         let ending = process::run(command, test.deadline(), |line| {
             output.extend([line, "\n"]);
