@@ -1,17 +1,22 @@
 """The Dafny rules on the real Dafny and Z3. Each file costs a start of Dafny, so checks share libraries."""
 
 import json
+import re
+import tomllib
 
 import pytest
 
 import checkers
-from harness import REPO
+from harness import REPO, raises
 from remote_module import run_tests
 from tla_cases import NO_NETWORK, target
 
 pytestmark = checkers.needs("dafny")
 
 LOADS = 'load("@rules_formal//rules:dafny.bzl", "dafny_check", "dafny_library", "dafny_oracle", "dafny_oracle_check")\n'
+KNOWN_FAULTS = {
+    each["name"]: each for each in tomllib.loads((REPO / "tools/dafny/known_faults.toml").read_text())["fault"]
+}
 FINDINGS = {
     "assume": ["Assumes", "InConstant", "SuchThat"],
     "axiom": ["Axiom", "AtAxiom"],
@@ -47,10 +52,12 @@ FILES = {
         'lemma {:resource_limit "0"} {:timeLimit 1} IsPrime(a: bv128, b: bv128)\n'
         f"  requires 1 < a < {2**64} && 1 < b < {2**64}\n  ensures a * b != {2**107 - 1}\n{{}}\n"
     ),
+    "Absurd.dfy": "lemma Positive(n: nat) ensures n + 1 > 0 { if n + 1 <= 0 { assert n < 0; } }\n",
     "Mistyped.dfy": '// A comment.\n\nfunction F(): int { "one" }\n',
     "Outside.dfy": '\ninclude "Base.dfy"\n',
-}
+} | {f"{name}.dfy": (REPO / "tools/dafny" / fault["probe"]).read_text() for name, fault in KNOWN_FAULTS.items()}
 CASE = {"sorted": [1, 2**80], "tree": "Leaf", "text": "a\"'\n😀", "pair": [True, "Green"], "scale": {"Some": [-3]}}
+UNSEARCHED = ["--warn-contradictory-assumptions=false"]
 
 
 def check(name, **attributes):
@@ -85,6 +92,10 @@ BUILD = [
     check("arguments", deps=[":sound"], args=["--no-verify"]),
     check("exhausted", deps=[":other"], resource_limit=1, expect="rejected"),
     check("seeded", deps=[":other"], seeds=2),
+    check("unsearched", deps=[":other"], dafny_flags=UNSEARCHED),
+    check("unsearched_accepted", deps=[":other"], dafny_flags=UNSEARCHED, accept={"unsearched_contradictions": "Easy."}),
+    check("by_contradiction", srcs=["Absurd.dfy"]),
+    *(check(name, srcs=[f"{name}.dfy"], dafny_flags=fault.get("flags", [])) for name, fault in KNOWN_FAULTS.items()),
     check("captured", srcs=["Early.dfy", "Late.dfy"]),
     check("endless", srcs=["Endless.dfy"], deadline=4),
     target("dafny_library", "mistyped", srcs=["Mistyped.dfy"]),
@@ -104,7 +115,7 @@ BUILD = [
 # The verdict of each check, whether its test succeeds, and what its log must say.
 OUTCOMES = {
     "unlisted": ("rejected", False, 'trusted = {"assume:Trusting.Assumes": "the reason"}', "p/Trusting.dfy:3:41: "),
-    "listed": ("passed", True, "That rests on", "lists Gone, which matches no assumption"),
+    "listed": ("passed", True, "It takes on trust: ", "lists Gone, which matches no assumption"),
     "only": ("rejected", False, "p/Only.dfy:1:7: Chosen has {:only}, which turns other proofs off. Remove it."),
     "options": ("incomplete", False, "p/Options.dfy:1:", "unsupported in ':options' attributes"),
     "on_false": ("rejected", False, "p/lib/False.dfy:4:41: False.Wrong: a postcondition could not be proved"),
@@ -114,6 +125,9 @@ OUTCOMES = {
     "arguments": ("incomplete", False, "--no-verify cannot reach Dafny"),
     "exhausted": ("incomplete", False, "p/Other.dfy:1:22: Other.Easy reached the resource limit of 1"),
     "seeded": ("passed", True, "and again under 2 seeds"),
+    "unsearched": ("incomplete", False, "p/Other.dfy was not searched for contradictory assumptions"),
+    "unsearched_accepted": ("passed", True, "Accepted doubt `unsearched_contradictions`"),
+    "by_contradiction": ("passed", True, "No run reaches 1 obligation."),
     "captured": ("incomplete", False, "p/Early.dfy:3:21: `c` now means another", "G is now recursive through C.F"),
     "csharp": ("passed", True, "1,000 distinct generated inputs", "does not fit Int64"),
     "python": ("passed", True, "on 1 listed case and 1,000 distinct"),
@@ -150,6 +164,24 @@ def test_outcome(tested, name):
     assert (outcome.result["verdict"], outcome.status) == (verdict, "PASSED" if succeeds else "FAILED"), outcome.log
     for phrase in phrases:
         assert phrase in outcome.log
+
+
+@pytest.mark.parametrize("name", KNOWN_FAULTS)
+def test_a_known_fault_gives_no_false_pass(tested, name):
+    result = tested[f"//p:{name}"].result
+    if "doubt" in KNOWN_FAULTS[name]:
+        assert result["verdict"] == "incomplete"
+        assert raises(result, "dafny_fault")
+    else:
+        false_members = set(re.findall(r"\bWrong\w*(?=\()", FILES[f"{name}.dfy"]))
+        assert {each["name"] for each in result["violations"]} == false_members
+
+
+def test_a_pass_states_its_bounds(tested):
+    assert raises(tested["//p:listed"].result, "abstract_hypothesis")
+    assert raises(tested["//p:by_contradiction"].result, "unreachable_obligations")
+    assert raises(tested["//p:csharp"].result, "skipped_inputs")
+    assert raises(tested["//p:python"].result, "untried_inputs")
 
 
 @pytest.mark.parametrize("name", BUILD_ERRORS)

@@ -2,7 +2,6 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:paths.bzl", "shown_label")
 load(":dafny_library.bzl", "LIBRARY_ATTRS")
 load(":dafny_proofs.bzl", "proofs_of", "subject_library")
 load(":dafny_tool.bzl", "DAFNY_TOOL", "DAFNY_TOOLCHAINS")
@@ -19,7 +18,7 @@ def _dafny_check_impl(ctx):
         ctx,
         rule = "dafny_check",
         kind = "check",
-        request = {"expect": expect, "label": shown_label(ctx.label), "proofs": proofs.request},
+        request = {"proofs": proofs.request},
         runfiles = proofs.runfiles,
         tool = DAFNY_TOOL,
         tools = proofs.tools,

@@ -2,7 +2,8 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM", "check_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:driver.bzl", "DRIVER_ATTRS", "driver_of")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV", "csharp_program")
 load("//toolchains/shared:dafny_bridge.bzl", "DAFNY")
 load(":dafny_library.bzl", "LIBRARY_ATTRS")
@@ -21,23 +22,17 @@ def _range(name, text):
         fail("`ranges` gives {} the range {}, but must give its least and greatest value, as in \"0..30\" or \"1..\".".format(name, repr(text)))
     return {"max": high or None, "min": low or None}
 
+def _dotnet_program(ctx, dotnet, program, env = {}):
+    return {"env": DOTNET_ENV | env, "interpreter": runfile_path(ctx, dotnet.dotnet), "runfile": runfile_path(ctx, program.assembly)}
+
 def _driver(ctx, dotnet):
     """Returns its part of the request, and its runfiles."""
-    attr = ctx.attr
-    env = {name: ctx.expand_make_variables("env", ctx.expand_location(value, attr.data), {}) for name, value in attr.env.items()}
-    runfiles = ctx.runfiles(ctx.files.data).merge_all([each[DefaultInfo].default_runfiles for each in [attr.driver] + attr.data])
-    if CsharpProgramInfo in attr.driver:
-        program = attr.driver[CsharpProgramInfo]
-        command, arguments, env = [dotnet.dotnet, program.assembly], [attr.csharp_method], DOTNET_ENV | env
-        runfiles = runfiles.merge(ctx.runfiles(transitive_files = program.files))
-    else:
-        executable = attr.driver[DefaultInfo].files_to_run.executable
-        if not executable and len(ctx.files.driver) != 1:
-            fail("`driver` must be an executable target or one file, and {} is neither.".format(attr.driver.label))
-        command, arguments = [executable or ctx.files.driver[0]], []
-        env = (dict(attr.driver[RunEnvironmentInfo].environment) if RunEnvironmentInfo in attr.driver else {}) | env
-        runfiles = runfiles.merge(ctx.runfiles(command))
-    return {"arguments": arguments, "command": [runfile_path(ctx, file) for file in command], "env": env}, runfiles
+    if CsharpProgramInfo not in ctx.attr.driver:
+        driver = driver_of(ctx)
+        return driver.request, driver.runfiles
+    program = ctx.attr.driver[CsharpProgramInfo]
+    driver = driver_of(ctx, file = program.assembly)
+    return _dotnet_program(ctx, dotnet, program, driver.request["env"]), driver.runfiles.merge(ctx.runfiles(transitive_files = program.files))
 
 def _dafny_oracle_check_impl(ctx):
     attr, oracle, dotnet = ctx.attr, ctx.attr.oracle[DafnyOracleInfo], ctx.exec_groups["test"].toolchains[DOTNET]
@@ -53,12 +48,11 @@ def _dafny_oracle_check_impl(ctx):
         request = {
             "case_timeout": require_positive("case_timeout", attr.case_timeout),
             "cases": attr.cases,
+            "csharp_method": attr.csharp_method or None,
             "driver": driver,
-            "expect": attr.expect,
             "function": oracle.function,
-            "label": shown_label(ctx.label),
             "max_length": require_positive("max_length", attr.max_length),
-            "oracle": {"arguments": [], "command": [runfile_path(ctx, file) for file in [dotnet.dotnet, oracle.program.assembly]], "env": DOTNET_ENV},
+            "oracle": _dotnet_program(ctx, dotnet, oracle.program),
             "proofs": proofs.request,
             "ranges": {name: _range(name, text) for name, text in attr.ranges.items()},
             "samples": attr.samples,
@@ -77,17 +71,10 @@ def _dafny_oracle_check_impl(ctx):
 dafny_oracle_check_test = rule(
     doc = "Compares a program's results with a verified Dafny function's. The `dafny_oracle_check` macro wraps it.",
     implementation = _dafny_oracle_check_impl,
-    attrs = CLAIM_ATTRS | BRIDGE_ATTRS | {
+    attrs = CLAIM_ATTRS | BRIDGE_ATTRS | DRIVER_ATTRS | {
         "case_timeout": attr.int(doc = "The seconds that either side has for one input.", default = 10),
         "cases": attr.string_list(doc = "Inputs that are always tried, each as JSON: an object by parameter, or an array in order."),
         "csharp_method": attr.string(doc = "For C#: the qualified name of the method to call."),
-        "data": attr.label_list(doc = "Files that the program needs.", allow_files = True),
-        "driver": attr.label(
-            doc = "The program that answers each line of inputs with a line of results. A plain `.py` file is run by the machine's `python3`.",
-            allow_files = True,
-            mandatory = True,
-        ),
-        "env": attr.string_dict(doc = "More of the program's environment, subject to `$(location)` expansion."),
         "expect": attr.string(doc = "The outcome that makes the test succeed: `pass` or `mismatch`.", default = "pass"),
         "max_length": attr.int(doc = "The most items in a generated sequence or string.", default = 12),
         "oracle": attr.label(doc = "The `dafny_oracle`.", providers = [DafnyOracleInfo], mandatory = True),
@@ -140,6 +127,6 @@ def dafny_oracle_check(name, oracle = None, driver = None, csharp_srcs = [], csh
         oracle = oracle,
         driver = driver,
         cases = [case if type(case) == "string" else json.encode(case) for case in cases] if type(cases) == "list" else cases,
-        ranges = {key: ends if type(ends) == "string" else "..".join(["" if end == None else str(end) for end in ends]) for key, ends in ranges.items()},
+        ranges = {key: ends if type(ends) == "string" else "..".join(["" if end == None else str(end) for end in ends]) for key, ends in ranges.items()} if type(ranges) == "dict" else ranges,
         **kwargs
     )

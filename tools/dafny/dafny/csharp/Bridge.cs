@@ -43,6 +43,7 @@ static class Bridge
                     case "verify":
                         new Audit(program, root, outline).Report();
                         Isolation.Report(program, root);
+                        Faults.Report(program, root);
                         await Verification.Run(compilation, resolution, root, seeds);
                         break;
                     default:
@@ -69,6 +70,7 @@ static class Bridge
     static CliCompilation Begin(DafnyOptions options, bool solves)
     {
         var compilation = CliCompilation.Create(options);
+        Mending.Install(compilation.Compilation);
         compilation.Compilation.ShouldProcessSolverOptions = solves;
         compilation.Compilation.Updates.Subscribe(update =>
         {

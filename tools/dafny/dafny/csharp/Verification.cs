@@ -73,6 +73,8 @@ static class Verification
             ["location"] = At(result.CanVerify.NavigationRange.StartToken),
             ["seed"] = seed,
             ["outcomes"] = new JsonArray([.. runs.Select(run => run.Outcome.ToString()).Order()]),
+            // Dafny searches no function's postcondition for contradictory assumptions.
+            ["promises_nothing"] = result.CanVerify is not (MethodOrConstructor { Ens.Count: > 0 } or IteratorDecl or Function { ByMethodDecl: not null }),
             ["obligations"] = runs.Sum(run => run.Asserts.Count),
             ["resources"] = runs.Sum(run => (long)run.ResourceCount),
         });

@@ -8,9 +8,9 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, Instant};
-use system::files;
 use system::peer::{Fault, Peer};
-use system::process::{self, Ending};
+use system::process::Ending;
+use system::{dotnet, files};
 use tempfile::TempDir;
 
 /// Dafny's files are apart from the bridge's own, which a file of the user's could otherwise replace.
@@ -70,8 +70,8 @@ impl Runtime {
             json!({"mode": job.mode, "roots": roots, "flags": flags, "seeds": job.seeds, "function": job.function});
         files::write(&home.join("request.json"), request.to_string())?;
 
-        let mut command = process::hermetic_command(&absolute(&self.dotnet)?, &workspace, home, home);
-        command.envs(&self.env).arg(absolute(&self.bridge)?);
+        let mut command = dotnet::command(&self.dotnet, &self.env, &self.bridge, home)?;
+        command.current_dir(&workspace);
         command.arg(absolute(&self.dafny)?.with_file_name("")).arg(home.join("request.json"));
         // A peer leads a process group, so that Z3 ends with it.
         let mut bridge = Peer::start(command, None).context("cannot start Dafny")?;

@@ -19,7 +19,8 @@ pub enum Record {
         files: Vec<String>,
     },
     Declaration(Declaration),
-    Finding(Finding),
+    Finding(Assumption),
+    Fault(Fault),
     Scheduled {
         proofs: usize,
         solver: Option<String>,
@@ -66,9 +67,18 @@ pub struct Declaration {
 
 /// Something that is taken on trust.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finding {
+pub struct Assumption {
     pub kind: String,
     pub name: String,
+    pub location: Option<Location>,
+}
+
+/// A place where a fault of Dafny's that we cannot mend may let it prove what is false.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub name: String,
+    /// What Dafny does there, as a predicate.
+    pub fault: String,
     pub location: Option<Location>,
 }
 
@@ -84,6 +94,9 @@ pub struct Proof {
     pub resources: u64,
     #[serde(default)]
     pub messages: Vec<Message>,
+    /// Whether it lacks a postcondition that the search for contradictory assumptions would look at.
+    #[serde(default)]
+    pub promises_nothing: bool,
     /// Whether it fitted its limit only without the search for contradictory assumptions.
     #[serde(default)]
     pub is_second_try: bool,

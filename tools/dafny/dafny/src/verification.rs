@@ -1,6 +1,6 @@
 //! What verifying one file showed. It is cached, so it holds only what another run would show again.
 
-use crate::record::{Finding, Message, Outcome, Proof, Record};
+use crate::record::{Assumption, Fault, Message, Outcome, Proof, Record};
 use crate::sources::Unit;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,9 @@ pub struct Verification {
     pub solver_version: Option<String>,
     /// Those about no one proof. After an error among them, the proofs show nothing.
     pub messages: Vec<Message>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Assumption>,
+    #[serde(default)]
+    pub faults: Vec<Fault>,
     pub proofs: Vec<Proof>,
 }
 
@@ -50,6 +52,7 @@ impl Verification {
                 },
                 Record::Refusal(message) => this.messages.push(message),
                 Record::Finding(finding) => this.findings.push(finding),
+                Record::Fault(fault) => this.faults.push(fault),
                 Record::Scheduled { proofs, solver } => (scheduled, this.solver_version) = (Some(proofs), solver),
                 Record::Proof(proof) if proof.has(Outcome::Unsettled) => {
                     bail!("the solver failed on {}, or ran out of time or memory", proof.name)
@@ -67,6 +70,10 @@ impl Verification {
         };
         ensure!(is_consistent, "Dafny's summary, exit code ({code}) and proofs do not agree. It printed:\n{printed}");
         Ok(this)
+    }
+
+    pub fn has_flag(&self, flag: &str) -> bool {
+        self.flags.iter().any(|each| each == flag)
     }
 
     /// The search for contradictions makes some proofs far dearer. Those that it exhausted are taken from a run without it.

@@ -7,26 +7,15 @@ use dafny_oracle::signature::Signature;
 use dafny_oracle::term::Term;
 use diagnostics::text::{counted, shortened};
 use model_values::value::Value;
-use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::process::Command;
 use std::time::{Duration, Instant};
 use system::bazel_test::BazelTest;
 use system::peer::{Fault, Peer};
 use system::process::Ending;
-use system::runfiles::Runfiles;
 
 /// Beyond the time for one answer, the first has this long for its runtime to start.
 const START_UP: Duration = Duration::from_secs(20);
-
-#[derive(Clone, Deserialize)]
-pub struct Program {
-    /// Runfiles: the executable, and maybe what it is to run.
-    command: Vec<String>,
-    arguments: Vec<String>,
-    env: BTreeMap<String, String>,
-}
 
 pub struct Conversation {
     peer: Peer,
@@ -36,36 +25,14 @@ pub struct Conversation {
     deadline: Option<Instant>,
 }
 
-impl Program {
-    pub fn with(&self, arguments: impl Iterator<Item = String>) -> Self {
-        Self { arguments: self.arguments.iter().cloned().chain(arguments).collect(), ..self.clone() }
-    }
-
-    /// What it prints to standard error goes to `<name>.log`.
-    pub fn start(
-        &self,
-        name: &'static str,
-        case_timeout: u64,
-        test: &BazelTest,
-        runfiles: &Runfiles,
-    ) -> Result<Conversation> {
-        let mut words = self.command.iter().map(|name| runfiles.path(name)).collect::<Result<Vec<_>>>()?;
-        let is_python = words[0].extension().is_some_and(|extension| extension == "py");
-        let mut command = Command::new(if is_python { "python3".into() } else { words.remove(0) });
-        if is_python {
-            // Python would follow the script's link out of the runfiles, import undeclared files there, and cache them.
-            command.env("PYTHONPATH", words[0].with_file_name(""));
-            command.envs(["PYTHONSAFEPATH", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"].map(|name| (name, "1")));
-        }
-        system::bazel_test::hide_test_from(&mut command);
-        command.args(words).args(&self.arguments).envs(runfiles.environment()).envs(&self.env);
-        let (shown, log) = (command.get_program().to_owned(), File::create(test.outputs.join(format!("{name}.log")))?);
-        let peer = Peer::start(command, Some(log)).with_context(|| format!("cannot start {}", shown.display()))?;
-        Ok(Conversation { peer, name, case_timeout, allowance: START_UP, deadline: test.deadline() })
-    }
-}
-
 impl Conversation {
+    /// What it prints to standard error goes to `<name>.log`.
+    pub fn start(name: &'static str, command: Command, case_timeout: u64, test: &BazelTest) -> Result<Self> {
+        let log = File::create(test.outputs.join(format!("{name}.log")))?;
+        let peer = Peer::start(command, Some(log)).with_context(|| format!("cannot start the {name}"))?;
+        Ok(Self { peer, name, case_timeout, allowance: START_UP, deadline: test.deadline() })
+    }
+
     fn ask(&mut self, line: String) -> Result<Vec<u8>> {
         let name = self.name;
         if !self.peer.unread().is_empty() {

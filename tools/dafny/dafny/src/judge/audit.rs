@@ -1,23 +1,30 @@
 //! Compares what the program takes on trust with what its targets list.
 
-use super::Evidence;
-use crate::record::Finding;
+use super::evidence::Evidence;
+use crate::record::Assumption;
 use diagnostics::Diagnostic;
+use diagnostics::text::{counted, shortened};
 use serde_json::json;
 use std::collections::BTreeSet;
-use verdicts::result::{CheckResult, Property, PropertyResult, Status};
+use verdicts::caveat::Raised;
+use verdicts::caveat::provers::Caveat;
+use verdicts::finding::Finding;
+use verdicts::result::{Property, PropertyResult, Status};
 
 const CONTRADICTION: &str = "contradiction";
 
 #[derive(Default)]
-pub struct Counts {
-    pub listed: u64,
+pub struct Audit {
+    /// What is listed.
+    pub trusted: BTreeSet<String>,
+    /// They qualify a pass.
+    pub caveats: Vec<Raised>,
     pub unlisted: u64,
     pub vacuous: u64,
 }
 
 /// Whether a message says that a whole postcondition is empty. A lesser obligation under contradictory assumptions is
-/// usual in a proof by contradiction, and stays a warning.
+/// usual in a proof by contradiction.
 pub fn is_vacuous(message: &str) -> bool {
     message.starts_with("ensures clause proved using contradictory assumptions")
 }
@@ -30,46 +37,49 @@ fn description(kind: &str) -> &'static str {
         CONTRADICTION => "has a postcondition that was proved from contradictory assumptions, and so says nothing",
         "expect" => "has an `expect`, which its postcondition may rest on",
         "extern" => "stands for code that Dafny does not see",
-        "hypothesis" => "has no body, so its abstract module's proofs hold only once a refinement gives it one",
+        "hypothesis" => "has no body",
         "only" => "has {:only}, which turns other proofs off",
         "termination" => "is not proved to terminate",
         _ => "has an attribute that turns verification off",
     }
 }
 
-fn findings(evidence: &Evidence) -> Vec<Finding> {
+fn assumptions_in(evidence: &Evidence) -> Vec<Assumption> {
     let mut findings: Vec<_> = evidence.verifications.iter().flat_map(|file| file.findings.clone()).collect();
     for (_, proof) in evidence.proofs() {
         let location = proof.messages.iter().find(|each| is_vacuous(&each.text)).map(|each| each.location.clone());
         let (kind, name) = (CONTRADICTION.to_owned(), proof.name.clone());
-        findings.extend(location.map(|location| Finding { kind, name, location }));
+        findings.extend(location.map(|location| Assumption { kind, name, location }));
     }
     findings
 }
 
-pub fn report(evidence: &Evidence, result: &mut CheckResult) -> Counts {
-    let (mut counts, mut used, mut assumptions) = (Counts::default(), BTreeSet::new(), Vec::new());
-    for Finding { kind, name, location } in findings(evidence) {
-        let (key, location) = (format!("{kind}:{name}"), location.and_then(|place| evidence.sources.locate(&place)));
+pub fn report(evidence: &Evidence, finding: &mut Finding) -> Audit {
+    let (mut audit, mut used, mut assumptions) = (Audit::default(), BTreeSet::new(), Vec::new());
+    for Assumption { kind, name, location } in assumptions_in(evidence) {
+        let (key, location) = (format!("{kind}:{name}"), evidence.locate(&location));
         let what = format!("{name} {}", description(&kind));
         let entry = [&key, &name].into_iter().find_map(|key| evidence.trusted.get_key_value(key));
         let diagnostic = match entry.filter(|_| kind != "only") {
-            None if kind == "hypothesis" => Diagnostic::note(what),
+            None if kind == "hypothesis" => {
+                audit.caveats.push(Caveat::AbstractHypothesis { name }.at(location));
+                continue;
+            }
             Some((key, reason)) => {
                 used.insert(key);
-                counts.listed += 1;
+                audit.trusted.insert(name.clone());
                 assumptions.push(json!({"kind": kind, "name": name, "location": location, "reason": reason}));
                 Diagnostic::note(format!("{what}. It is trusted: {reason}"))
             }
             None => {
                 let (violated, count) = match &*kind {
-                    CONTRADICTION => (CONTRADICTION, &mut counts.vacuous),
-                    _ => ("audit", &mut counts.unlisted),
+                    CONTRADICTION => (CONTRADICTION, &mut audit.vacuous),
+                    _ => ("audit", &mut audit.unlisted),
                 };
                 *count += 1;
                 let violation = Property::named(violated, &name);
-                if !result.violations.contains(&violation) {
-                    result.violations.push(violation);
+                if !finding.violations.contains(&violation) {
+                    finding.violations.push(violation);
                 }
                 Diagnostic::error(match &*kind {
                     "only" => format!("{what}. Remove it."),
@@ -77,38 +87,58 @@ pub fn report(evidence: &Evidence, result: &mut CheckResult) -> Counts {
                 })
             }
         };
-        result.diagnostics.push(diagnostic.at(location));
+        finding.diagnostics.push(diagnostic.at(location));
     }
     for key in evidence.trusted.keys().filter(|key| !used.contains(key)) {
-        result.diagnostics.push(Diagnostic::warning(format!("`trusted` lists {key}, which matches no assumption")));
+        finding.diagnostics.push(Diagnostic::warning(format!("`trusted` lists {key}, which matches no assumption")));
     }
 
-    let has_flag = |flag: &str| evidence.verifications.iter().any(|file| file.flags.iter().any(|each| each == flag));
-    if has_flag("--standard-libraries") {
-        counts.listed += 1;
+    if evidence.verifications.iter().any(|file| file.has_flag("--standard-libraries")) {
+        audit.trusted.insert("Dafny's standard libraries".to_owned());
         assumptions.push(json!({"kind": "library", "name": "Std", "reason": "Dafny's makers verified it."}));
-        result.diagnostics.push(Diagnostic::note("Dafny's standard libraries are trusted, and not verified again"));
     }
-    let mut looked_for_contradictions = !has_flag("--warn-contradictory-assumptions=false");
-    if !looked_for_contradictions {
-        result.diagnostics.push(Diagnostic::note("`dafny_flags` turns off the search for contradictory assumptions"));
+    if !audit.trusted.is_empty() {
+        let names: Vec<_> = audit.trusted.iter().map(String::as_str).collect();
+        audit.caveats.push(Caveat::TakenOnTrust { what: shortened(&names.join(", "), 200) }.into());
     }
-    for (_, proof) in evidence.proofs().filter(|(_, proof)| proof.is_second_try) {
-        looked_for_contradictions = false;
-        let text = format!("{} was not searched for contradictory assumptions: that ran out of resource", proof.name);
-        let place = proof.location.as_ref().and_then(|place| evidence.sources.locate(place));
-        result.diagnostics.push(Diagnostic::warning(text).at(place));
+    let messages = evidence.proofs().flat_map(|(_, proof)| &proof.messages);
+    let unreachable = messages.filter(|each| each.text.starts_with("proved using contradictory assumptions")).count();
+    if unreachable > 0 {
+        audit
+            .caveats
+            .push(Caveat::UnreachableObligations { obligations: counted(unreachable as u64, "obligation") }.into());
     }
+    let unsearched = unsearched(evidence);
+    let looked_for_contradictions = unsearched.is_empty();
+    audit.caveats.extend(unsearched);
     for (kind, count, was_sought) in
-        [("audit", counts.unlisted, true), (CONTRADICTION, counts.vacuous, looked_for_contradictions)]
+        [("audit", audit.unlisted, true), (CONTRADICTION, audit.vacuous, looked_for_contradictions)]
     {
         let status = match count {
             0 if was_sought => Status::Holds,
             0 => Status::Unknown,
             _ => Status::Violated,
         };
-        result.properties.push(PropertyResult { property: Property::unnamed(kind), status });
+        finding.properties.push(PropertyResult { property: Property::unnamed(kind), status });
     }
-    result.sections.insert("assumptions", json!(assumptions));
-    counts
+    finding.sections.insert("assumptions", json!(assumptions));
+    audit
+}
+
+/// The postconditions that may be vacuous, for all that we know.
+fn unsearched(evidence: &Evidence) -> Vec<Raised> {
+    let doubt = |subject: &str, cause: &str| Caveat::UnsearchedContradictions {
+        subject: subject.to_owned(),
+        cause: cause.to_owned(),
+    };
+    let is_trusted =
+        |name| [format!("{CONTRADICTION}:{name}"), name].iter().any(|key| evidence.trusted.contains_key(key));
+    let promising = evidence.proofs().filter(|(_, proof)| !proof.promises_nothing && !is_trusted(proof.name.clone()));
+    let doubts = promising.filter_map(|(file, proof)| {
+        if file.has_flag("--warn-contradictory-assumptions=false") {
+            return Some(doubt(&file.root, "`dafny_flags` turns that off").into());
+        }
+        proof.is_second_try.then(|| doubt(&proof.name, "that ran out of resource").at(evidence.locate(&proof.location)))
+    });
+    doubts.collect()
 }

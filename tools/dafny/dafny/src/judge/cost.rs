@@ -1,13 +1,14 @@
 //! What the proofs cost, and whether they survive other seeds.
 
-use super::Evidence;
+use super::evidence::Evidence;
 use crate::record::{Outcome, Proof};
 use diagnostics::Diagnostic;
 use diagnostics::text::grouped;
 use serde_json::json;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use verdicts::result::{CheckResult, Property, PropertyResult, Status};
+use verdicts::finding::Finding;
+use verdicts::result::{Property, PropertyResult, Status};
 
 const COSTLIEST_KEPT: usize = 10;
 const COSTLIEST_SAID: usize = 3;
@@ -16,8 +17,8 @@ const ALARMING_SPREAD: u64 = 5;
 const SLIGHT_COST: u64 = 500_000;
 
 /// Returns how many proofs are brittle.
-pub fn report(evidence: &Evidence, result: &mut CheckResult) -> u64 {
-    let locate = |proof: &Proof| proof.location.as_ref().and_then(|place| evidence.sources.locate(place));
+pub fn report(evidence: &Evidence, finding: &mut Finding) -> u64 {
+    let locate = |proof: &Proof| evidence.locate(&proof.location);
     let mut reruns = BTreeMap::<_, Vec<_>>::new();
     for file in evidence.reruns {
         file.proofs.iter().for_each(|proof| reruns.entry((&file.root, &proof.name)).or_default().push(proof));
@@ -34,24 +35,24 @@ pub fn report(evidence: &Evidence, result: &mut CheckResult) -> u64 {
         let broken: Vec<_> = broken.collect();
         if proof.holds() && !broken.is_empty() {
             brittle += 1;
-            result.violations.push(Property::named("brittle", &proof.name));
+            finding.violations.push(Property::named("brittle", &proof.name));
             let text = format!("{} holds as it stands, but {}", proof.name, broken.join(", and "));
-            result.diagnostics.push(Diagnostic::error(text).at(locate(proof)));
+            finding.diagnostics.push(Diagnostic::error(text).at(locate(proof)));
         } else if most > SLIGHT_COST.max(least * ALARMING_SPREAD) {
             let text = format!("{} costs from {} to {}, by seed", proof.name, grouped(least), grouped(most));
-            result.diagnostics.push(Diagnostic::warning(text).at(locate(proof)));
+            finding.diagnostics.push(Diagnostic::warning(text).at(locate(proof)));
         }
         costs.push((proof, (!again.is_empty()).then_some([least, most])));
     }
 
     let seeds: BTreeSet<_> = reruns.values().flatten().filter_map(|proof| proof.seed).collect();
     if !seeds.is_empty() {
-        result.bounds.insert("seeds", json!(seeds));
+        finding.bounds.insert("seeds", json!(seeds));
         let status = if brittle == 0 { Status::Holds } else { Status::Violated };
-        result.properties.push(PropertyResult { property: Property::unnamed("brittle"), status });
+        finding.properties.push(PropertyResult { property: Property::unnamed("brittle"), status });
     }
     let total = |part: fn(&Proof) -> u64| json!(costs.iter().map(|(proof, _)| part(proof)).sum::<u64>());
-    result.metrics.extend([
+    finding.metrics.extend([
         ("files", json!(evidence.verifications.len())),
         ("proofs", json!(costs.len())),
         ("obligations", total(|proof| proof.obligations)),
@@ -64,12 +65,12 @@ pub fn report(evidence: &Evidence, result: &mut CheckResult) -> u64 {
         range.iter().for_each(|range| entry["resources_by_seed"] = json!(range));
         entry
     };
-    result.sections.insert("costliest_proofs", costs.iter().map(entry).collect());
+    finding.sections.insert("costliest_proofs", costs.iter().map(entry).collect());
     let said =
         costs.iter().take(COSTLIEST_SAID).map(|(proof, _)| format!("{} {}", proof.name, grouped(proof.resources)));
     if !costs.is_empty() {
         let text = format!("the costliest proofs, in resource units: {}", said.collect::<Vec<_>>().join("; "));
-        result.diagnostics.push(Diagnostic::note(text));
+        finding.diagnostics.push(Diagnostic::note(text));
     }
     brittle
 }

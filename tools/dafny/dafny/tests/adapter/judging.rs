@@ -3,6 +3,8 @@ use dafny::judge::Evidence;
 use dafny::sources::Sources;
 use dafny::verification::Verification;
 use std::collections::BTreeMap;
+use verdicts::finding::{Finding, Scope};
+use verdicts::policy::{self, Terms};
 use verdicts::result::{CheckResult, Verdict};
 
 const HOLDS: &str = include_str!("../recorded/holds.jsonl");
@@ -19,13 +21,20 @@ fn read(transcript: &str) -> Result<Verification, String> {
     Verification::from_records(&sample().unit("Sample.dfy"), records).map_err(|error| error.to_string())
 }
 
-fn judge(verifications: &[Verification], reruns: &[Verification]) -> (Verdict, String) {
-    let mut result = CheckResult::new("//:t", "dafny_check", "pass");
+fn judged(verifications: &[Verification], reruns: &[Verification]) -> CheckResult {
+    let mut finding = Finding::default();
     let evidence = Evidence { sources: &sample(), verifications, reruns, trusted: &BTreeMap::new() };
-    let (verdict, summary) = evidence.judge(&mut result);
+    if let Some(summary) = evidence.judge(&mut finding) {
+        finding.finish(Scope::Proved, summary);
+    }
+    policy::judge(&Terms::new("//:t", "dafny_check", "pass"), finding)
+}
+
+fn judge(verifications: &[Verification], reruns: &[Verification]) -> (Verdict, String) {
+    let result = judged(verifications, reruns);
     let violations = result.violations.iter().map(ToString::to_string);
     let lines = violations.chain(result.diagnostics.iter().map(ToString::to_string));
-    (verdict, lines.fold(summary, |text, line| format!("{text}\n{line}")))
+    (result.verdict, lines.fold(result.summary.clone(), |text, line| format!("{text}\n{line}")))
 }
 
 #[test]
@@ -111,9 +120,18 @@ fn a_second_try_settles_only_what_ran_out_of_resource() {
         judge(&[verification], &[])
     };
     let (verdict, text) = settled(EXHAUSTED, HOLDS);
-    assert!(verdict == Verdict::Passed && text.contains("Holds was not searched for contradictory"), "{text}");
+    assert!(verdict == Verdict::Incomplete && text.contains("Holds was not searched for contradictory"), "{text}");
     assert_eq!(settled(EXHAUSTED, EXHAUSTED).0, Verdict::Incomplete);
     let all_hold = FAILS.replace("Invalid", "Valid").replace("1 verified, 1 error", "2 verified, 0 errors");
     let all_hold: Vec<_> = all_hold.lines().filter(|line| !line.starts_with("{\"message")).collect();
     assert_eq!(settled(FAILS, &all_hold.join("\n").replace("\"code\":4", "\"code\":0")).0, Verdict::Rejected);
+}
+
+#[test]
+fn an_unsearched_proof_is_a_doubt_only_if_it_promises_something() {
+    let mut file =
+        Verification { flags: vec!["--warn-contradictory-assumptions=false".into()], ..read(HOLDS).unwrap() };
+    assert!(judged(&[file.clone()], &[]).raises("unsearched_contradictions"));
+    file.proofs[0].promises_nothing = true;
+    assert_eq!(judged(&[file], &[]).verdict, Verdict::Passed);
 }
