@@ -46,8 +46,10 @@ FILES = {
         data=["code.rs"],
         env={"MODE": "quick"},
     )
-    + own_test("fails", "exit 3")
-    + own_test("control", "exit 3", expect="rejected")
+    + own_test("fails", "echo FAIL: lost an update; exit 3")
+    + own_test("control", "[[ a == b ]]", expect="rejected")
+    + own_test("unexplained", "exit 3", expect="rejected")
+    + own_test("throws", "python3 -c 'import missing'", expect="rejected")
     + own_test("crashes", "kill -9 $$", expect="rejected")
     + own_test("empty", "echo '<testsuites/>' > $XML_OUTPUT_FILE"),
 }
@@ -62,6 +64,8 @@ CASES = {
     "passes": ("PASSED", "passed", "//p:passes_test passed in one run"),
     "fails": ("FAILED", "rejected", "failed, with exit code 3"),
     "control": ("PASSED", "rejected", "A rejection is expected"),
+    "unexplained": ("FAILED", "incomplete", "nothing shows that a test ran and failed"),
+    "throws": ("FAILED", "incomplete", "ModuleNotFoundError"),
     "crashes": ("FAILED", "incomplete", "killed by signal 9"),
     "empty": ("FAILED", "incomplete", "ran no test case"),
 }

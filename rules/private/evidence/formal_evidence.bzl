@@ -34,8 +34,7 @@ def _formal_evidence_impl(ctx):
         request = {
             "arguments": test[_ArgumentsInfo].args,
             "env": environment.environment,
-            "expect": ctx.attr.expect,
-            "label": shown_label(ctx.label),
+            "failure_pattern": ctx.attr.failure_pattern,
             "program": runfile_path(ctx, ctx.executable.test),
             "test": shown_label(test.label),
         },
@@ -50,6 +49,7 @@ formal_evidence_test = rule(
     implementation = _formal_evidence_impl,
     attrs = CLAIM_ATTRS | {
         "expect": attr.string(doc = "`rejected` makes it a control, in which the test must fail.", default = "pass", values = ["pass", "rejected"]),
+        "failure_pattern": attr.string(doc = "A regular expression for a line that the test prints when it finds a defect. If given, only such a line shows that."),
         "test": attr.label(doc = "The test.", aspects = [_arguments], cfg = "target", executable = True, mandatory = True),
     },
     exec_groups = {"test": exec_group(toolchains = [EVIDENCE_TOOL] + TEST_PLATFORM)},
@@ -66,6 +66,6 @@ def formal_evidence(name, test, claim, **kwargs):
         name: The target's name.
         test: The test.
         claim: The question that it answers, in plain English.
-        **kwargs: `assumptions`, `limits`, `reviews`, `expect`, and the attributes common to all tests, such as `size`.
+        **kwargs: `assumptions`, `limits`, `reviews`, `expect`, `failure_pattern`, and the attributes common to all tests, such as `size`.
     """
     formal_evidence_test(name = name, test = test, claim = claim, **kwargs)

@@ -110,7 +110,7 @@ def _review_test_impl(ctx):
     return tool_as_test(
         ctx,
         kind = "assert",
-        request = {"label": shown_label(ctx.label), "state": runfile_path(ctx, ctx.file.review)},
+        request = {"expect": "pass", "label": shown_label(ctx.label), "rule": "tla_summary" if TlaInfo in ctx.attr.review else "formal_review", "state": runfile_path(ctx, ctx.file.review)},
         runfiles = ctx.runfiles([ctx.file.review]),
         tool = EVIDENCE_TOOL,
     ) + [OutputGroupInfo(formal_plan = ctx.attr.review[FormalReviewInfo].states)]
