@@ -29,7 +29,7 @@ def _driver(ctx, dotnet):
     """Returns its part of the request, and its runfiles."""
     if CsharpProgramInfo not in ctx.attr.driver:
         driver = driver_of(ctx)
-        return driver.request, driver.runfiles
+        return driver.request | {"env": {"PYTHONUNBUFFERED": "1"} | driver.request["env"]}, driver.runfiles
     program = ctx.attr.driver[CsharpProgramInfo]
     driver = driver_of(ctx, file = program.assembly)
     return _dotnet_program(ctx, dotnet, program, driver.request["env"]), driver.runfiles.merge(ctx.runfiles(transitive_files = program.files))

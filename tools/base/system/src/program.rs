@@ -69,7 +69,7 @@ impl Driver {
             let users = self.env.get("PYTHONPATH").into_iter().flat_map(env::split_paths).map(Ok);
             command.env("PYTHONPATH", env::join_paths(ours.chain(users).collect::<Result<Vec<_>>>()?)?);
             // Python would follow the script's link out of the runfiles, import undeclared files there, and cache them.
-            command.envs(["PYTHONSAFEPATH", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"].map(|name| (name, "1")));
+            command.envs(["PYTHONSAFEPATH", "PYTHONDONTWRITEBYTECODE"].map(|name| (name, "1")));
         }
         Ok(command)
     }
@@ -85,9 +85,8 @@ impl Driver {
 
 /// That of a script says what runs it.
 pub fn first_line(path: &Path) -> Result<String> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut line = Vec::new();
-    BufReader::new(file.take(MAX_FIRST_LINE_BYTES)).read_until(b'\n', &mut line)?;
+    BufReader::new(File::open(path)?.take(MAX_FIRST_LINE_BYTES)).read_until(b'\n', &mut line)?;
     Ok(crate::files::decode_source(&line))
 }
 
