@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import pytest
 
+from action_cases import first_calls
 from harness import raises
 from replay_cases import JUGS, jug_steps, package, read_traces
 from tla_cases import module, target, use_tlc_under_test
@@ -44,38 +45,18 @@ class Jugs:
 formal_driver.run(Jugs())
 """
 
-# One action for each way of writing one. `x` tells which was taken.
-NAMES = r"""EXTENDS Naturals, Sequences, TLC
+LOOSE = r"""EXTENDS TLC
 CONSTANT Procs
-VARIABLES x, box
-Net == INSTANCE Net WITH wire <- x
-Init == x = 0 /\ box = {7}
-Go(n) == x = 0 /\ x' = n /\ UNCHANGED box
-Plain == Go(1)
-Twins(p) == Go(2)
-Handle(message) == Go(3)
-Deliver == \E m \in box : Handle(m)
-Bound == \E <<i, j>> \in {<<1, 2>>} : x = 0 /\ x' = 4 /\ UNCHANGED box
-Inner(k) == x = 0 /\ (\E i \in {1, 2} : i > 0) /\ \E k2 \in {5, 6} : x' = k2 /\ UNCHANGED box
-Branches(k) == IF k = 1 THEN Go(7) ELSE Plain
-Hit == Go(8)
-Get(key) == Hit \/ FALSE
-Wrapped(n) == Go(n)
-Guarded(action) == x = 0 /\ action
-Partial == x = 0 /\ x' = 10
-Unsafe(head) == x > 99 /\ Go(head)
-Loose == x = 0 /\ x' \in {11, 12} /\ UNCHANGED box
-Unguarded == \/ Plain \/ Deliver \/ Bound \/ Inner("k") \/ Branches(1) \/ Get(0) \/ Guarded(Wrapped(9)) \/ Loose
-             \/ \E p \in Procs : Twins(p)
-             \/ Partial /\ UNCHANGED box
-             \/ Net!Next /\ UNCHANGED box
-             \/ Unsafe(Head(<<>>))
-Next == x < 99 /\ Unguarded
+VARIABLE x
+Init == x = 0
+Twins(p) == x = 0 /\ x' = 1
+Loose == x = 0 /\ x' \in {2, 3}
+Unsafe(head) == x = 9 /\ x' = head
+Next == Loose \/ Unsafe(CHOOSE n \in {} : TRUE) \/ \E p \in Procs : Twins(p)
 Symmetry == Permutations(Procs)
 Never == FALSE
 """
-NET = "VARIABLE wire\nSend(n) == wire = 0 /\\ wire' = n\nNext == \\E n \\in {13} : Send(n)"
-NAMED = {"constants": {"Procs": "{p1, p2}"}, "deps": [":net"], "init": "Init"}
+LOOSE_CFG = "INIT Init NEXT Next CONSTANT Procs = {p1, p2} SYMMETRY Symmetry INVARIANT Never"
 
 VALUES = r"""EXTENDS Integers, TLC
 CONSTANT m
@@ -160,6 +141,7 @@ REFUSALS = {
     "deadlock": ({"check_deadlock": True}, "does not look for deadlock"),
     "symmetry": ({"symmetry": "{}"}, "uses no `symmetry`"),
     "no_graph": ({"strategy": "random", "max_transitions": 5}, "`max_transitions` limits a state graph"),
+    "no_step": ({"actions": ["Three"]}, "`actions` names Three, but no choice in the next-state relation leads to it"),
     "stray": ({"goals": ["x = 1"]}, '`goals` needs `strategy = "goals"`'),
 }
 
@@ -174,11 +156,9 @@ def tested(module_workspace):
     checks += target("tla_replay_check", "bounded", traces=[":short"], env={"SPILLS": "-1"}, shard_count=2, **check)
     checks += target("tla_replay_check", "none", traces=[], **check)
     workspace.write(package("jugs", JUGS, JUG_TARGETS, checks) | {"jugs/driver.py": DRIVER})
-    names = {"guarded": {"next": "Next", **NAMED}, "plain": {"next": "Unguarded", "actions": ["Get"], **NAMED}}
-    workspace.write(package("names", NAMES, names, target("tla_library", "net", srcs=["Net.tla"])))
-    workspace.write({"names/M.cfg": "SYMMETRY Symmetry\nINVARIANT Never\n"})
+    workspace.write(package("names", LOOSE, {"loose": {}}) | {"names/M.cfg": LOOSE_CFG})
     workspace.write(package("dice", DICE, DICE_TARGETS, DICE_CHECKS) | {"dice/echo.py": SETTER})
-    workspace.write({"names/Net.tla": module(NET, "Net"), "values/echo.py": ECHO})
+    workspace.write({"values/echo.py": ECHO})
     echo = target("tla_replay_check", "echo", traces=[":kinds"], driver="echo.py", size="small")
     workspace.write(package("values", VALUES, {"kinds": {"constants": {"m": "m"}, "constraints": ["Shallow"]}}, echo))
     usual = {"constants": {"N": 1}, "init": "Init", "next": "Next"}
@@ -265,24 +245,9 @@ def test_counterexamples_are_all_that_the_view_tells_apart_shortest_first(built)
     assert views == sorted(views, key=len)
 
 
-@pytest.mark.parametrize(("name", "lookup"), [("guarded", "Hit()"), ("plain", "Get(key=0)")])
-def test_names_and_arguments_come_from_the_model(built, tested, name, lookup):
-    assert {(trace[1].state["x"], trace[1].call) for trace in read_traces(built / "names" / name)} == {
-        (1, "Plain()"),
-        (2, "Twins(p='p1')"),
-        (2, "Twins(p='p2')"),
-        (3, "Handle(message=7)"),
-        (4, "Bound(i=1, j=2)"),
-        (5, "Inner(k='k', k2=5)"),
-        (6, "Inner(k='k', k2=6)"),
-        (7, "Branches(k=1)"),
-        (8, lookup),
-        (9, "Wrapped(n=9)"),
-        (10, "Partial()"),
-        (11, "Loose()"),
-        (12, "Loose()"),
-        (13, "Net!Send(n=13)"),
-    }
+def test_the_cfgs_symmetry_and_invariants_are_left_out_and_a_hidden_choice_gets_a_warning(built, tested):
+    twins = {(1, "Twins(p='p1')"), (1, "Twins(p='p2')")}
+    assert first_calls(built / "names/loose") == {(2, "Loose()"), (3, "Loose()"), *twins}
     assert "with the same arguments, Loose can lead to several states" in tested.output
 
 

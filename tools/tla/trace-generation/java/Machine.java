@@ -12,7 +12,6 @@ import java.util.function.Function;
 import tla2sany.semantic.ExprNode;
 import tla2sany.semantic.OpDeclNode;
 import tla2sany.semantic.OpDefNode;
-import tlc2.tool.Action;
 import tlc2.tool.StateVec;
 import tlc2.tool.TLCState;
 import tlc2.tool.impl.CallStackTool;
@@ -30,8 +29,8 @@ final class Machine {
     final Set<String> variables = new TreeSet<>();
 
     private final Tool tool;
-    private final Branch relation;
-    private final InnerChoices innerChoices;
+    private final Alternative relation;
+    private final InnerChoices innerChoices = new InnerChoices();
     private final Function<TLCState, IValue> view;
     private final boolean namesItsOwnSteps;
 
@@ -68,11 +67,15 @@ final class Machine {
                 throw new Refusal("unknown_variable", name);
             }
         }
-        TraceSettings.ACTIONS.forEach(this::definition);
-        Action next = tool.getNextStateSpec();
-        String name = next.getOpDef() == null ? "Next" : next.getOpDef().getName().toString();
-        relation = new Branch(tool, next.pred, next.con, Naming.ofRelation(name, TraceSettings.ACTIONS), true);
-        innerChoices = new InnerChoices(tool);
+        ActionTree tree = ActionTree.of(tool, TraceSettings.ACTIONS);
+        Set<String> actions = tree.namesOutside(name -> false);
+        for (String name : TraceSettings.ACTIONS) {
+            if (!actions.contains(name)) {
+                definition(name);
+                throw new Refusal("names_no_step", name);
+            }
+        }
+        relation = new Alternative(new Branch(tree, Formula.next(tool, TLCState.Empty, TLCState.Empty), null), true);
         view = TraceSettings.VIEW.isEmpty() ? null : viewNamed(TraceSettings.VIEW);
         namesItsOwnSteps = variables.contains("action_taken") || !TraceSettings.PARAMETER_VARIABLES.isEmpty();
     }
@@ -177,25 +180,25 @@ final class Machine {
         return transitions;
     }
 
-    private void collect(Branch branch, TLCState from, Set<Transition> transitions) {
+    private void collect(Alternative alternative, TLCState from, Set<Transition> transitions) {
         try {
-            List<Branch> alternatives = branch.alternatives(from, TLCState.Empty);
-            if (alternatives == null) {
-                take(branch, from, transitions);
+            List<Alternative> parts = alternative.parts(from);
+            if (parts == null) {
+                take(alternative, from, transitions);
                 return;
             }
-            for (Branch alternative : alternatives) {
-                collect(alternative, from, transitions);
+            for (Alternative part : parts) {
+                collect(part, from, transitions);
             }
         } catch (Refusal located) {
             throw located;
         } catch (RuntimeException error) {
-            throw Refusal.evaluating(error, whereItFails(branch, from), from);
+            throw Refusal.evaluating(error, whereItFails(alternative, from), from);
         }
     }
 
-    private void take(Branch branch, TLCState from, Set<Transition> transitions) {
-        StateVec successors = tool.getNextStates(branch.action(), from);
+    private void take(Alternative alternative, TLCState from, Set<Transition> transitions) {
+        StateVec successors = tool.getNextStates(alternative.action(), from);
         for (int index = 0; index < successors.size(); index++) {
             TLCState to = successors.elementAt(index);
             requireComplete(to, "This action");
@@ -204,23 +207,23 @@ final class Machine {
                 continue;
             }
             long fingerprint = to.fingerPrint();
-            if (!innerChoices.mayOccurIn(branch)) {
-                transitions.add(new Transition(branch.naming.call(tool, from, to, branch.isFixed), to, fingerprint));
+            if (!innerChoices.mayOccurIn(alternative.branch.tree)) {
+                transitions.add(new Transition(alternative.call(from, to), to, fingerprint));
                 continue;
             }
-            for (Naming way : innerChoices.ways(branch, from, to)) {
-                transitions.add(new Transition(way.call(tool, from, to, false), to, fingerprint));
+            for (Branch way : innerChoices.ways(alternative.branch.between(from, to))) {
+                transitions.add(new Transition(Call.of(way, from, to), to, fingerprint));
             }
         }
     }
 
-    private String whereItFails(Branch branch, TLCState from) {
+    private String whereItFails(Alternative alternative, TLCState from) {
         CallStackTool recording = new CallStackTool(tool);
         try {
-            recording.getNextStates(branch.action(), from);
-            return branch.node.getLocation().toString();
+            recording.getNextStates(alternative.action(), from);
+            return alternative.branch.tree.node.getLocation().toString();
         } catch (RuntimeException again) {
-            return branch.node.getLocation() + "\n" + recording;
+            return alternative.branch.tree.node.getLocation() + "\n" + recording;
         }
     }
 }

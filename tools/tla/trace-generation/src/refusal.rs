@@ -57,6 +57,7 @@ impl Refusal {
                 let names = map.sources.iter().flat_map(|source| &source.definitions).map(|each| &*each.name);
                 format!("The model does not define {detail}.{}", did_you_mean(detail, names))
             }
+            "names_no_step" => format!("`actions` names {detail}, but no choice in the next-state relation leads to it."),
             "not_of_a_state" => format!("{detail} must be a function of one state, with no arguments and no primes."),
             "unrepeatable" => "An action gave different states when it was taken again. With `view`, a model cannot use RandomElement.".to_owned(),
             "stack_overflow" => {

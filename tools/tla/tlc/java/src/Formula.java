@@ -107,6 +107,11 @@ final class Formula {
 
     /** The name and the values of the arguments, as in {@code Take(w1, 2)}. */
     String call() {
+        return name() + arguments();
+    }
+
+    /** Their values in parentheses, or nothing if there are none. */
+    String arguments() {
         List<String> values = new ArrayList<>();
         for (ExprOrOpArgNode argument : ((OpApplNode) node).getArgs()) {
             try {
@@ -115,7 +120,7 @@ final class Formula {
                 values.add("...");
             }
         }
-        return values.isEmpty() ? name() : name() + "(" + String.join(", ", values) + ")";
+        return values.isEmpty() ? "" : "(" + String.join(", ", values) + ")";
     }
 
     boolean isConjunction() {
@@ -129,6 +134,11 @@ final class Formula {
 
     /** The parts that may have made this step, given that this holds. Each must still be asked if it holds. */
     List<Formula> parts() {
+        return parts(false);
+    }
+
+    /** With {@code hasConstantArguments}, a definition's arguments are evaluated only once, for whatever states. */
+    List<Formula> parts(boolean hasConstantArguments) {
         if (node instanceof LetInNode) {
             return List.of(part(((LetInNode) node).getBody(), context));
         }
@@ -142,6 +152,9 @@ final class Formula {
             }
             return List.of(part(((SubstInNode) node).getBody(), substituted));
         }
+        if (opcode() == 0) {
+            return expansion(((OpApplNode) node).getArgs(), hasConstantArguments);
+        }
         return node instanceof OpApplNode ? partsOf((OpApplNode) node) : List.of();
     }
 
@@ -149,8 +162,6 @@ final class Formula {
         ExprOrOpArgNode[] args = application.getArgs();
         List<Formula> parts = new ArrayList<>();
         switch (opcode()) {
-            case 0:
-                return expansion(args);
             case ToolGlobals.OPCODE_be:
             case ToolGlobals.OPCODE_bf:
                 IContextEnumerator choices = tool.contexts(application, context, from, to, EvalControl.Clear);
@@ -187,10 +198,10 @@ final class Formula {
         }
     }
 
-    private List<Formula> expansion(ExprOrOpArgNode[] args) {
+    private List<Formula> expansion(ExprOrOpArgNode[] args, boolean areConstant) {
         OpDefNode definition = definition();
         if (definition != null) {
-            Context bound = tool.getOpContext(definition, args, context, false);
+            Context bound = tool.getOpContext(definition, args, context, areConstant);
             String instances = name().substring(0, name().lastIndexOf('!') + 1);
             return List.of(new Formula(tool, from, to, definition.getBody(), bound, instances));
         }
