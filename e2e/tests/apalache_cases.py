@@ -1,6 +1,9 @@
 """Small models for `apalache_check`. Those in RECORDED also run without Apalache, on its recorded answers."""
 
-from tla_cases import Case
+from dataclasses import replace
+
+from harness import REPO
+from tla_cases import Case, module
 
 LOAD = 'load("@rules_formal//rules:apalache.bzl", "apalache_check")\n'
 
@@ -56,8 +59,22 @@ Laws ==
 MANY = " /\\ ".join(f"x > -{n}" if n != 11 else "x < 1" for n in range(1, 13))
 
 
-def case(body: str, verdict: str, *says: str, cfg: str | None = None, **attributes: object) -> Case:
-    return Case(body, verdict, attributes, says, cfg, rule="apalache_check")
+GENERATED = COUNTER.replace("Integers", "Integers, Apalache").replace("x = 0", "x = Gen(1) /\\ x > 0")
+# Its ASSUME and its unused definitions raise nothing.
+ASSERTING = COUNTER.replace("Integers", "Integers, TLC") + 'ASSUME Assert(TRUE, "")\nSafe == Assert(x > -1, "no")\n'
+OWN_MODULE = {"Functions.tla": module("Range(f) == {}", "Functions")}
+OWN_LIBRARY = 'tla_library(name = "own", srcs = ["Functions.tla"])'
+
+
+def case(
+    body: str, verdict: str, *says: str, cfg: str | None = None, raises: tuple[str, ...] = (), **attributes: object
+) -> Case:
+    return Case(body, verdict, attributes, says, cfg, raises, rule="apalache_check")
+
+
+def probe(name: str) -> str:
+    lines = (REPO / f"tools/tla/apalache/probes/{name}.tla").read_text().splitlines()
+    return "\n".join(lines[1:-1])
 
 
 def induction(invariant: str, verdict: str, *says: str, **attributes: object) -> Case:
@@ -75,6 +92,56 @@ RECORDED = {
         cfg="SPECIFICATION Spec",
         invariants=["x < 4"],
         length=3,
+        raises=("depth_limit", "deadlocks_not_checked"),
+    ),
+    "well_typed": replace(
+        case(POOL, "passed", "is well typed", mode="typecheck", raises=("behaviours_not_checked",)),
+        files={"M.cfg": "CONSTRAINT Unread"},
+    ),
+    "sibling_cfg": replace(
+        induction("x \\in Nat", "rejected", "does not imply Small", expect="induction:implication"),
+        body=COUNTER + "Ind == x \\in Nat\nSmall == x < 3",
+        files={"M.cfg": "INIT Init NEXT Next INVARIANT Small"},
+    ),
+    "idle": case(COUNTER, "incomplete", length=0, raises=("nothing_to_check",)),
+    "read_otherwise": replace(
+        case(
+            ASSERTING.replace("TLC", "TLC, Functions") + "Full == Range([n \\in {x} |-> 1]) = {1}\n"
+            "Wrong == x < 0\nOVERRIDE_Wrong == TRUE",
+            "incomplete",
+            invariants=["Safe", "Full", "Wrong"],
+            length=0,
+            deps=[":own"],
+            raises=("assert_as_guard", "module_replaced", "definition_overridden"),
+        ),
+        files=OWN_MODULE,
+        build=OWN_LIBRARY,
+    ),
+    "generated": case(
+        GENERATED,
+        "incomplete",
+        invariants=["x > 0 \\/ x = Gen(1)"],
+        length=0,
+        raises=("generated_values", "generated_goal"),
+    ),
+    "repaired": case(probe("EmptyRange"), "rejected", invariants=["Inv"], length=2, expect="invariant:Inv"),
+    "fault": case(
+        probe("InfiniteDomain"),
+        "incomplete",
+        "it could be false: Invariant Inv is violated",
+        "fault/M.tla:6:17: Apalache can be wrong about Nat or Int",
+        invariants=["Inv"],
+        expect="invariant:Inv",
+        raises=("apalache_fault",),
+    ),
+    "accepted": case(
+        probe("InfiniteUnion"),
+        "passed",
+        "Accepted doubt `apalache_fault`",
+        properties=["[]Inv"],
+        length=0,
+        accept={"apalache_fault": "This only shows that `accept` works."},
+        raises=("apalache_fault", "repeating_behaviours"),
     ),
     "violated": case(
         POOL,
@@ -103,15 +170,17 @@ RECORDED = {
 }
 
 LIVE = RECORDED | {
-    "well_typed": case(POOL, "passed", "is well typed", mode="typecheck"),
     "operators": case(OPERATORS, "passed", invariants=["Laws"], length=1),
-    "remarks": case(
-        COUNTER.replace("Integers", "Integers, TLC") + 'Safe == Assert(FALSE, "no")\nOVERRIDE_Safe == TRUE',
-        "passed",
-        "uses Assert",
-        "puts in the place of Safe",
-        invariants=["Safe"],
-        length=0,
+    "unused": replace(
+        case(
+            ASSERTING.replace("TLC", "TLC, Functions") + "OVERRIDE_Safe == TRUE",
+            "passed",
+            invariants=["x = 0"],
+            length=0,
+            deps=[":own"],
+        ),
+        files=OWN_MODULE,
+        build=OWN_LIBRARY,
     ),
     "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
     "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
@@ -155,6 +224,9 @@ LIVE = RECORDED | {
     ),
     "built_in": case(COUNTER + "Few == 0..3", "incomplete", "would not replace Nat", overrides={"Nat": "Few"}),
     "flags": case(COUNTER, "incomplete", "`--length=0` is refused", apalache_flags=["--length=0"]),
+    "arrays": case(
+        COUNTER, "incomplete", "by arrays", invariants=["x = 0"], length=0, apalache_flags=["--smt-encoding=arrays"]
+    ),
     "base": induction("x \\in Nat /\\ x > 0", "rejected", "base case fails", expect="induction:base"),
     "implication": induction(
         "x \\in Nat", "rejected", "does not imply x' < 9", invariants=["x' < 9"], expect="induction:implication"

@@ -40,7 +40,7 @@ def played_back(name):
 @pytest.fixture(scope="module")
 def player(module_workspace, tmp_path_factory):
     """Runs `bazel test` with a jar that only plays recordings back."""
-    rule = 'load("@rules_formal//rules/private/tla:apalache_runtime.bzl", "apalache_launcher")\n'
+    rule = 'load("@rules_formal//toolchains/shared:java.bzl", "apalache_launcher")\n'
     build = rule + target("apalache_launcher", "player", srcs=["Tool.java"])
     module_workspace.write(
         {"player/BUILD.bazel": build, "player/Tool.java": (RECORDINGS.parent / "Tool.java").read_text()}

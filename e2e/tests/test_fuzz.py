@@ -1,4 +1,4 @@
-"""tla_operator_library, tla_fuzz and `formal fuzz`, on the real TLC. Three tests need Apalache."""
+"""tla_operator_library, tla_fuzz and `formal fuzz`, on the real TLC. Four tests need Apalache."""
 
 import json
 import os
@@ -11,6 +11,7 @@ import checkers
 import fuzz_cases
 from checkouts import borrowed
 from formal_cli import Formal
+from harness import raises
 from tla_cases import CYCLE, NO_NETWORK, module, target
 
 
@@ -44,6 +45,20 @@ def test_standard_operators_agree_and_shards_divide_the_cases(tested):
     assert results[0]["metrics"] != results[1]["metrics"]
     assert results[0]["bounds"] == {"scope": "generated_cases", "cases": 600, "seed": 0, "checkers": ["tlc"]}
     assert "only TLC was tested" in tested["//:standard"].runs[0].log
+
+
+def test_a_missing_apalache_is_a_doubt_only_if_it_was_asked_for(tested):
+    asked, accepted, default = (
+        tested[f"//:{name}"].result for name in ("asks_for_apalache", "does_without", "by_default")
+    )
+    assert [result["verdict"] for result in (asked, accepted, default)] == ["incomplete", "passed", "passed"]
+    assert raises(asked, "apalache_missing")
+    assert raises(default, "only_tlc_fuzzed")
+
+
+def test_an_operator_without_an_override_is_a_bound(tested):
+    result = tested["//:partly_overridden"].result
+    assert (result["verdict"], raises(result, "without_java_override")) == ("passed", True)
 
 
 def test_a_wrong_override_is_found_and_one_that_chooses_otherwise_is_not(tested):
@@ -82,6 +97,7 @@ def test_a_known_difference_is_counted_and_not_reported(tested):
     outcome = tested["//:rare_known"]
     assert outcome.result["verdict"] == "passed", outcome.log
     assert outcome.result["metrics"]["known_differences"]["rare-sum"] > 0
+    assert raises(outcome.result, "known_differences")
     assert "The known difference `rare-sum` explains" in outcome.log
 
 
@@ -160,6 +176,16 @@ def test_apalache_types_operators_and_is_compared(workspace):
     assert result["operators"]["M!Half"]["signature"] == "(Int) => Int"
     assert result["operators"]["M!Single"]["typed_by"] == "apalache"
     assert result["bounds"]["checkers"] == ["tlc", "apalache"]
+
+
+@checkers.needs("apalache")
+def test_a_recursive_operator_is_withheld_from_apalache(workspace):
+    down = fuzz_cases.library(
+        "down", ["Lists!Down"], ["Lists.tla"], link="instance", types={"Lists!Down": "Int => Int"}
+    )
+    build = fuzz_cases.LOADS + down + fuzz_cases.fuzz("t", library=":down", cases=4, apalache_percent=1)
+    workspace.write(fuzz_cases.files() | {"BUILD.bazel": build})
+    assert raises(workspace.test("//:t", NO_NETWORK)["//:t"].result, "withheld_from_apalache")
 
 
 @checkers.needs("apalache")

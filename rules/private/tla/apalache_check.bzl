@@ -2,7 +2,7 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect", "heap_megabytes")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
@@ -28,7 +28,7 @@ _EXPECTATIONS = {
 _FORMULAS = ["action_constraints", "cinit", "config", "constants", "constraints", "init", "invariants", "next", "overrides", "spec", "symmetry", "view"]
 
 # The modes in which an attribute means something.
-_MODES_OF = {name: ["bounded", "inductive"] for name in _FORMULAS + ["apalache_flags", "smt_timeout"]} | {
+_MODES_OF = {name: ["bounded", "inductive"] for name in _FORMULAS + ["apalache_flags", "check_deadlock", "only_listed", "smt_timeout"]} | {
     "inductive_invariant": ["inductive"],
     "properties": ["bounded"],
 }
@@ -63,10 +63,8 @@ def _apalache_check_impl(ctx):
         kind = "check",
         request = {
             "apalache_flags": attr.apalache_flags,
-            "expect": attr.expect,
             "heap_megabytes": heap,
             "jvm_flags": attr.jvm_flags,
-            "label": shown_label(ctx.label),
             "length": _DEFAULT_LENGTH if attr.length == _UNSET else attr.length,
             "mode": attr.mode,
             "model": runfile_path(ctx, model),
@@ -104,7 +102,7 @@ apalache_check_test = rule(
 def apalache_check(name, module, mode = "bounded", **kwargs):
     """A test that checks a model with Apalache.
 
-    A target with no `config` that names no formula either reads the cfg that bears the module's name, if there is one.
+    Except to check types, a target with no `config` reads the cfg that bears the module's name, if there is one.
 
     Args:
         name: The target's name.
@@ -112,5 +110,4 @@ def apalache_check(name, module, mode = "bounded", **kwargs):
         mode: `typecheck`, `bounded` or `inductive`.
         **kwargs: The attributes of `apalache_check_test`, and those common to all tests.
     """
-    names_a_formula = mode == "typecheck" or "inductive_invariant" in kwargs
-    model_target(apalache_check_test, name, module, kwargs | {"mode": mode}, finds_config = not names_a_formula)
+    model_target(apalache_check_test, name, module, kwargs | {"mode": mode})

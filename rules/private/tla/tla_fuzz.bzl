@@ -2,11 +2,12 @@
 
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_path")
 load(":fuzz_tool.bzl", "FUZZ_ATTRS", "FUZZ_TOOL", "FUZZ_TOOLCHAINS", "apalache_files", "apalache_runfiles", "weights_of")
 load(":tla_operator_library.bzl", "TlaOperatorsInfo")
 load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
 
+_IF_PRESENT = -1
 _KINDS = ["wrong_value", "error", "crash"]
 _GENERATOR_SIZES = ["machine_percent", "max_collection_size", "max_nodes", "max_steps", "max_type_depth"]
 
@@ -15,7 +16,7 @@ _TLC_MEGABYTES = 512
 _APALACHE_MEGABYTES = 1536
 
 _ATTRS = FUZZ_ATTRS | CLAIM_ATTRS | {
-    "apalache_percent": attr.int(doc = "The share of the cases that Apalache also gets, if it is present. 0 leaves it out.", default = 1),
+    "apalache_percent": attr.int(doc = "The share of the cases that Apalache also gets, which must then be present. By default it gets 1 if it is present.", default = _IF_PRESENT),
     "case_timeout": attr.int(doc = "The seconds that a checker may take to answer.", default = 60),
     "cases": attr.int(doc = "How many cases to generate, over all shards.", default = 10000),
     "expect": attr.string(
@@ -40,7 +41,7 @@ def _check_attributes(attr):
     check_expect(attr.expect, ["pass", "rejected"] + _KINDS, _KINDS)
     if attr.expect != "pass" and attr.shard_count > 1:
         fail("`expect` conflicts with `shard_count`: each shard would need a finding of its own.")
-    for name in _GENERATOR_SIZES + ["apalache_percent"]:
+    for name in _GENERATOR_SIZES + ([] if attr.apalache_percent == _IF_PRESENT else ["apalache_percent"]):
         if getattr(attr, name) < 0:
             fail("`{}` is {}, but must not be negative.".format(name, getattr(attr, name)))
 
@@ -57,13 +58,12 @@ def _tla_fuzz_impl(ctx):
         request = {
             "apalache": apalache_runfiles(ctx, apalache),
             "cases": require_positive("cases", attr.cases),
-            "expect": attr.expect,
             "generator": {name: getattr(attr, name) for name in _GENERATOR_SIZES + ["ignore"]} | {"weights": weights_of(ctx)},
             "known_differences": [[shown_path(file), runfile_path(ctx, file)] for file in ctx.files.known_differences],
-            "label": shown_label(ctx.label),
             "library": runfile_path(ctx, library.prepared) if library else None,
+            "needs_apalache": attr.apalache_percent > 0,
             "options": {
-                "apalache_percent": attr.apalache_percent,
+                "apalache_percent": 1 if attr.apalache_percent == _IF_PRESENT else attr.apalache_percent,
                 "case_timeout": require_positive("case_timeout", attr.case_timeout),
                 "max_findings": require_positive("max_findings", attr.max_findings),
                 "seed": attr.seed,

@@ -55,7 +55,7 @@ def _has_booleans(value):
     """A macro cannot look inside a select(), but it can print one."""
     return type(value) == "bool" or (type(value) == "select" and (": True" in repr(value) or ": False" in repr(value)))
 
-def model_target(rule, name, module, kwargs, finds_config = True):
+def model_target(rule, name, module, kwargs):
     """Declares a target that has `MODEL_ATTRS`, with the conveniences of `tla_check`, and its `.update` target.
 
     Args:
@@ -63,11 +63,10 @@ def model_target(rule, name, module, kwargs, finds_config = True):
         name: The target's name.
         module: The root module, or None if it comes from elsewhere.
         kwargs: The other attributes.
-        finds_config: Whether a target with no `config` gets the cfg beside its module.
     """
     if kwargs.get("config") == False:
         kwargs["config"] = None
-    elif finds_config:
+    else:
         kwargs |= {"configs_nearby": configs_beside(module if type(module) == "select" else [module] if module else []), "finds_config": True}
     if _has_booleans(kwargs.get("check_deadlock")):
         kwargs |= {"check_deadlock": BY_CHOICE, "deadlock_choice": kwargs["check_deadlock"]}

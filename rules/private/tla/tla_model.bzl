@@ -36,7 +36,7 @@ def prepare_model(ctx, module, deps, symbolic = None, reachable = None):
     _check_conflicts(ctx.attr)
     sections = {name: [getattr(ctx.attr, name)] for name in _ONE_FORMULA}
     sections |= {name: getattr(ctx.attr, name) for name in _SEVERAL_FORMULAS}
-    config = config_of(ctx, module)
+    config = None if symbolic and symbolic["purpose"] == "typecheck" else config_of(ctx, module)
     model = ctx.actions.declare_file(ctx.label.name + ".model.json")
     run_action(
         ctx,

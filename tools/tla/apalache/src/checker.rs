@@ -1,23 +1,39 @@
 //! Puts queries about one prepared model to one JVM.
 
+use crate::faults::survey::Survey;
+use crate::faults::{Reached, repair};
 use crate::finding::{self, Finding};
 use crate::jvm::{self, Jvm};
-use crate::naming;
 use crate::pipe::{Pipe, RUN_DIRECTORY, Run};
 use crate::query::{Behaviours, CONFIG_FILE, Query};
 use crate::signatures;
 use crate::transcript::Transcript;
-use anyhow::{Result, bail};
+use crate::{ir, naming};
+use anyhow::{Context, Result, bail};
 use model_values::value::Value;
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::Instant;
 use tla_model::model::{Model, Source, Symbolic};
 use tla_syntax::config::Keyword;
 
+const PARSED_MODULE: &str = "FormalParsed.json";
+const TYPED_MODULE: &str = "FormalTyped.json";
+const REPAIRED_MODULE: &str = "FormalRepaired.json";
 const NAMED_MODULE: &str = "FormalNamed.json";
 
 pub struct Answer {
     pub finding: Finding,
     pub transcript: Transcript,
+    /// The faults of Apalache's that can have made the finding wrong. Only [`Checker::verify`] looks for them.
+    pub faults: Vec<Reached>,
+}
+
+/// What Apalache wrote for a command on the present sources.
+struct Written {
+    text: String,
+    version: String,
 }
 
 pub struct Checker<'a> {
@@ -32,6 +48,7 @@ pub struct Checker<'a> {
     /// Gets each command, after `$ `, and each line that Apalache prints.
     pub on_line: Box<dyn FnMut(&str) + 'a>,
     behaviours: Option<Behaviours>,
+    written: BTreeMap<&'static str, Rc<Written>>,
 }
 
 impl<'a> Checker<'a> {
@@ -45,11 +62,13 @@ impl<'a> Checker<'a> {
             jvm.write(CONFIG_FILE, &format!("SPECIFICATION {name}\n"))?;
         }
         let (sources, deadline, on_line) = (model.sources.clone(), jvm::never(), Box::new(|_: &str| {}));
-        Ok(Self { pipe: Pipe::new(jvm), model, symbolic, sources, deadline, flags: Vec::new(), on_line, behaviours })
+        let (flags, written) = Default::default();
+        Ok(Self { pipe: Pipe::new(jvm), model, symbolic, sources, deadline, flags, on_line, behaviours, written })
     }
 
     /// Adds a definition to the root module. Messages call it `description`.
     pub fn define(&mut self, description: &str, definition: String) {
+        self.written.clear();
         if let Some(root) = self.sources.iter_mut().find(|source| source.module == self.model.root) {
             root.append([(description.to_owned(), definition)]);
         }
@@ -57,16 +76,23 @@ impl<'a> Checker<'a> {
 
     /// For a model that SANY has not described. If it is not well typed, the next search says so.
     pub fn discover_variables(&mut self) -> Result<()> {
-        if let Ok(module) = self.typed_module() {
-            self.symbolic.variables = signatures::variables(&module)?;
+        if let Ok(module) = self.written_by("typecheck", TYPED_MODULE) {
+            self.symbolic.variables = signatures::variables(&module.text)?;
         }
         Ok(())
     }
 
-    fn typed_module(&mut self) -> Result<String> {
-        let output = format!("{RUN_DIRECTORY}/{NAMED_MODULE}");
-        self.typecheck(&[format!("--output={output}")])?;
-        Ok(std::fs::read_to_string(self.pipe.jvm.working_directory().join(output))?)
+    fn written_by(&mut self, command: &'static str, file: &str) -> Result<Rc<Written>> {
+        if !self.written.contains_key(command) {
+            let output = format!("{RUN_DIRECTORY}/{file}");
+            let run =
+                self.run(&[command.to_owned(), format!("--output={output}"), format!("{}.tla", self.model.root)])?;
+            let text = std::fs::read_to_string(self.pipe.jvm.working_directory().join(output));
+            let text = text.with_context(|| format!("its command `{command}` wrote no module"))?;
+            self.written
+                .insert(command, Rc::new(Written { text, version: run.transcript.version.unwrap_or_default() }));
+        }
+        Ok(Rc::clone(&self.written[command]))
     }
 
     /// A search of the model's behaviours that checks nothing yet. After the first search, they have their two names.
@@ -97,14 +123,57 @@ impl<'a> Checker<'a> {
         Ok(run)
     }
 
-    pub fn typecheck(&mut self, flags: &[String]) -> Result<Answer> {
-        let run = self.run(&[&["typecheck".to_owned()], flags, &[format!("{}.tla", self.model.root)]].concat())?;
-        Ok(Answer { finding: finding::of_typecheck(&run), transcript: run.transcript })
+    pub fn typecheck(&mut self) -> Result<Answer> {
+        let run = self.run(&["typecheck".to_owned(), format!("{}.tla", self.model.root)])?;
+        Ok(Answer { finding: finding::of_typecheck(&run), transcript: run.transcript, faults: Vec::new() })
     }
 
     pub fn search(&mut self, query: &Query) -> Result<Answer> {
         let run = self.run(&query.arguments())?;
         Ok(self.answer(finding::of_search(&run, query.length), run.transcript))
+    }
+
+    /// A search whose verdict counts. It repairs the known faults that it can reach, and lists the others.
+    ///
+    /// It lengthens a `query` whose properties need more steps.
+    pub fn verify(&mut self, query: &mut Query) -> Result<Answer> {
+        let (parsed, mut survey) = match self.survey(query) {
+            Ok(surveyed) => surveyed,
+            Err(cause) => {
+                let answer = self.search(query)?;
+                let finding = match answer.finding {
+                    Finding::Holds(_) | Finding::Violated(_) => Finding::Unconfirmed(format!("{cause:#}")),
+                    other => other,
+                };
+                return Ok(Answer { finding, ..answer });
+            }
+        };
+        query.length += survey.lag;
+        if !survey.marks.is_empty()
+            && let Ok(module) = self.repaired(&parsed, &survey)
+        {
+            self.pipe.jvm.write(REPAIRED_MODULE, &module)?;
+            let answer = self.search(&Query { input: REPAIRED_MODULE.to_owned(), ..query.clone() })?;
+            if !matches!(answer.finding, Finding::Failed | Finding::Unsupported | Finding::Mistyped) {
+                return Ok(Answer { faults: survey.unrepaired, ..answer });
+            }
+        }
+        // Only the model as written gives errors with positions.
+        survey.unrepaired.append(&mut survey.repaired);
+        Ok(Answer { faults: survey.unrepaired, ..self.search(query)? })
+    }
+
+    /// The survey's marks point into the parsed module.
+    fn survey(&mut self, query: &Query) -> Result<(Json, Survey)> {
+        let written = self.written_by("parse", PARSED_MODULE)?;
+        let parsed = ir::read(&written.text)?;
+        let survey = Survey::of(&parsed, &written.version, query)?;
+        Ok((parsed, survey))
+    }
+
+    fn repaired(&mut self, parsed: &Json, survey: &Survey) -> Result<String> {
+        let typed = ir::read(&self.written_by("typecheck", TYPED_MODULE)?.text)?;
+        Ok(repair::repaired(parsed, typed, &survey.marks)?.to_string())
     }
 
     /// The same search, with traces that name their steps. Its errors have no positions.
@@ -119,7 +188,8 @@ impl<'a> Checker<'a> {
         let Some(Behaviours::Steps { init, next }) = known else {
             bail!("the specification has no next-state relation")
         };
-        let typed = self.typed_module()?;
+        let (parsed, survey) = self.survey(query)?;
+        let typed = self.repaired(&parsed, &survey)?;
         self.pipe.jvm.write(NAMED_MODULE, &naming::with_named_steps(&typed, &init, &next, whole)?)?;
         let behaviours = Behaviours::Steps { init: naming::INIT.to_owned(), next: naming::NEXT.to_owned() };
         Ok(Query { input: NAMED_MODULE.to_owned(), behaviours, ..query.clone() })
@@ -134,7 +204,7 @@ impl<'a> Checker<'a> {
         for behaviour in finding.behaviours() {
             behaviour.values().for_each(|value| restore_model_values(value, &self.symbolic));
         }
-        Answer { finding, transcript }
+        Answer { finding, transcript, faults: Vec::new() }
     }
 }
 

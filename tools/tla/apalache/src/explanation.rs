@@ -30,8 +30,31 @@ const NO_DISJUNCTION: &str = "In `cinit`, write a choice as `N \\in {1, 2}`, not
 const PREAMBLES: [&str; 4] =
     ["Error when computing the type of", "This error may show up", "Check the manual:", "Found a deadlock."];
 
-/// The verdict covers the first. The second comes for any `~>` in an instantiated module, used or not.
-const IDLE_WARNINGS: [&str; 2] = ["shorter than the provided bound", "Substitution of LEADS_TO"];
+/// The verdict covers the first. The second comes for any `~>`, `ENABLED` or `\cdot` in an instantiated module, used
+/// or not. It is right about the first of those, and supports neither of the others.
+const IDLE_WARNINGS: [&str; 2] = ["shorter than the provided bound", "needs care. The current implementation"];
+
+/// These are about speed, style or types, and change no verdict.
+const HARMLESS_WARNINGS: [&str; 7] = [
+    "This may slow down the solver",
+    "Deprecated syntax in type alias",
+    "Snowcat has some warnings",
+    "is too general, inferred",
+    "WORKAROUND #130",
+    "No profiling data will be written",
+    // The model has a caveat for it.
+    "has no temporal operators",
+];
+
+fn is_among(phrases: &[&str], warning: &Message) -> bool {
+    phrases.iter().any(|phrase| warning.text.contains(phrase))
+}
+
+/// The warnings that are not known to be harmless.
+pub fn unknown_warnings(answer: &Answer) -> impl Iterator<Item = &Message> {
+    let warnings = answer.transcript.warnings.iter();
+    warnings.filter(|warning| !is_among(&IDLE_WARNINGS, warning) && !is_among(&HARMLESS_WARNINGS, warning))
+}
 
 /// Apalache gives no position for a missing annotation.
 fn declaration(text: &str, map: SourceMap<'_>) -> Option<Span> {
@@ -55,7 +78,7 @@ fn located(message: &Message, map: SourceMap<'_>) -> Diagnostic {
     }
 }
 
-/// Apalache's errors, and those of its warnings that a verdict does not already cover.
+/// Apalache's errors, and its harmless warnings.
 pub fn diagnostics(answer: &Answer, map: SourceMap<'_>) -> Vec<Diagnostic> {
     let transcript = &answer.transcript;
     let is_telling = |error: &&Message| !PREAMBLES.iter().any(|start| error.text.starts_with(start));
@@ -67,8 +90,7 @@ pub fn diagnostics(answer: &Answer, map: SourceMap<'_>) -> Vec<Diagnostic> {
     if matches!(answer.finding, Finding::Unconfirmed(_) | Finding::Failed) && !transcript.unstamped.is_empty() {
         diagnostics.push(Diagnostic::error(format!("It printed:\n{}", transcript.unstamped.trim_end())));
     }
-    let warnings =
-        transcript.warnings.iter().filter(|warning| !IDLE_WARNINGS.iter().any(|idle| warning.text.contains(idle)));
+    let warnings = transcript.warnings.iter().filter(|warning| is_among(&HARMLESS_WARNINGS, warning));
     diagnostics.extend(warnings.map(|warning| Diagnostic { severity: Severity::Warning, ..located(warning, map) }));
     diagnostics
 }

@@ -11,16 +11,15 @@ use serde_json::json;
 use std::time::{Duration, Instant};
 use tla_model::model::Model;
 use tla_model::source_map::SourceMap;
-use verdicts::result::CheckResult;
 
 const UNNAMED: &str = "a step";
 /// Naming may take twice as long as the search did, and this.
 const GRACE: Duration = Duration::from_secs(30);
 
-/// The verdict comes from the model as written. Only the states to show come from a second search, which names steps.
+/// The verdict comes from the first search. Only the states to show come from a second, which names steps.
 pub fn search(checker: &mut Checker<'_>, mut query: Query) -> Result<Answer> {
     let started = Instant::now();
-    let mut answer = checker.search(&query)?;
+    let mut answer = checker.verify(&mut query)?;
     let steps = answer.finding.behaviours().first().map_or(0, Behaviour::steps);
     if steps == 0 || matches!(answer.finding, Finding::Holds(_)) {
         return Ok(answer);
@@ -40,13 +39,13 @@ pub fn search(checker: &mut Checker<'_>, mut query: Query) -> Result<Answer> {
     Ok(answer)
 }
 
-pub fn shown(behaviour: Behaviour, model: &Model, result: &mut CheckResult) -> Trace<'static> {
+pub fn shown(behaviour: Behaviour, model: &Model, finding: &mut verdicts::finding::Finding) -> Trace<'static> {
     let Behaviour { states, calls, constants, loop_start, .. } = behaviour;
     if !constants.is_empty() {
         let values: Vec<_> = constants.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        result.diagnostics.push(Diagnostic::note(format!("In these states, {}.", values.join(", "))));
+        finding.diagnostics.push(Diagnostic::note(format!("In these states, {}.", values.join(", "))));
         let chosen = constants.iter().map(|(name, value)| (name.clone(), json!(value.to_string())));
-        result.sections.insert("chosen_constants", chosen.collect::<serde_json::Map<_, _>>().into());
+        finding.sections.insert("chosen_constants", chosen.collect::<serde_json::Map<_, _>>().into());
     }
     let (len, map) = (states.len(), SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout });
     let action = |index| calls.get(&index).map_or(UNNAMED.to_owned(), ToString::to_string);

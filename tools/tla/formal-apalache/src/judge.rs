@@ -1,28 +1,36 @@
-//! Turns the answers to a mode's queries into a result. It starts nothing, and reads no file.
+//! Turns the answers to a mode's queries into a finding. It starts nothing, and reads no file.
 
 use crate::stages::Stage;
 use apalache::behaviour::Behaviour;
 use apalache::checker::Answer;
 use apalache::explanation;
+use apalache::faults::Reached;
 use apalache::finding::Finding;
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
 use serde_json::json;
 use tla_model::model::{Goal, Model};
 use tla_model::source_map::SourceMap;
-use verdicts::result::{CheckResult, Property, PropertyResult, Status, Verdict};
+use verdicts::caveat::symbolic::Caveat;
+use verdicts::caveat::{Raised, search};
+use verdicts::finding::Scope;
+use verdicts::policy::Terms;
+use verdicts::result::{Property, PropertyResult, Status};
 
 pub struct Judge<'a> {
     model: &'a Model,
     /// The target's `length`.
     length: u32,
     stages: &'a [Stage],
-    result: &'a mut CheckResult,
+    terms: &'a Terms,
+    pub finding: &'a mut verdicts::finding::Finding,
+    /// The doubts that come from Apalache's own faults. They weaken a counterexample too.
+    pub faults: Vec<Raised>,
 }
 
 pub enum Next {
     Continue,
-    /// The result has its verdict. These are the states to show.
+    /// The finding is complete. These are the states to show.
     Stop(Option<Behaviour>),
 }
 
@@ -34,41 +42,56 @@ fn listed(goals: &[&[Goal]]) -> String {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(model: &'a Model, length: u32, stages: &'a [Stage], result: &'a mut CheckResult) -> Self {
+    pub fn new(
+        model: &'a Model,
+        length: u32,
+        stages: &'a [Stage],
+        terms: &'a Terms,
+        finding: &'a mut verdicts::finding::Finding,
+    ) -> Self {
         for property in stages.iter().flat_map(|stage| stage.goals(model).iter().map(|goal| stage.property(goal))) {
-            if !result.properties.iter().any(|earlier| earlier.property == property) {
-                result.properties.push(PropertyResult { property, status: Status::Unknown });
+            if !finding.properties.iter().any(|earlier| earlier.property == property) {
+                finding.properties.push(PropertyResult { property, status: Status::Unknown });
             }
         }
         let cinit = model.symbolic.as_ref().and_then(|symbolic| symbolic.cinit.as_ref());
-        result.bounds.extend(cinit.map(|cinit| ("cinit", json!(cinit.name))));
-        result.bounds.extend((!model.constants.is_empty()).then(|| ("constants", json!(model.constants))));
-        Self { model, length, stages, result }
+        finding.bounds.extend(cinit.map(|cinit| ("cinit", json!(cinit.name))));
+        finding.bounds.extend((!model.constants.is_empty()).then(|| ("constants", json!(model.constants))));
+        Self { model, length, stages, terms, finding, faults: Vec::new() }
     }
 
     /// Takes the answer of each stage in turn.
     pub fn hear(&mut self, stage: Stage, answer: Answer, map: SourceMap<'_>) -> Next {
         let news = explanation::diagnostics(&answer, map);
-        let news: Vec<_> = news.into_iter().filter(|each| !self.result.diagnostics.contains(each)).collect();
-        self.result.diagnostics.extend(news);
-        self.result.metrics.insert("queries", json!(self.stages.iter().take_while(|each| **each != stage).count() + 1));
+        let news: Vec<_> = news.into_iter().filter(|each| !self.finding.diagnostics.contains(each)).collect();
+        self.finding.diagnostics.extend(news);
+        self.finding
+            .metrics
+            .insert("queries", json!(self.stages.iter().take_while(|each| **each != stage).count() + 1));
         if let (Some(count), false) = (answer.transcript.transitions, stage == Stage::Properties) {
-            self.result.metrics.insert("symbolic_transitions", json!(count));
+            self.finding.metrics.insert("symbolic_transitions", json!(count));
         }
+        for warning in explanation::unknown_warnings(&answer) {
+            let place = warning.span.as_ref().and_then(|span| map.location(span));
+            self.finding.raise(search::Caveat::CheckerWarning { warning: warning.text.clone() }.at(place));
+        }
+        self.faults.extend(answer.faults.iter().map(|Reached { fault, span }| {
+            let (mut subject, span) = (fault.subject().to_owned(), span.as_ref());
+            let place = span.and_then(|span| map.location(span));
+            subject.extend(span.filter(|_| place.is_none()).map(|span| format!(" ({})", map.describe(span))));
+            Caveat::ApalacheFault { subject }.at(place)
+        }));
         if let Some(fairness) = &answer.transcript.ignored_fairness {
             if !self.model.properties.is_empty() && !matches!(answer.finding, Finding::Violated(_)) {
-                return self.stop(
-                    Verdict::Incomplete,
-                    format!(
-                        "The properties were not checked: Apalache would ignore the fairness in the specification \
+                return self.stop(format!(
+                    "The properties were not checked: Apalache would ignore the fairness in the specification \
                      ({fairness}). To check them without it, set `init` and `next`. To leave them to tla_check, set \
                      `properties = []`."
-                    ),
-                );
+                ));
             }
             self.note("The specification's fairness was not used. Invariants do not depend on it.");
         }
-        let has_cinit = self.result.bounds.contains_key("cinit");
+        let has_cinit = self.finding.bounds.contains_key("cinit");
         match &answer.finding {
             Finding::WellTyped | Finding::Holds(_) => self.passed(stage),
             Finding::Violated(behaviours) => self.violated(stage, &answer, &behaviours[0]),
@@ -78,7 +101,7 @@ impl<'a> Judge<'a> {
             Finding::NoConstants if !has_cinit => {
                 self.reject(Property::unnamed("assumption"), "An assumption is false for these constants.".to_owned())
             }
-            Finding::TooShort(Some(stuck)) if stage == Stage::Invariants && self.result.expect == "deadlock" => {
+            Finding::TooShort(Some(stuck)) if stage == Stage::Invariants && self.terms.expect == "deadlock" => {
                 let summary = format!("Deadlock after {}: no step is possible.", counted(stuck.steps() as u64, "step"));
                 self.reject(Property::unnamed("deadlock"), summary);
                 Next::Stop(Some(stuck.clone()))
@@ -88,16 +111,16 @@ impl<'a> Judge<'a> {
     }
 
     fn note(&mut self, text: &str) {
-        self.result.diagnostics.push(Diagnostic::note(text));
+        self.finding.diagnostics.push(Diagnostic::note(text));
     }
 
-    fn stop(&mut self, verdict: Verdict, summary: String) -> Next {
-        self.result.conclude(verdict, summary);
+    fn stop(&mut self, summary: String) -> Next {
+        self.finding.stop(summary);
         Next::Stop(None)
     }
 
     fn set_status(&mut self, property: &Property, status: Status) {
-        self.result
+        self.finding
             .properties
             .iter_mut()
             .filter(|each| each.property == *property)
@@ -105,9 +128,15 @@ impl<'a> Judge<'a> {
     }
 
     fn reject(&mut self, violation: Property, summary: String) -> Next {
+        let is_confirmed = !self.faults.iter().any(|fault| self.terms.refuses(fault));
+        self.finding.caveats.append(&mut self.faults);
+        if !is_confirmed {
+            return self.stop(format!("Apalache reports this, but it could be false: {summary}"));
+        }
         self.set_status(&violation, Status::Violated);
-        self.result.violations.insert(0, violation);
-        self.stop(Verdict::Rejected, summary)
+        self.finding.violations.insert(0, violation);
+        self.finding.violate([], summary);
+        Next::Stop(None)
     }
 
     fn inductive_invariant(&self) -> String {
@@ -116,32 +145,33 @@ impl<'a> Judge<'a> {
 
     fn passed(&mut self, stage: Stage) -> Next {
         let model = self.model;
+        self.finding.caveats.extend_from_slice(&self.faults);
         if stage != Stage::Base {
             stage.goals(model).iter().for_each(|goal| self.set_status(&stage.property(goal), Status::Holds));
         }
         if self.stages.last() != Some(&stage) {
             return Next::Continue;
         }
-        let cinit = self.result.bounds.get("cinit").and_then(|cinit| cinit.as_str());
+        let cinit = self.finding.bounds.get("cinit").and_then(|cinit| cinit.as_str());
         let constants = cinit.map(|cinit| format!(", for all constants that satisfy {cinit}")).unwrap_or_default();
         let (scope, summary) = match stage {
-            Stage::Types => ("types_only", format!("Module {} is well typed. No behaviour was checked.", model.root)),
+            Stage::Types => {
+                self.finding.raise(Caveat::BehavioursNotChecked);
+                (Scope::TypesOnly, format!("Module {} is well typed.", model.root))
+            }
             Stage::Invariants | Stage::Properties => {
                 let (goals, steps) =
                     (listed(&[&model.invariants, &model.properties]), counted(self.length.into(), "step"));
-                self.result.bounds.insert("max_depth", json!(self.length));
-                if stage == Stage::Properties {
-                    self.note(&format!(
-                        "A property was checked on the behaviours that repeat, or stop, after at most {steps}."
-                    ));
-                }
-                let checked = match goals.is_empty() {
-                    true => format!("Checked no invariant or property, only that some execution has {steps}"),
-                    false => {
-                        format!("Checked {goals} in every execution of up to {steps}{constants}. One has that length")
-                    }
+                self.finding.bounds.insert("max_depth", json!(self.length));
+                self.finding.raise(search::Caveat::DepthLimit);
+                self.finding.caveats.extend((stage == Stage::Properties).then(|| Caveat::RepeatingBehaviours.into()));
+                let summary = if goals.is_empty() {
+                    self.finding.raise(search::Caveat::NothingToCheck);
+                    format!("Some execution has {steps}.")
+                } else {
+                    format!("Checked {goals} in every execution of up to {steps}{constants}. One has that length.")
                 };
-                ("bounded_depth", format!("{checked}. Longer executions and deadlocks were not checked."))
+                (Scope::BoundedDepth, summary)
             }
             Stage::Base | Stage::Step | Stage::Implication => {
                 let implied = listed(&[&model.invariants]);
@@ -149,20 +179,21 @@ impl<'a> Judge<'a> {
                 let invariant = self.inductive_invariant();
                 let summary = format!(
                     "{invariant} holds initially, and every step preserves it.{implied} That covers every reachable \
-                     state{constants}. Deadlocks were not checked."
+                     state{constants}."
                 );
-                ("inductive", summary)
+                (Scope::Inductive, summary)
             }
         };
-        self.result.bounds.insert("scope", json!(scope));
-        self.stop(Verdict::Passed, summary)
+        self.finding.caveats.extend((stage != Stage::Types).then(|| Caveat::DeadlocksNotChecked.into()));
+        self.finding.finish(scope, summary);
+        Next::Stop(None)
     }
 
     fn violated(&mut self, stage: Stage, answer: &Answer, behaviour: &Behaviour) -> Next {
         let about_steps = self.model.symbolic.as_ref().map_or(&[][..], |symbolic| &symbolic.action_invariants);
         let definition = answer.transcript.violated_invariant(about_steps);
         let Some(goal) = stage.goals(self.model).iter().find(|goal| Some(&*goal.definition) == definition) else {
-            self.result.conclude(Verdict::Incomplete, "Apalache found a violation, but of nothing that it was asked.");
+            self.finding.stop("Apalache found a violation, but of nothing that it was asked.");
             return Next::Stop(Some(behaviour.clone()));
         };
         let (name, invariant, steps) = (&goal.name, self.inductive_invariant(), behaviour.steps() as u64);
@@ -187,7 +218,7 @@ impl<'a> Judge<'a> {
                  unreachable. If it is, strengthen {invariant} to rule it out."
             ),
         };
-        self.result.violations.extend(stage.part_of_induction().map(|part| Property::named("induction", part)));
+        self.finding.violations.extend(stage.part_of_induction().map(|part| Property::named("induction", part)));
         self.reject(stage.property(goal), summary);
         Next::Stop(Some(behaviour.clone()))
     }
@@ -215,7 +246,10 @@ impl<'a> Judge<'a> {
             _ => "",
         };
         let cause = if context.is_empty() { cause } else { cause.replace(", or lower `length`", "") };
-        self.result.conclude(Verdict::Incomplete, format!("{context}{cause}"));
+        self.finding.stop(format!("{context}{cause}"));
+        if matches!(answer.finding, Finding::TooShort(_) | Finding::NoInitialState | Finding::NoConstants) {
+            self.finding.caveats.append(&mut self.faults);
+        }
         Next::Stop(if let Finding::TooShort(stuck) = answer.finding { stuck } else { None })
     }
 }

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use system::process::Ending;
 use tla_model::model::{Goal, Model, Source, Symbolic};
 use tla_model::source_map::SourceMap;
+use verdicts::policy::{self, Terms};
 use verdicts::result::{CheckResult, Verdict, Verdict::*};
 
 fn recordings() -> Option<PathBuf> {
@@ -60,10 +61,12 @@ fn judged(
     expect: &str,
 ) -> (CheckResult, String, Option<Behaviour>) {
     let finding = if stage == Types { finding::of_typecheck(&run) } else { finding::of_search(&run, length) };
-    let (mut result, stages) = (CheckResult::new("//:t", "apalache_check", expect), [stage]);
-    let answer = Answer { finding, transcript: run.transcript };
-    let next = Judge::new(&model, length, &stages, &mut result).hear(stage, answer, SourceMap::exact(&model.sources));
+    let (terms, stages, mut found) = (Terms::new("//:t", "apalache_check", expect), [stage], Default::default());
+    let answer = Answer { finding, transcript: run.transcript, faults: Vec::new() };
+    let next =
+        Judge::new(&model, length, &stages, &terms, &mut found).hear(stage, answer, SourceMap::exact(&model.sources));
     let Next::Stop(behaviour) = next else { panic!("the only stage gave no verdict") };
+    let result = policy::judge(&terms, found);
     let log = result.diagnostics.iter().fold(result.summary.clone(), |log, each| format!("{log}\n{each}"));
     (result, log, behaviour)
 }
@@ -81,7 +84,7 @@ const VERDICTS: [(&str, Stage, Verdict, &str); 25] = [
     ("usage_error", Invariants, Incomplete, "it exited with 1 before it finished"),
     ("unsupported_expression", Invariants, Incomplete, "specs/Unsupported.tla:11:21: unsupported expression: Seq(_)"),
     ("bounded_pass", Invariants, Passed, "Checked Safe in every execution of up to 3 steps."),
-    ("itf_values", Invariants, Passed, "Checked no invariant or property"),
+    ("itf_values", Invariants, Incomplete, "The target has nothing to check."),
     ("simulate", Invariants, Incomplete, NO_WITNESS),
     ("induction_base", Base, Incomplete, NO_WITNESS),
     ("induction_step", Step, Incomplete, NO_WITNESS),
@@ -135,6 +138,19 @@ fn a_lasso_has_only_the_models_variables_and_a_deadlock_meets_its_control() {
         panic!()
     };
     assert_eq!(runs.len(), 3);
+}
+
+#[test]
+fn a_warning_is_a_doubt_unless_it_is_known_to_be_harmless() {
+    let Some(directory) = recordings() else { return };
+    let warned = |warning: &str| {
+        let edit = |text| format!("{warning} W@00:00:00.000\n{text}");
+        judged(recording(&directory.join("bounded_pass"), edit), Invariants, "pass").0
+    };
+    let result = warned("Sequence length should belong to 0..3, found: 4");
+    assert!(result.verdict == Incomplete && result.raises("checker_warning"));
+    let result = warned("The set $C$9 is expanded, producing O(2^12) constraints. This may slow down the solver.");
+    assert_eq!((result.verdict, result.diagnostics.len()), (Passed, 1));
 }
 
 #[test]

@@ -8,24 +8,22 @@ use crate::setup::{Options, Setup};
 use crate::tally::Tally;
 use crate::toml_file::TomlFile;
 use crate::verdict::{self, Circumstances};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use diagnostics::text::grouped;
 use fuzz_terms::generate::Settings;
-use harness::report;
+use harness::{Check, Context, Exhibit, report};
 use serde::Deserialize;
 use std::time::{Duration, Instant};
 use system::bazel_test::BazelTest;
 use system::files;
 use system::runfiles::Runfiles;
-use verdicts::result::{CheckResult, Verdict};
+use verdicts::finding::Finding;
 
 const REPORT_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What rules/private/tla/tla_fuzz.bzl asks for. Files are named as runfiles.
 #[derive(Deserialize)]
 pub struct Request {
-    label: String,
-    expect: String,
     #[serde(flatten)]
     runtimes: Runtimes,
     library: Option<String>,
@@ -34,21 +32,8 @@ pub struct Request {
     cases: u64,
     generator: Settings,
     options: Options,
-}
-
-/// Returns the test's exit code.
-pub fn run(request: &Request, runfiles: &Runfiles) -> Result<u8> {
-    let test = BazelTest::from_environment()?;
-    let mut result = CheckResult::new(&request.label, "tla_fuzz", &request.expect);
-    if let Err(error) = check(request, runfiles, &test, &mut result) {
-        result.diagnostics.extend(diagnostics::from_error(error));
-        result.conclude(Verdict::Incomplete, "No case was tried, because of the errors below.");
-    }
-    report::publish(&test, &result, None, None)?;
-    if result.verdict == Verdict::Rejected {
-        report::say("The findings' files are in test.outputs, beside this log.");
-    }
-    Ok(result.exit_code())
+    /// Whether the target itself gives Apalache a share.
+    needs_apalache: bool,
 }
 
 fn setup(request: &Request, runfiles: &Runfiles, test: &BazelTest) -> Result<Setup> {
@@ -68,27 +53,38 @@ fn setup(request: &Request, runfiles: &Runfiles, test: &BazelTest) -> Result<Set
     })
 }
 
-fn check(request: &Request, runfiles: &Runfiles, test: &BazelTest, result: &mut CheckResult) -> Result<()> {
-    let shard = test.accept_sharding()?;
-    let setup = setup(request, runfiles, test)?;
-    let mut session = Session::start(&setup, &test.scratch, test.deadline())?;
-    result.tools = verdict::tools(&session)?;
+impl Check for Request {
+    fn run(self, Context { test, runfiles, .. }: &Context, result: &mut Finding) -> Result<Exhibit> {
+        ensure!(std::env::args().len() == 1, "tla_fuzz takes no `args`. Set its attributes.");
+        let shard = test.accept_sharding()?;
+        let setup = setup(&self, runfiles, test)?;
+        let mut session = Session::start(&setup, &test.scratch, test.deadline())?;
+        result.tools = verdict::tools(&session)?;
 
-    // A case's number means the same under any number of shards.
-    let mut numbers = (shard.index..request.cases).step_by(shard.count as usize);
-    let (mut tally, mut interruption, mut reported) = (Tally::default(), None, Instant::now());
-    while interruption.is_none() && !session.is_done(&tally) {
-        let batch: Vec<_> = numbers.by_ref().take(setup.batch_size()).collect();
-        if batch.is_empty() {
-            break;
+        // A case's number means the same under any number of shards.
+        let mut numbers = (shard.index..self.cases).step_by(shard.count as usize);
+        let (mut tally, mut interruption, mut reported) = (Tally::default(), None, Instant::now());
+        while interruption.is_none() && !session.is_done(&tally) {
+            let batch: Vec<_> = numbers.by_ref().take(setup.batch_size()).collect();
+            if batch.is_empty() {
+                break;
+            }
+            interruption = session.run(&batch, &mut tally).err().map(|error| format!("{error:#}"));
+            if reported.elapsed() > REPORT_INTERVAL {
+                let (done, all) = (grouped(tally.cases), grouped(shard.share_of(self.cases)));
+                report::say(&format!("{done} of {all} cases, findings: {}", tally.findings.len()));
+                reported = Instant::now();
+            }
         }
-        interruption = session.run(&batch, &mut tally).err().map(|error| format!("{error:#}"));
-        if reported.elapsed() > REPORT_INTERVAL {
-            let (done, all) = (grouped(tally.cases), grouped(shard.share_of(request.cases)));
-            report::say(&format!("{done} of {all} cases, findings: {}", tally.findings.len()));
-            reported = Instant::now();
+        Circumstances {
+            setup: &setup,
+            overridden: &session.overridden,
+            interruption,
+            needs_apalache: self.needs_apalache,
         }
+        .conclude(&tally, result);
+        let text = (!tally.findings.is_empty())
+            .then(|| "The findings' files are in test.outputs, beside this log.".to_owned());
+        Ok(Exhibit { text, ..Exhibit::default() })
     }
-    Circumstances { setup: &setup, overridden: &session.overridden, interruption }.conclude(&tally, result);
-    Ok(())
 }

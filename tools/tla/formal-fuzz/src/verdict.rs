@@ -1,4 +1,4 @@
-//! The result of a run, from its tally.
+//! What a run showed, from its tally.
 
 use crate::checkers::Checker;
 use crate::judge::Judgement;
@@ -12,7 +12,9 @@ use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::BTreeSet;
 use system::files;
-use verdicts::result::{CheckResult, Property, Tool, Verdict};
+use verdicts::caveat::symbolic::Caveat;
+use verdicts::finding::{Finding, Scope};
+use verdicts::result::{Property, Tool};
 
 pub fn tools(session: &Session<'_>) -> Result<Vec<Tool>> {
     let runtimes = &session.setup.runtimes;
@@ -33,6 +35,7 @@ pub struct Circumstances<'a> {
     pub overridden: &'a [String],
     /// Why the run ended before its last case, if not for its findings.
     pub interruption: Option<String>,
+    pub needs_apalache: bool,
 }
 
 impl Circumstances<'_> {
@@ -94,28 +97,40 @@ impl Circumstances<'_> {
             };
             notes.push(Diagnostic::note(format!("The known difference `{}` {note}", each.id)));
         }
-        if self.setup.runtimes.apalache.is_none() && self.setup.options.apalache_percent > 0 {
-            notes.push(Diagnostic::note("Apalache is not available, so only TLC was tested."));
+        notes
+    }
+
+    fn caveats(&self, tally: &Tally) -> Vec<Caveat> {
+        let mut caveats = Vec::new();
+        let is_missing = self.setup.options.apalache_percent > 0 && !self.has_apalache();
+        if is_missing && self.needs_apalache {
+            caveats.push(Caveat::ApalacheMissing);
         } else if tally.share(Checker::Apalache).1 == 0 {
-            notes.push(Diagnostic::note("`apalache_percent` gave Apalache no case, so only TLC was tested."));
+            let cause =
+                if is_missing { "Apalache is not available" } else { "`apalache_percent` gave Apalache no case" };
+            caveats.push(Caveat::OnlyTlcFuzzed { cause: cause.to_owned() });
         }
         let operators = self.setup.library.operators.iter();
         let withheld: Vec<_> = operators.filter(|(_, it)| it.is_for_tlc_only).map(|(name, _)| &**name).collect();
         if self.has_apalache() && !withheld.is_empty() {
-            let names = withheld.join(", ");
-            notes.push(Diagnostic::note(format!("Apalache lacks or cannot evaluate these, and got none: {names}.")));
+            caveats.push(Caveat::WithheldFromApalache { operators: withheld.join(", ") });
         }
         if let plain @ [_, ..] = &*self.without_override() {
-            notes.push(Diagnostic::note(format!("TLC has no Java override of {}.", plain.join(", "))));
+            caveats.push(Caveat::WithoutJavaOverride { operators: plain.join(", ") });
         }
-        notes
+        if !tally.known.is_empty() {
+            let disagreements = counted(tally.known.values().sum(), "disagreement");
+            let ids = Vec::from_iter(tally.known.keys().map(String::as_str)).join(", ");
+            caveats.push(Caveat::KnownDifferences { disagreements, ids });
+        }
+        caveats
     }
 
-    pub fn conclude(&self, tally: &Tally, result: &mut CheckResult) {
+    pub fn conclude(&self, tally: &Tally, result: &mut Finding) {
         let tested = [Checker::Tlc, Checker::Apalache].into_iter().filter(|checker| tally.share(*checker).1 > 0);
         let tested: Vec<_> = tested.collect();
         let seed = self.setup.options.seed;
-        let bounds = [("scope", json!("generated_cases")), ("cases", json!(tally.cases)), ("seed", json!(seed))];
+        let bounds = [("cases", json!(tally.cases)), ("seed", json!(seed))];
         result.bounds.extend(bounds.into_iter().chain([("checkers", json!(tested))]));
         result.metrics.extend([
             ("cases", json!(tally.cases)),
@@ -130,25 +145,24 @@ impl Circumstances<'_> {
         result.inputs.extend(self.setup.library.inputs.iter().cloned());
         result.diagnostics.extend(tally.findings.iter().map(|finding| Diagnostic::error(finding.to_string())));
         result.diagnostics.extend(self.notes(tally));
+        result.caveats.extend(self.caveats(tally).into_iter().map(Into::into));
 
         if !tally.findings.is_empty() {
             let named = tally.findings.iter().flat_map(|each| each.operators.iter().map(|name| (each.kind, name)));
             let kind_name = |kind: Judgement| kind.words().replace(' ', "_");
             let violation = |(kind, name): (_, &String)| Property::named(&kind_name(kind), name);
-            result.violations = BTreeSet::from_iter(named).into_iter().map(violation).collect();
+            let violations = BTreeSet::from_iter(named).into_iter().map(violation);
             result.diagnostics.extend(self.interruption.iter().map(|cause| Diagnostic::note(format!("Then {cause}"))));
             let found = counted(tally.findings.len() as u64, "finding");
-            return result.conclude(
-                Verdict::Rejected,
-                format!("{found} in {}, with seed {seed}.", counted(tally.cases, "case")),
-            );
+            return result
+                .violate(violations, format!("{found} in {}, with seed {seed}.", counted(tally.cases, "case")));
         }
         if let Some(shortfall) = self.shortfall(tally) {
-            return result.conclude(Verdict::Incomplete, shortfall);
+            return result.stop(shortfall);
         }
         let shares = tested.iter().map(|checker| format!("{} on {checker}", grouped(tally.share(*checker).0)));
         let (cases, shares) = (counted(tally.cases, "generated case"), shares.collect::<Vec<_>>().join(" and "));
         let summary = format!("No unexplained disagreement in {cases}, with seed {seed}. Compared: {shares}.");
-        result.conclude(Verdict::Passed, summary);
+        result.finish(Scope::GeneratedCases, summary);
     }
 }

@@ -66,8 +66,8 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     let whole = with_attributes.as_ref().unwrap_or(&parsed);
     let evaluated = doubts::evaluated(&model, whole);
     doubts::of_modules(&mut model, whole, &evaluated, &sources);
-    if is_symbolic {
-        symbolic::raise_doubts(&mut model, &evaluated, &closure);
+    if let Some(attributes) = &request.attributes.symbolic {
+        symbolic::raise_doubts(&mut model, whole, &evaluated, &closure, attributes.purpose);
     } else {
         doubts::of_tlc(&mut model, whole, &evaluated, &scope, &closure);
         model.jars = scope.class_path().map(|jar| jar.runfile.clone()).collect();

@@ -33,7 +33,7 @@ pub struct Definition {
     pub name: String,
     /// Whether TLC's own jar has Java that takes its place.
     pub is_built_in: bool,
-    uses: Vec<Id>,
+    pub uses: Vec<Id>,
 }
 
 #[derive(Debug, Default)]

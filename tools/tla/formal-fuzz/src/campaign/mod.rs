@@ -8,7 +8,7 @@ use crate::checkers::{Checker, Runtimes};
 use crate::library::{self, Wanted};
 use crate::reproduction::Reproduction;
 use crate::session::Session;
-use crate::setup::Setup;
+use crate::setup::{Options, Setup};
 use crate::tally::Tally;
 use crate::toml_file::TomlFile;
 use crate::verdict::{self, Circumstances};
@@ -22,7 +22,8 @@ use serde::Deserialize;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use verdicts::result::CheckResult;
+use verdicts::finding::Finding;
+use verdicts::policy::{self, Terms};
 
 const REPORT_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -129,9 +130,13 @@ fn campaign(corpus: &Corpus, cases: u64, runtimes: &Runtimes) -> Result<Report> 
         }
     }
     bar.finish_and_clear();
-    let mut result = CheckResult::new(&corpus.shown.to_string_lossy(), "formal fuzz", "pass");
-    result.tools = verdict::tools(&session)?;
-    Circumstances { setup: &setup, overridden: &session.overridden, interruption }.conclude(&tally, &mut result);
+    let mut finding = Finding::default();
+    finding.tools = verdict::tools(&session)?;
+    // Every new corpus has the default share written out, so that one asks for nothing.
+    let needs_apalache = setup.options.apalache_percent != Options::default().apalache_percent;
+    Circumstances { setup: &setup, overridden: &session.overridden, interruption, needs_apalache }
+        .conclude(&tally, &mut finding);
+    let result = policy::judge(&Terms::new(&corpus.shown.to_string_lossy(), "formal fuzz", "pass"), finding);
     let mut text = format!("{}: {}\n", result.verdict, result.summary);
     text.extend(result.diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")));
     if session.is_done(&tally) {

@@ -1,30 +1,20 @@
 //! Prepares a model for Apalache. It never reads a user's cfg, of which it would skip parts without a word.
 
+mod doubts;
+mod purpose;
 mod values;
 
-use crate::imports::Closure;
+pub use doubts::raise_doubts;
+pub use purpose::Purpose;
+
 use diagnostics::Diagnostic;
 use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use tla_model::model::{Goal, Model, Source, Symbolic};
-use tla_model::uses::Definition;
 use tla_model::uses::{Symbol, SymbolKind};
 use tla_syntax::Name;
 use tla_syntax::config::{Assigned, Config, Keyword};
-use tla_syntax::module::words;
 use tlc::sany::Parsed;
-
-/// Apalache takes its own version of these, whatever lies beside the root.
-const REPLACED_MODULES: [&str; 8] =
-    ["Bags", "BagsExt", "FiniteSetsExt", "Folds", "Functions", "Sequences", "SequencesExt", "TLC"];
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    Typecheck,
-    Check,
-    Traces,
-}
 
 #[derive(Deserialize)]
 pub struct Attributes {
@@ -87,14 +77,14 @@ pub fn complete(model: &mut Model, sources: &mut [Source], parsed: &Parsed, purp
     if purpose != Purpose::Typecheck {
         check_levels(model, &symbolic, &parsed.symbols, purpose);
         values::define(&config, model, &mut symbolic, sources, parsed);
-        let has_value = |name: &String| {
-            config.constants.iter().any(|each| each.name.text == *name)
-                || parsed.symbols.contains_key(&format!("OVERRIDE_{name}"))
-        };
-        for name in names(SymbolKind::Constant).filter(|name| symbolic.cinit.is_none() && !has_value(name)) {
-            let message =
-                format!("the constant {name} has no value. Give it one in `constants`, or a range in `cinit`.");
-            model.diagnostics.push(Diagnostic::error(message));
+        for name in names(SymbolKind::Constant).filter(|name| !symbolic.overridden.contains(name)) {
+            let own_value = format!("OVERRIDE_{name}");
+            if parsed.symbols.contains_key(&own_value) {
+                model.constants.insert(name, own_value);
+            } else if symbolic.cinit.is_none() && !model.constants.contains_key(&name) {
+                let advice = "Give it one in `constants`, or a range in `cinit`.";
+                model.diagnostics.push(Diagnostic::error(format!("the constant {name} has no value. {advice}")));
+            }
         }
     }
     model.symbolic = Some(symbolic);
@@ -115,25 +105,4 @@ fn check_levels(model: &mut Model, symbolic: &Symbolic, symbols: &BTreeMap<Strin
             model.diagnostics.push(Diagnostic::error(format!("cannot use {}: {demand}.", goal.name)));
         }
     }
-}
-
-/// Where Apalache reads the user's modules otherwise than they are written.
-pub fn raise_doubts(model: &mut Model, _evaluated: &[&Definition], closure: &Closure) {
-    model.diagnostics.extend(closure.own_modules().flat_map(|module| remarks_on(&module.source)));
-}
-
-fn remarks_on(source: &Source) -> Vec<Diagnostic> {
-    let Source { module, path, code, .. } = source;
-    if REPLACED_MODULES.contains(&&**module) {
-        let message =
-            format!("Apalache uses its own module {module} in place of {path}. If they differ, rename yours.");
-        return vec![Diagnostic::warning(message)];
-    }
-    let remark = |word: &str| match (word, word.strip_prefix("OVERRIDE_")) {
-        ("Assert", _) => Some("uses Assert. Apalache takes it as a plain condition, and reports no failure.".into()),
-        ("Gen", _) => Some("uses Gen, which covers only values up to the size that it is given.".into()),
-        (_, replaced) => replaced.map(|name| format!("defines {word}, which Apalache puts in the place of {name}.")),
-    };
-    let remarks: BTreeSet<String> = words(code).filter_map(remark).collect();
-    remarks.iter().map(|remark| Diagnostic::note(format!("{path} {remark}"))).collect()
 }
