@@ -91,7 +91,7 @@ public final class Evaluate {
         } else {
             for (int index = 0; index < Integer.parseInt(request[1]); index++) {
                 OpDefNode term = definition(tool, "Case" + index);
-                answer(() -> PlainItf.of(tool.eval(term.getBody(), Context.Empty, TLCState.Empty)));
+                answer(() -> Itf.AS_HELD.of(tool.eval(term.getBody(), Context.Empty, TLCState.Empty)));
             }
         }
     }

@@ -72,7 +72,7 @@ final class MachineValue {
             values.put(name.toString(), state.lookup(name));
         }
         StringJoiner tuple = new StringJoiner(",", "[", "]");
-        values.values().forEach(value -> tuple.add(PlainItf.of(value)));
+        values.values().forEach(value -> tuple.add(Itf.AS_HELD.of(value)));
         return tuple.toString();
     }
 
