@@ -40,6 +40,8 @@ def p_check(name, srcs = [], deps = [], engine = "pchecker", **kwargs):
         engine: `pchecker`; or, with a toolchain of your own, `pex` to search every state or `pverifier` to prove invariants.
         **kwargs: The attributes of `p_check_test` or of the other engine's rule, and those common to all tests.
     """
+    if type(engine) == "select":
+        fail("`engine` chooses the rule, so it cannot be a select(). Declare a check for each, with `target_compatible_with`.")
     if engine != "pchecker":
         if engine not in _OTHER_ENGINES:
             fail("`engine` is {}, but must be one of: pchecker, {}".format(repr(engine), ", ".join(_OTHER_ENGINES)))

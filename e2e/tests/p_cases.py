@@ -180,6 +180,7 @@ spec Idle observes eNever { start state Init { on eNever do {} } }
 spec Busy observes eSent { start state Init { on eSent goto Done; } state Done {} }
 machine Sender { start state Init { entry { send this, eSent; } on eSent do {} } }
 """
+BUSY_TEST = "test tc [main = Sender]: assert Busy in { Sender };\n"
 IDLE_TEST = "test tc [main = Sender]: assert Idle, Busy in { Sender };\n"
 
 MACHINE = "machine M {\n  var n: int;\n  start state S {\n    entry { %s }\n  }\n}\n"

@@ -11,7 +11,7 @@ import pytest
 from formal_cli import LOADS, Formal, states
 from test_evidence_walk import link
 from test_trace_page import FLAGS, PROBE
-from tla_cases import CYCLE, ENDLESS, module, target
+from tla_cases import CYCLE, ENDLESS, module, selecting, target
 
 MARKUP = "</style></script><img src=x>"
 
@@ -37,6 +37,9 @@ FILES = {
     + summary("inner")
     + summary("outer", deps=[":inner"])
     + summary("stateful")
+    + selecting(
+        "tla_summary", "chosen", module="Inner.tla", method="inner::f", sources=[":code"], limits=["?"], inputs=["code.rs"]
+    )
     + target("formal_review", "misspelt", claim="?", inputs=[":inner.links#inner::g"])
     + target("formal_review", "conflicted", claim="?", inputs=["code.rs"])
     + own_test(
@@ -57,6 +60,7 @@ FILES = {
 # The test's status, the state that reports give, and a phrase of the test's log.
 CASES = {
     "inner_test": ("FAILED", "pending", "is pending"),
+    "chosen_test": ("FAILED", "pending", "Does In describe every call of inner?"),
     "outer_test": ("FAILED", "accepted", "rests on summaries that are not accepted: //p:inner"),
     "stateful_test": ("FAILED", "incomplete", "p/Stateful.tla:2:10: a summary's module has no variables"),
     "misspelt_test": ("FAILED", "incomplete", "has no link or bound symbol inner::g. Did you mean inner::f?"),

@@ -12,8 +12,8 @@ import pytest
 
 import checkers
 from harness import REPO, Json, Tested, Workspace, raises
-from p_cases import CASES, FAULTY, IDLE_TEST, LOADS, PROGRAM, WATCHED
-from tla_cases import target
+from p_cases import BUSY_TEST, CASES, FAULTY, IDLE_TEST, LOADS, PROGRAM, WATCHED
+from tla_cases import selecting, target
 
 pytestmark = checkers.needs("p")
 
@@ -29,6 +29,8 @@ def tested(module_workspace: Workspace) -> Tested:
     for name, case in CASES.items():
         build += case.target(name)
         module_workspace.write({f"p/{file}": text for file, text in case.logs.items()})
+    build += selecting("p_check", "chosen", srcs=["Watched.p"], deps=[], schedules=2, test_cases=["tc"], expect="pass")
+    module_workspace.write({"p/Watched.p": WATCHED.replace("Busy observes eSent", "Busy observes eSent, eNever") + BUSY_TEST})
     for name, fault in KNOWN_FAULTS.items():
         module_workspace.write({f"p/{name}.p": (REPO / "tools/p" / fault["probe"]).read_text()})
         build += target("p_check", name, srcs=[f"{name}.p"], schedules=1)
@@ -57,6 +59,11 @@ def test_verdict(tested: Tested, name: str) -> None:
         for phrase in case.says:
             assert phrase in run.log
         assert all(raises(run.result, caveat) for caveat in case.raises)
+
+
+def test_a_pass_names_the_events_that_no_spec_was_given(tested: Tested) -> None:
+    assert tested["//p:chosen"].status == "PASSED"
+    assert tested["//p:chosen"].result["summary"].endswith(" No spec was given eNever.")
 
 
 @pytest.mark.parametrize("name", KNOWN_FAULTS)

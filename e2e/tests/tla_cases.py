@@ -43,6 +43,12 @@ def target(rule: str, name: str, **attributes: object) -> str:
     return f"{rule}(name = {name!r}{arguments})\n"
 
 
+def selecting(rule: str, name: str, **attributes: object) -> str:
+    """Like `target`, with each attribute in a select()."""
+    chosen = "".join(f", {key} = select({ {'//conditions:default': value} })" for key, value in attributes.items())
+    return f"{rule}(name = {name!r}{chosen})\n"
+
+
 @dataclass(frozen=True)
 class Case:
     """A check of module M, with the verdict that it must get and the phrases that its log must have."""

@@ -13,7 +13,8 @@ def _dafny_check_impl(ctx):
     check_expect(expect, ["pass", "rejected"] + _VIOLATIONS, _VIOLATIONS)
     if ctx.attr.shard_count > 1:
         fail("dafny_check needs no `shard_count`: Bazel verifies its files in parallel.")
-    proofs = proofs_of(ctx, subject_library(ctx), sorted({require_positive("seeds", seed): None for seed in ctx.attr.seeds}))
+    seeds = ctx.attr.seeds + list(range(1, ctx.attr.last_seed + 1))
+    proofs = proofs_of(ctx, subject_library(ctx), sorted({require_positive("seeds", seed): None for seed in seeds}))
     return check_test(
         ctx,
         rule = "dafny_check",
@@ -35,6 +36,7 @@ dafny_check_test = rule(
             doc = "`pass`, `rejected`, or what a control must show: `proof`, `audit`, `contradiction` or `brittle`, alone or before `:Name`.",
             default = "pass",
         ),
+        "last_seed": attr.int(doc = "Adds the seeds from 1 to this one. The macro sets it when `seeds` is a number."),
         "seeds": attr.int_list(doc = "Solver seeds to verify every file under again. A proof that fails under one is brittle."),
     },
     exec_groups = {"test": exec_group(toolchains = [DAFNY_TOOL])},
@@ -52,4 +54,6 @@ def dafny_check(name, seeds = [], **kwargs):
         seeds: Solver seeds to verify every file under again, or a number `n` for the seeds from 1 to `n`.
         **kwargs: `srcs`, `deps` and the other attributes of `dafny_check_test`, and those common to all tests.
     """
-    dafny_check_test(name = name, seeds = list(range(1, seeds + 1)) if type(seeds) == "int" else seeds, **kwargs)
+
+    # A macro cannot look inside a select(), but it can print one.
+    dafny_check_test(name = name, **(kwargs | {"seeds" if type(seeds) in ["range", "tuple"] or "[" in repr(seeds) else "last_seed": seeds}))

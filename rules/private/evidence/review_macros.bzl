@@ -61,8 +61,11 @@ def tla_summary(name, module, sources, method, limits, deps = [], inputs = [], *
             attributes.
     """
     hidden = _some(kwargs, ["target_compatible_with", "testonly", "tlc"]) | {"tags": ["manual"], "visibility": ["//visibility:private"]}
+    if type(module) == "select":
+        native.alias(name = name + ".module", actual = module, **_some(hidden, _OF_ALL))
+        module = name + ".module"
     tla_library(name = name + ".library", srcs = [module], deps = deps, **hidden)
-    alias = method.partition("::")[0]
-    tla_binding(name = name + ".links", alias = alias, module = module, deps = [name + ".library"], sources = sources, required = [method], **hidden)
+    link = {} if type(method) == "select" else {"alias": method.partition("::")[0], "required": [method]}
+    tla_binding(name = name + ".links", module = module, deps = [name + ".library"], sources = sources, **(link | hidden))
     kwargs.pop("tlc", None)
     _declare(summary, name, inputs, kwargs | {"binding": name + ".links", "library": name + ".library", "limits": limits, "method": method})

@@ -108,6 +108,7 @@ sealed class Explorer(string assembly, Report report)
             ["timelines"] = engine.TestReport.ExploredTimelines.Count,
             ["bugs"] = engine.TestReport.NumOfFoundBugs,
             ["bug"] = tally.Bug,
+            ["seen"] = new JsonArray([.. tally.Seen.Select(type => (JsonNode)type.Name)]),
             ["observed"] = new JsonObject(tally.Observed.Select(spec => KeyValuePair.Create(spec.Key, (JsonNode?)spec.Value))),
         });
         return engine.TestReport.NumOfFoundBugs > 0 ? engine : null;

@@ -17,6 +17,8 @@ sealed class Tally
 {
     /// <summary>How many events each spec observed.</summary>
     public Dictionary<string, long> Observed { get; } = [];
+    /// <summary>The events that some spec observed.</summary>
+    public HashSet<Type> Seen { get; } = [];
     public JsonObject? Bug { get; set; }
     /// <summary>Only a replay has one.</summary>
     public Recorder? Recorder { get; init; }
@@ -51,6 +53,7 @@ sealed class Listener : IControlledRuntimeLog
     public void OnMonitorProcessEvent(string monitorType, string stateName, string senderName, string senderType, string senderStateName, Event e)
     {
         tally.Observed[lastSpec = Short(monitorType)]++;
+        tally.Seen.Add(e.GetType());
         Recorder?.Step(lastSpec, "observes", e, $"from {senderName}");
     }
 

@@ -26,7 +26,9 @@ public class WatchedSpec extends PMonitor {
 
     @Override
     public void processEventToCompletion(PMessage message) {
-        note(observed);
+        if (!message.getEvent().isCreateMachineEvent()) {
+            note(observed);
+        }
         super.processEventToCompletion(message);
     }
 

@@ -53,6 +53,9 @@ pub struct Explored {
     pub bug: Option<Failure>,
     /// How many events each spec observed.
     pub observed: BTreeMap<String, u64>,
+    /// The events that some spec observed.
+    #[serde(default)]
+    pub seen: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]

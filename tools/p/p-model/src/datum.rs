@@ -1,6 +1,6 @@
 //! P's values, as the checker's bridge reads and writes them.
 
-use crate::Type;
+use crate::model::Type;
 use model_values::value::Value;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -1,6 +1,7 @@
 //! Reads a log's JSON as a value of a P type. Nothing is narrowed, rounded or filled in.
 
-use crate::{Datum, Model, Type};
+use crate::datum::Datum;
+use crate::model::{Model, Type};
 use diagnostics::text::{did_you_mean, shortened};
 use model_values::value::Value;
 

@@ -99,7 +99,7 @@ impl Finished {
             Some(Cases { failed: 0, .. }) => {
                 Err("its cases ended in errors, and none in a failed assertion.".to_owned())
             }
-            Some(Cases { ran, failed, .. }) => Ok(format!("{failed} of its {} did.", counted(ran, "case"))),
+            Some(Cases { failed, .. }) => Ok(format!("{} found a defect.", counted(failed, "case"))),
             None if let Some(line) = failure => Ok(said(line)),
             // In a shell, 1 means false, and a command that cannot do its work says so on standard error.
             None if self.is_shell_script && code == 1 && !has_errors => {

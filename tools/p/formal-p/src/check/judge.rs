@@ -10,6 +10,7 @@ use diagnostics::Diagnostic;
 use diagnostics::text::{counted, grouped};
 use p_model::Model;
 use serde_json::json;
+use std::collections::BTreeSet;
 use verdicts::caveat::Raised;
 use verdicts::caveat::provers::Caveat;
 use verdicts::finding::{Finding, Scope};
@@ -68,11 +69,22 @@ pub fn judge<'a>(
     }
     if outcomes.iter().all(|outcome| matches!(outcome, Outcome::Holds(_))) {
         finding.raise(Caveat::UndrawnSchedules);
+        finding.caveats.extend(unseen(model, &explored));
         if cuts > 0 && ["pct", "pos"].contains(&&**strategy) {
             finding.raise(Caveat::UnfairStrategy { strategy: strategy.clone() });
         }
     }
     outcome::conclude(model, selection, outcomes, (Scope::Sampled, summary), finding)
+}
+
+/// The events that no test case gave to the specs that observe them. An idle spec is told by itself.
+fn unseen(model: &Model, explored: &[&Explored]) -> Option<Raised> {
+    let busy = explored.iter().flat_map(|each| &each.observed).filter(|(_, count)| **count > 0);
+    let wanted = busy.filter_map(|(spec, _)| model.machine(spec)).flat_map(|spec| &spec.observes);
+    let is_declared_and_unseen =
+        |event: &&String| model.payload_of(event).is_some() && explored.iter().all(|each| !each.seen.contains(event));
+    let events: BTreeSet<_> = wanted.filter(is_declared_and_unseen).map(String::as_str).collect();
+    (!events.is_empty()).then(|| Caveat::UnseenEvents { events: Vec::from_iter(events).join(", ") }.into())
 }
 
 pub fn cut(search: &Search, schedules: u64) -> Raised {
