@@ -93,7 +93,9 @@ BUILD = [
     check("exhausted", deps=[":other"], resource_limit=1, expect="rejected"),
     check("seeded", deps=[":other"], seeds=2),
     check("unsearched", deps=[":other"], dafny_flags=UNSEARCHED),
-    check("unsearched_accepted", deps=[":other"], dafny_flags=UNSEARCHED, accept={"unsearched_contradictions": "Easy."}),
+    check(
+        "unsearched_accepted", deps=[":other"], dafny_flags=UNSEARCHED, accept={"unsearched_contradictions": "Easy."}
+    ),
     check("by_contradiction", srcs=["Absurd.dfy"]),
     *(check(name, srcs=[f"{name}.dfy"], dafny_flags=fault.get("flags", [])) for name, fault in KNOWN_FAULTS.items()),
     check("captured", srcs=["Early.dfy", "Late.dfy"]),

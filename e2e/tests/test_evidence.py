@@ -38,7 +38,13 @@ FILES = {
     + summary("outer", deps=[":inner"])
     + summary("stateful")
     + selecting(
-        "tla_summary", "chosen", module="Inner.tla", method="inner::f", sources=[":code"], limits=["?"], inputs=["code.rs"]
+        "tla_summary",
+        "chosen",
+        module="Inner.tla",
+        method="inner::f",
+        sources=[":code"],
+        limits=["?"],
+        inputs=["code.rs"],
     )
     + target("formal_review", "misspelt", claim="?", inputs=[":inner.links#inner::g"])
     + target("formal_review", "conflicted", claim="?", inputs=["code.rs"])

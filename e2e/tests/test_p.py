@@ -30,7 +30,9 @@ def tested(module_workspace: Workspace) -> Tested:
         build += case.target(name)
         module_workspace.write({f"p/{file}": text for file, text in case.logs.items()})
     build += selecting("p_check", "chosen", srcs=["Watched.p"], deps=[], schedules=2, test_cases=["tc"], expect="pass")
-    module_workspace.write({"p/Watched.p": WATCHED.replace("Busy observes eSent", "Busy observes eSent, eNever") + BUSY_TEST})
+    module_workspace.write(
+        {"p/Watched.p": WATCHED.replace("Busy observes eSent", "Busy observes eSent, eNever") + BUSY_TEST}
+    )
     for name, fault in KNOWN_FAULTS.items():
         module_workspace.write({f"p/{name}.p": (REPO / "tools/p" / fault["probe"]).read_text()})
         build += target("p_check", name, srcs=[f"{name}.p"], schedules=1)

@@ -8,6 +8,14 @@ function WrongAfterVar(n: int): int
   ensures var limit := 0; WrongAfterVar(n) < limit
 { 7 }
 
+function WrongThroughVar(n: int): int
+  ensures var same := n; WrongThroughVar(same) < 0
+{ 7 }
+
+function WrongInSeq(n: int): int
+  ensures seq(1, _ => WrongInSeq(n))[0] < 0
+{ 7 }
+
 function WrongInMatch(n: int): Span
   ensures match WrongInMatch(n) { case Span(start, end) => start < end }
 { Span(n, n) }

@@ -131,6 +131,12 @@ sealed class Mending : Dafny.IProgramVerifier
                 case NAryExpr composite:
                     Enumerable.Range(0, composite.Args.Count).ToList().ForEach(index => composite.Args[index] = Weakened(composite.Args[index]));
                     break;
+                case LetExpr let:
+                    let.Body = Weakened(let.Body);
+                    break;
+                case OldExpr old:
+                    old.Expr = Weakened(old.Expr);
+                    break;
                 case BinderExpr binder:
                     binder.Body = Weakened(binder.Body);
                     break;
