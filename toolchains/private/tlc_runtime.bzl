@@ -41,13 +41,14 @@ def _tlc_runtime_impl(ctx):
     request = write_request(ctx, "runtime", {
         "builder": ctx.file._builder.path,
         "class_list": ctx.file._class_list.path,
+        "probes": [probe.path for probe in ctx.files._probes],
         "runtime": {name: file.path for name, file in runtime_files(jdk, tlc).items()},
     })
     outputs = [tlc.archive, tlc.bridge, tlc.features]
     ctx.actions.run(
         executable = ctx.toolchains[TOOL].binary,
         arguments = [request.path],
-        inputs = depset([request, tlc.jar, ctx.file._builder, ctx.file._class_list] + ctx.files._sources, transitive = [jdk.files]),
+        inputs = depset([request, tlc.jar, ctx.file._builder, ctx.file._class_list] + ctx.files._probes + ctx.files._sources, transitive = [jdk.files]),
         outputs = outputs,
         mnemonic = "TlcRuntime",
         progress_message = "Preparing TLC %{label}",
@@ -61,6 +62,7 @@ _tlc_runtime = rule(
         "jar": attr.label(allow_single_file = True, mandatory = True),
         "_builder": attr.label(default = "//tools/tla/tlc/java:BuildBridge.java", allow_single_file = True),
         "_class_list": attr.label(default = "//tools/tla/tlc/java:startup.classlist", allow_single_file = True),
+        "_probes": attr.label(default = "//tools/tla/tlc/probes"),
         "_sources": attr.label(default = "//tools/tla/tlc/java:sources"),
     } | {"_" + name: attr.label(default = sources) for name, sources in _EXTENSIONS.items()},
     toolchains = [JDK, TOOL],

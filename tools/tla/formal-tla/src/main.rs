@@ -19,13 +19,13 @@ use serde::Deserialize;
 use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use tlc::runtime::Runtime;
+use tlc::preparation::Preparation;
 use verdicts::fingerprint;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    Runtime { runtime: Runtime, builder: PathBuf, class_list: PathBuf },
+    Runtime(Preparation),
     Library(library::Request),
     Prepare(Box<prepare::Request>),
     Check(check::Request),
@@ -39,9 +39,7 @@ fn main() -> ExitCode {
 
 fn carry_out(request: Request) -> Result<u8> {
     match request {
-        Request::Runtime { runtime, builder, class_list } => {
-            runtime.build(&builder, &class_list, harness::beside(&runtime.bridge))?
-        }
+        Request::Runtime(request) => request.build()?,
         Request::Library(request) => library::build(&request, &libraries()?)?,
         Request::Prepare(request) => prepare::build(&request, &libraries()?)?,
         Request::Update(request) => update::run(&request)?,

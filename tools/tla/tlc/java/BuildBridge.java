@@ -9,17 +9,25 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles the bridge against one TLC jar, and prints what that jar can do, one fact a line.
+ * Compiles the bridge and its repairs against one TLC jar, and prints what that jar can do, one fact a line.
  *
  * <p>Arguments: the TLC jar, the bridge's source directory, the jar to write, then the cfg keywords to look for. To
  * compile an extension of the bridge: {@code --extension}, the TLC jar, the bridge's jar, the jar to write, then the
@@ -30,11 +38,12 @@ public final class BuildBridge {
 
     private BuildBridge() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
         if (args[0].equals("--extension")) {
             Path jar = Path.of(args[3]);
             Path classes = Files.createTempDirectory(jar.getParent(), "classes");
-            compile(args[1] + File.pathSeparator + args[2], classes, Stream.of(args).skip(4).map(Path::of));
+            String classPath = args[1] + File.pathSeparator + args[2];
+            requireNone(compile(classPath, classes, Stream.of(args).skip(4).map(Path::of)));
             pack(classes, jar);
             try (Stream<Path> paths = Files.walk(classes)) {
                 paths.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
@@ -47,11 +56,7 @@ public final class BuildBridge {
             if (jar.getEntry("tlc2/tool/impl/FastTool.class") == null) {
                 fail("This is not a tla2tools.jar of version 1.7 or later.");
             }
-            boolean isNewer = jar.getEntry("tlc2/output/IMessagePrinterRecorder.class") != null;
-            Path classes = Files.createTempDirectory("classes");
-            compile(tlc.toString(), classes, Stream.concat(filesIn(sources.resolve("src")).stream(),
-                    filesIn(sources.resolve(isNewer ? "tlc_1_8" : "tlc_1_7")).stream()));
-            pack(classes, Path.of(args[2]));
+            pack(compileBridge(jar, sources), Path.of(args[2]));
 
             String configReader = constantsOf(jar, "tlc2/tool/impl/ModelConfig.class");
             for (String keyword : List.of(args).subList(3, args.length)) {
@@ -74,6 +79,43 @@ public final class BuildBridge {
         }
     }
 
+    /** A repair that does not fit this TLC is left out. The probes then tell whether it was needed. */
+    private static Path compileBridge(ZipFile jar, Path sources) throws IOException, ReflectiveOperationException {
+        Path patcher = Files.createTempDirectory("patcher");
+        requireNone(compile("", patcher, filesIn(sources.resolve("patching")).stream()));
+        boolean isNewer = jar.getEntry("tlc2/output/IMessagePrinterRecorder.class") != null;
+        List<Path> bridge = new ArrayList<>(filesIn(sources.resolve("src")));
+        bridge.addAll(filesIn(sources.resolve(isNewer ? "tlc_1_8" : "tlc_1_7")));
+        List<Path> repairs = filesIn(sources.resolve("repairs"));
+        Set<String> leftOut = new HashSet<>();
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {patcher.toUri().toURL()})) {
+            while (true) {
+                Path classes = Files.createTempDirectory("classes");
+                loader.loadClass("formal.patching.Patches").getMethod("write", ZipFile.class, Set.class, Path.class)
+                        .invoke(null, jar, leftOut, classes);
+                repairs.removeIf(repair -> leftOut.contains(className(repair)));
+                Map<Path, String> errors = compile(classes + File.pathSeparator + jar.getName(), classes,
+                        Stream.concat(bridge.stream(), repairs.stream()));
+                if (errors.isEmpty() || !repairs.containsAll(errors.keySet())) {
+                    requireNone(errors);
+                    return classes;
+                }
+                errors.keySet().forEach(repair -> leftOut.add(className(repair)));
+            }
+        }
+    }
+
+    private static String className(Path source) {
+        return source.getFileName().toString().replace(".java", "");
+    }
+
+    private static void requireNone(Map<Path, String> errors) {
+        if (!errors.isEmpty()) {
+            errors.values().forEach(System.out::println);
+            fail("This TLC's Java interface differs from those of 1.7.4 and 1.8.0, which are supported.");
+        }
+    }
+
     private static void fail(String cause) {
         System.out.println(cause);
         System.exit(1);
@@ -91,16 +133,25 @@ public final class BuildBridge {
         }
     }
 
-    private static void compile(String classPath, Path classes, Stream<Path> sources) {
+    /** Returns the errors in each file that has some. */
+    private static Map<Path, String> compile(String classPath, Path classes, Stream<Path> sources) throws IOException {
         // Inline concatenation spares every run the JVM's bootstrap of the dynamic kind.
-        List<String> arguments = new ArrayList<>(List.of("-cp", classPath, "-d", classes.toString(),
-                "-source", "11", "-target", "11", "-encoding", "UTF-8", "-Xlint:-options", "-nowarn", "-proc:none",
-                "-XDstringConcat=inline"));
-        sources.forEach(file -> arguments.add(file.toString()));
+        List<String> options = List.of("-cp", classPath, "-d", classes.toString(), "-source", "11", "-target", "11",
+                "-Xlint:-options", "-nowarn", "-proc:none", "-XDstringConcat=inline");
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        if (compiler.run(null, null, null, arguments.toArray(new String[0])) != 0) {
-            fail("This TLC's Java interface differs from those of 1.7.4 and 1.8.0, which are supported.");
+        DiagnosticCollector<JavaFileObject> messages = new DiagnosticCollector<>();
+        Map<Path, String> errors = new TreeMap<>();
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
+            compiler.getTask(null, files, messages, options, null,
+                    files.getJavaFileObjects(sources.toArray(Path[]::new))).call();
+            for (Diagnostic<? extends JavaFileObject> message : messages.getDiagnostics()) {
+                if (message.getKind() == Diagnostic.Kind.ERROR) {
+                    Path file = message.getSource() == null ? classes : files.asPath(message.getSource());
+                    errors.merge(file, message + "\n", String::concat);
+                }
+            }
         }
+        return errors;
     }
 
     private static void pack(Path classes, Path jar) throws IOException {

@@ -49,7 +49,7 @@ pub fn for_environment(transcript: &Transcript, search: &Search) -> Option<Strin
             format!("TLC ran out of memory, with a heap of {heap} MB. Raise `heap`, or make the model smaller.")
         } else if has_code(&[code::STACK_OVERFLOW]) || mentions(&["StackOverflowError"]) {
             "TLC's stack overflowed. Look for a recursion that never ends; if it is only deep, set \
-         `jvm_flags = [\"-Xss64m\"]`."
+         `jvm_flags = [\"-Xss512m\"]`."
                 .to_owned()
         } else if mentions(&["NoClassDefFoundError", "NoSuchMethodError", "NoSuchFieldError"]) && mentions(&["tlc2"]) {
             format!(

@@ -44,6 +44,15 @@ pub struct Finished {
     pub state_limited: bool,
 }
 
+/// Why what TLC printed as a counterexample is none.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Refutation {
+    /// By a temporal formula of the specification.
+    Excluded,
+    SatisfiesProperties,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
@@ -78,6 +87,9 @@ pub enum Event {
     },
     Violates {
         property: String,
+    },
+    Refuted {
+        because: Refutation,
     },
     Crashed {
         cause: String,

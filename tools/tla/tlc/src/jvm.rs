@@ -15,6 +15,9 @@ use tla_model::model::Source;
 const CLASS_PATH: [&str; 2] = ["../../lib/bridge.jar", "../../lib/tla2tools.jar"];
 /// It also ignores the archive if a jar's time differs, as it does in a sandbox or on a remote worker.
 const JAR_TIME: Duration = Duration::from_secs(1_262_304_000);
+/// The default overflows in a recursion of about a thousand calls. With much more than this, an endless one takes
+/// minutes to fail, since each call costs TLC time in proportion to its depth.
+const STACK: &str = "-Xss32m";
 
 pub struct Jvm {
     java: PathBuf,
@@ -55,7 +58,7 @@ impl Jvm {
         let class_path =
             CLASS_PATH.iter().map(Path::new).chain(self.extension.iter().chain(jars).map(PathBuf::as_path));
         // By default, half of a small check's CPU time goes on compiling code that runs only at the start.
-        let own = ["-Xlog:disable", "-XX:CompileThresholdScaling=10"];
+        let own = ["-Xlog:disable", "-XX:CompileThresholdScaling=10", STACK];
         self.home.java(&self.java, own.into_iter().chain(flags.iter().map(AsRef::as_ref)), class_path)
     }
 

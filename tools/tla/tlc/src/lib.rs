@@ -10,6 +10,8 @@ pub mod judge;
 pub mod jvm;
 pub mod live_output;
 mod message;
+pub mod preparation;
+mod probes;
 pub mod run;
 pub mod runtime;
 pub mod sany;

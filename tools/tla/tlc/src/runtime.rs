@@ -1,13 +1,14 @@
 //! What is built once for each pair of JDK and TLC jar: our bridge, a start-up archive, and a list of features.
 
-use crate::jvm::Jvm;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use system::files;
-use system::process::{self, Ending};
 use system::runfiles::Runfiles;
+use tla_model::model::Source;
+use verdicts::caveat::Raised;
+use verdicts::caveat::tlc_faults::Caveat;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Runtime {
@@ -31,24 +32,21 @@ pub struct Features {
     pub writes_trace_specs: bool,
     /// Before 2.19, several workers could miss a liveness violation.
     pub liveness_needs_one_worker: bool,
+    /// Those that it has even with the bridge's repairs.
+    pub faults: Vec<Fault>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fault {
+    /// The module that shows it.
+    pub probe: String,
+    /// A model that has none of these words cannot reach it.
+    pub reached_by: Vec<String>,
 }
 
 impl Features {
     pub fn is_1_7_line(&self) -> bool {
         !self.standard_modules.contains("TLCExt")
-    }
-
-    fn note(&mut self, fact: &str) {
-        match fact.split_once(' ') {
-            Some(("keyword", keyword)) => drop(self.config_keywords.insert(keyword.to_owned())),
-            Some(("module", module)) => drop(self.standard_modules.insert(module.to_owned())),
-            Some(("flag", "-noGenerateSpecTE")) => self.writes_trace_specs = true,
-            Some(("version", version)) => {
-                let minor = version.strip_prefix("Version 2.").and_then(|rest| rest.split(' ').next()?.parse().ok());
-                self.liveness_needs_one_worker = minor.is_some_and(|minor: u32| minor < 19);
-            }
-            _ => {}
-        }
     }
 }
 
@@ -70,31 +68,10 @@ impl Runtime {
         files::read_json(&self.features)
     }
 
-    /// Writes `bridge`, `archive` and `features`. `builder` is BuildBridge.java, beside the bridge's sources.
-    pub fn build(&self, builder: &Path, class_list: &Path, scratch: &Path) -> Result<()> {
-        let absolute = std::path::absolute::<&Path>;
-        let (builder, jar) = (absolute(builder)?, absolute(&self.jar)?);
-        let home = system::jvm::JvmHome::new(scratch)?;
-        let mut command = home.java(&self.java, ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"], ["."])?;
-        command.arg(&builder).arg(&jar).args(builder.parent()).arg(absolute(&self.bridge)?);
-        command.args(tla_syntax::config::keywords());
-        let (ending, output) = process::output_of(command)?;
-        if ending != Ending::Exited(0) {
-            bail!(
-                "cannot prepare {} as TLC. That takes a tla2tools.jar, and a JDK (not a JRE) of version 11 or later.\n{output}",
-                self.jar.display()
-            );
-        }
-        let mut features = Features { sha256: files::sha256_of_file(&jar)?, ..Features::default() };
-        output.lines().for_each(|fact| features.note(fact));
-        files::write_json(&self.features, &features)?;
-
-        // The archive's bytes depend on whether the jars' URLs need escapes, so make sure that they always do.
-        let spaced = home.working_directory().join("with space");
-        std::fs::create_dir(&spaced)?;
-        if !Jvm::stage(self, &spaced)?.dump_archive(&absolute(class_list)?, &absolute(&self.archive)?)? {
-            files::write(&self.archive, "")?;
-        }
-        Ok(())
+    /// The doubts about a model that can reach a fault which this TLC still has.
+    pub fn doubts(&self, sources: &[Source]) -> Result<Vec<Raised>> {
+        let mentions = |word: &String| sources.iter().any(|source| source.code.contains(word));
+        let reachable = self.read_features()?.faults.into_iter().filter(|fault| fault.reached_by.iter().any(mentions));
+        Ok(reachable.map(|fault| Caveat::CheckerFault { fault: fault.probe }.into()).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! The facts in a search's output, gathered line by line in bounded memory.
 
 use crate::counterexample::{Counterexample, PrintedGraph};
-use crate::event::{Coverage, Event, Finished, Progress, Simulated};
+use crate::event::{Coverage, Event, Finished, Progress, Refutation, Simulated};
 use crate::message::{Class, Framed, Framer, Message, code};
 use diagnostics::text::{counted, grouped, shortened};
 use std::collections::VecDeque;
@@ -55,6 +55,7 @@ pub struct Transcript {
     pub(crate) failed_predicate: Option<FailedPredicate>,
     pub(crate) violated_properties: Vec<String>,
     pub(crate) counterexample: Counterexample,
+    pub(crate) refutation: Option<Refutation>,
     pub(crate) graph: PrintedGraph,
     /// Why this output cannot be trusted, whatever else it says.
     pub(crate) fault: Option<String>,
@@ -83,6 +84,7 @@ impl Transcript {
             failed_predicate: None,
             violated_properties: Vec::new(),
             counterexample: Counterexample::new(scratch),
+            refutation: None,
             graph: PrintedGraph::new(scratch),
             fault: None,
             finished: None,
@@ -172,6 +174,7 @@ impl Transcript {
             }
             Event::Step { index, action, location } => self.counterexample.name_step(index, action, &location),
             Event::Violates { property } => self.violated_properties.push(property),
+            Event::Refuted { because } => self.refutation = Some(because),
             Event::Crashed { cause } => self.fault = Some(cause),
             Event::Finished(finished) => self.finished = Some(finished),
             Event::Symbol(_)

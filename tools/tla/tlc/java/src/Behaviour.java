@@ -2,6 +2,7 @@ package formal.tlc;
 
 import java.util.Arrays;
 import java.util.List;
+import tlc2.tool.Action;
 import tlc2.tool.ITool;
 import tlc2.tool.TLCState;
 import tlc2.tool.liveness.LiveExprNode;
@@ -10,7 +11,8 @@ import tlc2.util.Context;
 
 /**
  * Evaluates temporal formulas on one counterexample. TLC 1.7 does not say which property a lasso violates, and every
- * TLC names a safety property by the part of it that failed. This finds the cfg's own name, with no further search.
+ * TLC names a safety property by the part of it that failed. This finds the cfg's own name, with no further search. It
+ * also confirms the counterexample, without the tableau that TLC found it with.
  */
 final class Behaviour {
     /** In the place of a loop's start: only a prefix is known. */
@@ -33,16 +35,32 @@ final class Behaviour {
 
     /** False too when that cannot be told. */
     boolean violates(String property) {
+        return truth(new Action(Search.definition(tool, property), Context.Empty)) == FALSE;
+    }
+
+    /** Whether the specification's fairness, or another temporal formula in it, rules this behaviour out. */
+    boolean isExcluded() {
+        return Arrays.stream(tool.getTemporals()).anyMatch(formula -> truth(formula) == FALSE);
+    }
+
+    boolean satisfiesTemporalProperties() {
+        return Arrays.stream(tool.getImpliedTemporals()).allMatch(formula -> truth(formula) == TRUE);
+    }
+
+    private int truth(Action formula) {
         try {
-            Object formula = Reflection.call(
-                    Liveness.class, null, "astToLive", tool, Search.definition(tool, property), Context.Empty);
-            return truthAtEachState((LiveExprNode) formula)[0] == FALSE;
+            Object parsed = Reflection.call(Liveness.class, null, "astToLive", tool, formula.pred, formula.con);
+            return truthAtEachState((LiveExprNode) parsed)[0];
         } catch (ReflectiveOperationException | RuntimeException cannotTell) {
-            return false;
+            return UNKNOWN;
         }
     }
 
     private int[] truthAtEachState(LiveExprNode formula) throws ReflectiveOperationException {
+        if (loopStart == FINITE && (formula.getAEBody() != null || formula.getEABody() != null)) {
+            // No prefix settles fairness, so its actions need not be evaluated.
+            return new int[states.size()];
+        }
         switch (formula.getClass().getSimpleName()) {
             case "LNNeg":
                 return negated(operand(formula));

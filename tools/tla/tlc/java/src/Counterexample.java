@@ -22,6 +22,7 @@ final class Counterexample extends MessageRecorder {
     private int loopStart = Behaviour.FINITE;
     private boolean failsInitially;
     private boolean isComplete;
+    private boolean isTemporal;
 
     static String textOf(TLCState state) {
         String text = state.toString();
@@ -32,6 +33,8 @@ final class Counterexample extends MessageRecorder {
     public synchronized void record(int code, Object... parts) {
         if (code == EC.TLC_INVARIANT_VIOLATED_INITIAL || code == EC.TLC_PROPERTY_VIOLATED_INITIAL) {
             failsInitially = true;
+        } else if (code == EC.TLC_TEMPORAL_PROPERTY_VIOLATED) {
+            isTemporal |= states.isEmpty();
         } else if (code == EC.TLC_STATE_PRINT3 && !isComplete) {
             loopStart = states.size() - 1;
         } else if ((code == EC.TLC_STATE_PRINT1 || code == EC.TLC_STATE_PRINT2) && !isComplete) {
@@ -97,6 +100,13 @@ final class Counterexample extends MessageRecorder {
             if (behaviour.violates(property)) {
                 new Event("violates").with("property", property).print();
             }
+        }
+        // TLC 1.8 may end a temporal counterexample early, and then means that every continuation is one too.
+        Behaviour endless = loopStart == Behaviour.FINITE ? new Behaviour(tool, states, states.size() - 1) : behaviour;
+        if (behaviour.isExcluded()) {
+            new Event("refuted").with("because", "excluded").print();
+        } else if (isTemporal && endless.satisfiesTemporalProperties()) {
+            new Event("refuted").with("because", "satisfies_properties").print();
         }
     }
 

@@ -24,6 +24,7 @@ public final class Search {
         new Heartbeat().start();
         NoSockets.install();
         NoManagement.install();
+        avoidFaultyFingerprintSet();
         Counterexample counterexample = new Counterexample();
         counterexample.listen();
 
@@ -48,6 +49,15 @@ public final class Search {
         new Event("finished").with("status", status).with("depth_limited", DepthLimit.hasCutStates())
                 .with("state_limited", DepthLimit.hasTooManyStates()).print();
         System.exit(status);
+    }
+
+    /** Before 2025, the off-heap set could lose track of states once it was full. The default set gives the same. */
+    private static void avoidFaultyFingerprintSet() {
+        String choice = "tlc2.tool.fp.FPSet.impl";
+        if (System.getProperty(choice, "").endsWith("OffHeapDiskFPSet")
+                && TLC.class.getResource("/tlc2/tool/fp/OffHeapDiskFPSet$InfinitePrecisionIndexer.class") == null) {
+            System.clearProperty(choice);
+        }
     }
 
     /** The loaded model, or null if TLC did not get that far. */

@@ -88,7 +88,8 @@ pub fn of_search(run: &Run<'_>, coverage: &Coverage, distinct: u64, bound: Optio
             .extend(coverage.checks_liveness.then(|| Caveat::LivenessUnderView { view: view.clone() }.into()));
     }
     if !model.constraints.is_empty() && coverage.cut_steps != Some(0) {
-        let steps = coverage.cut_steps.map_or_else(|| "some steps".to_owned(), |count| counted(count.unsigned_abs(), "step"));
+        let steps =
+            coverage.cut_steps.map_or_else(|| "some steps".to_owned(), |count| counted(count.unsigned_abs(), "step"));
         finding.raise(Caveat::WithinConstraints { steps });
         if coverage.checks_liveness {
             finding.raise(Caveat::LivenessUnderConstraint { constraints: model.constraints.join(" and ") });

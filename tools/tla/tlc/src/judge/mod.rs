@@ -6,7 +6,7 @@ mod violation;
 mod warnings;
 
 use crate::advice;
-use crate::event::Finished;
+use crate::event::{Finished, Refutation};
 use crate::search::Search;
 use crate::transcript::Transcript;
 use diagnostics::Diagnostic;
@@ -86,6 +86,9 @@ impl Run<'_> {
                 return self.conclude_without_errors(finished, finding);
             }
             Some(finished) if finished.status != 0 => {
+                if let Some(refutation) = transcript.refutation.filter(|_| violation::is_reported(transcript)) {
+                    return incomplete(self.explain_refutation(refutation));
+                }
                 if let Some(summary) = violation::record(self, finding) {
                     finding.violate([], summary);
                     return Ok(());
@@ -118,6 +121,22 @@ impl Run<'_> {
         finding.diagnostics.push(Diagnostic::error(details));
         let name = name_of(&self.model.reachable, &failure.definition).unwrap_or(&failure.definition);
         incomplete(format!("TLC could not evaluate `{name}`, of `reachable`. It must be defined in every state."))
+    }
+
+    fn explain_refutation(&self, refutation: Refutation) -> String {
+        let flaw = match refutation {
+            Refutation::Excluded => "the specification's fairness, or another temporal formula in it, rules it out",
+            Refutation::SatisfiesProperties => "the properties are true of it",
+        };
+        let advice = if !self.transcript.counterexample.is_endless() && matches!(refutation, Refutation::Excluded) {
+            "TLC ignores a conjunct such as `[]P` of the specification, except for liveness. Put P in Init and Next."
+        } else if self.model.view.is_some() || self.model.symmetry.is_some() {
+            "A view or a symmetry can join states into a cycle that the model lacks. Check without it."
+        } else {
+            "Look for an operator whose value changes between evaluations, such as TLCGet. Otherwise the fault is TLC's: \
+             choose another with `tlc`."
+        };
+        format!("TLC stopped at a behaviour that is no counterexample: {flaw}. {advice}")
     }
 
     fn explain_ending(&self, ending: Ending, finished: Option<Finished>) -> String {

@@ -3,6 +3,7 @@
 use super::{Run, name_of};
 use crate::advice::{evaluation_stack, without_boilerplate};
 use crate::message::{Message, code};
+use crate::transcript::Transcript;
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, shortened};
 use tla_model::source_map::{Span, spans};
@@ -34,6 +35,11 @@ pub fn is_violation(error: &Message) -> bool {
     needs_states(error)
         || is_assertion(error)
         || matches!(error.code, code::ASSUMPTION_FALSE | code::POSTCONDITION_FALSE)
+}
+
+/// Whether TLC stopped for a violation, and not for an error.
+pub fn is_reported(transcript: &Transcript) -> bool {
+    transcript.errors.first().is_some_and(is_violation)
 }
 
 /// Records the first violation and returns its summary, unless the output holds another kind of error or is cut short.
