@@ -20,11 +20,11 @@ final class ClassFile {
 
     private static final int TEXT = 1;
     private static final int CLASS = 7;
-    private static final int FIELD = 9;
     private static final int METHOD = 10;
     private static final int NAME_AND_TYPE = 12;
     private static final int CONSTANTS_START = 10;
 
+    private static final int GETSTATIC = 0xb2;
     private static final int GETFIELD = 0xb4;
     private static final int INVOKESTATIC = 0xb8;
 
@@ -150,13 +150,14 @@ final class ClassFile {
         return Math.max("IJFDLV".indexOf(type), 0);
     }
 
-    /** Has this class call a static method wherever it reads a field of another. False if it reads no such field. */
-    boolean divertReads(String owner, String field, String hookClass, String hook, String hookType)
+    /** Has the methods whose names match call a static one in the place of reading a field. False if none reads it. */
+    boolean divertReads(String readers, String owner, String field, String hookClass, String hook, String hookType)
             throws IOException {
         int method = methodConstant(hookClass, hook, hookType);
         boolean isRead = false;
-        for (int at : instructions()) {
-            if (Byte.toUnsignedInt(bytes.get(at)) == GETFIELD && bytes.get(follow(at + 1) - 1) == FIELD
+        for (int at : instructions(readers)) {
+            int opcode = Byte.toUnsignedInt(bytes.get(at));
+            if ((opcode == GETFIELD || opcode == GETSTATIC)
                     && text(follow(follow(at + 1))).equals(owner) && text(follow(follow(at + 1) + 2)).equals(field)) {
                 changed.put(at, (byte) INVOKESTATIC).putChar(at + 1, (char) method);
                 isRead = true;
@@ -165,12 +166,13 @@ final class ClassFile {
         return isRead;
     }
 
-    private List<Integer> instructions() {
+    private List<Integer> instructions(String methodNames) {
         List<Integer> offsets = new ArrayList<>();
         for (int index = 0; index + 1 < methods.size(); index++) {
             for (int at = methods.get(index) + 8; at < methods.get(index + 1); at += 6 + bytes.getInt(at + 2)) {
                 int start = at + 14;
-                int end = text(at).equals("Code") ? start + bytes.getInt(start - 4) : start;
+                boolean isWanted = text(at).equals("Code") && text(methods.get(index) + 2).matches(methodNames);
+                int end = isWanted ? start + bytes.getInt(start - 4) : start;
                 for (int next = start; next < end; next += length(start, next)) {
                     offsets.add(next);
                 }

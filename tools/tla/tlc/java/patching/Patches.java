@@ -58,7 +58,7 @@ public final class Patches {
         expose(VALUES + "FcnLambdaValue", "excepts");
         wrap(VALUES + "FcnLambdaValue", "toTuple", "()" + VALUE);
         wrap(VALUES + "FcnLambdaValue", "toFcnRcd", "()" + VALUE);
-        edit(TOOL, file -> file.divertReads(VALUES + "FcnLambdaValue", "fcnRcd", repair, "unlessItsBodySaysAll",
+        edit(TOOL, file -> file.divertReads(".*", VALUES + "FcnLambdaValue", "fcnRcd", repair, "unlessItsBodySaysAll",
                 "(L" + VALUES + "FcnLambdaValue;)" + VALUE));
 
         repair = REPAIRS + "FunctionSets";
@@ -110,6 +110,8 @@ public final class Patches {
         repair = REPAIRS + "LazyArguments";
         wrap(VALUES + "LazyValue", "setValue", "(" + VALUE + ")V");
         wrap(TOOL, "getInitStates", "(Ltlc2/tool/IStateFunctor;)V");
+        edit(TOOL, file -> file.divertReads("enabledUnchangedImpl", "tlc2/tool/TLCState", "Empty", repair, "noState",
+                "()Ltlc2/tool/TLCState;"));
 
         repair = LIVENESS + "NormalForm";
         wrap(LIVENESS + "Liveness", "parseLiveness", "(Ltlc2/tool/ITool;)L" + LIVENESS + "LiveExprNode;");

@@ -7,6 +7,7 @@ import tla2sany.semantic.LevelNode;
 import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SymbolNode;
 import tlc2.tool.IStateFunctor;
+import tlc2.tool.TLCState;
 import tlc2.tool.impl.Tool;
 import tlc2.value.impl.LazyValue;
 import tlc2.value.impl.UndefValue;
@@ -29,6 +30,11 @@ public final class LazyArguments {
         } finally {
             INITIALISATIONS.decrementAndGet();
         }
+    }
+
+    /** For UNCHANGED under ENABLED. With an empty next state and not null, TLC takes a remembered value as primed. */
+    public static TLCState noState() {
+        return null;
     }
 
     public static void setValue(LazyValue argument, Value value) {
