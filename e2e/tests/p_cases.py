@@ -177,7 +177,7 @@ if [ "$FORMAL_SEED" = 2 ]; then echo 'INFO {"event": "eClose"}'; fi
 
 WATCHED = """event eSent; event eNever;
 spec Idle observes eNever { start state Init { on eNever do {} } }
-spec Busy observes eSent { start state Init { on eSent goto Done; } state Done {} }
+spec Busy observes eSent { start state Init { on eSent do { goto Done; } } state Done {} }
 machine Sender { start state Init { entry { send this, eSent; } on eSent do {} } }
 """
 BUSY_TEST = "test tc [main = Sender]: assert Busy in { Sender };\n"

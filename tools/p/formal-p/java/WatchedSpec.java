@@ -11,7 +11,7 @@ import pex.runtime.machine.PMonitor;
 import pex.runtime.machine.State;
 import pex.values.PMessage;
 
-/** What each generated spec extends. PEx does not tell whether a spec ever observed an event, so this writes it down. */
+/** What each generated spec extends. It notes whether the spec ever observed an event, which PEx does not tell. */
 public class WatchedSpec extends PMonitor {
     private static final Path NOTES = Path.of("specs.txt");
     private static final Set<String> NOTED = new HashSet<>();
