@@ -11,6 +11,7 @@ pub use protocol::Command;
 
 use anyhow::Result;
 use apalache::server::Host;
+use diagnostics::text::shortened;
 use hyper::client::conn::http2;
 use hyper::http::uri::PathAndQuery;
 use hyper_util::rt::{TokioExecutor, TokioIo};
@@ -46,6 +47,32 @@ pub struct Check<'a> {
     pub cinit: Option<&'a str>,
     pub invariants: &'a [&'a str],
     pub length: u32,
+}
+
+impl Answer {
+    /// What it said, on one line.
+    pub fn message(&self) -> String {
+        fn strings(data: &serde_json::Value) -> Vec<&str> {
+            match data {
+                serde_json::Value::String(text) => vec![text],
+                serde_json::Value::Array(items) => items.iter().flat_map(strings).collect(),
+                serde_json::Value::Object(fields) => {
+                    fields.get("checking_result").or(fields.get("msg")).map_or(Vec::new(), strings)
+                }
+                _ => Vec::new(),
+            }
+        }
+        let text = match self {
+            Self::Failure { pass, data, .. } => format!("{pass}: {}", strings(data).join(" ")),
+            Self::Unexpected { message, stack_trace } => {
+                format!("{message} {}", stack_trace.first().map_or("", |it| it))
+            }
+            Self::Died(cause) => format!("its process ended: {cause}"),
+            Self::Success(_) => "it found no violation of FALSE".to_owned(),
+            Self::TimedOut => "it timed out".to_owned(),
+        };
+        shortened(&text.split_whitespace().collect::<Vec<_>>().join(" "), 1500)
+    }
 }
 
 pub struct Client {

@@ -1,13 +1,14 @@
 //! A client for Apalache's explorer, which takes a symbolic execution one step at a time over JSON-RPC.
 
 use crate::server::Host;
+use anyhow::{Context, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use diagnostics::text::shortened;
 use model_values::itf::MAX_STATE_BYTES;
 use serde_json::{Value, json};
 use std::fmt;
-use std::io::{self, Read, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::io::Read;
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -124,7 +125,7 @@ impl Explorer {
 
     fn exchange(&mut self, address: SocketAddr, method: &str, parameters: &Value) -> Result<Value, Error> {
         let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters});
-        match post(address, &request.to_string(), Instant::now() + self.patience) {
+        match post(address, &request, self.patience) {
             Ok(mut response) if response["error"].is_null() => Ok(response["result"].take()),
             Ok(response) => {
                 let message =
@@ -134,34 +135,19 @@ impl Explorer {
             Err(error) => {
                 self.session = None;
                 let last_words = self.host.stop();
-                Err(Error::Lost(format!("{error}\n{last_words}").trim_end().to_owned()))
+                Err(Error::Lost(format!("{error:#}\n{last_words}").trim_end().to_owned()))
             }
         }
     }
 }
 
-/// In HTTP 1.0, whose answer is never in chunks and ends with the connection.
-fn post(address: SocketAddr, body: &str, deadline: Instant) -> io::Result<Value> {
-    let too_late = || io::Error::other("it did not answer in time");
-    let time_left =
-        || deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()).ok_or_else(too_late);
-    let mut stream = TcpStream::connect_timeout(&address, time_left()?)?;
-    stream.set_write_timeout(Some(time_left()?))?;
-    let head = format!("POST /rpc HTTP/1.0\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
-    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())?;
-    let (mut response, mut chunk) = (Vec::new(), [0; 1 << 14]);
-    loop {
-        stream.set_read_timeout(Some(time_left()?))?;
-        match stream.read(&mut chunk) {
-            Ok(0) => break,
-            Ok(_) if response.len() as u64 > MAX_STATE_BYTES => return Err(io::Error::other("its answer is too long")),
-            Ok(count) => response.extend_from_slice(&chunk[..count]),
-            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut) => {}
-            Err(error) => return Err(error),
-        }
-    }
-    let response = String::from_utf8_lossy(&response);
-    let (head, body) = response.split_once("\r\n\r\n").ok_or_else(|| io::Error::other("it closed the connection"))?;
-    let status = head.lines().next().unwrap_or_default();
-    serde_json::from_str(body).map_err(|error| io::Error::other(format!("its answer ({status}) is not JSON: {error}")))
+fn post(address: SocketAddr, body: &Value, patience: Duration) -> anyhow::Result<Value> {
+    let request = minreq::post(format!("http://{address}/rpc")).with_header("Content-Type", "application/json");
+    let request = request.with_follow_redirects(false).with_timeout(patience.as_secs().max(1));
+    let response = request.with_body(body.to_string()).send_lazy()?;
+    ensure!(response.status_code == 200, "its HTTP status is {} {}", response.status_code, response.reason_phrase);
+    let mut answer = Vec::new();
+    response.take(MAX_STATE_BYTES + 1).read_to_end(&mut answer)?;
+    ensure!(answer.len() as u64 <= MAX_STATE_BYTES, "its answer is too long");
+    serde_json::from_slice(&answer).context("its answer is not JSON")
 }

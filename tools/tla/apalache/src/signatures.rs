@@ -49,7 +49,7 @@ pub fn of_operators(json: &str) -> Result<Vec<Signature>> {
         name: operator.name,
         parameter_names: operator.formal_params.into_iter().map(|parameter| parameter.name).collect(),
         types: types::parse(&operator.r#type, &Aliases::new()).map(|whole| match whole {
-            Type::Operator(parameters, result) => (parameters, *result),
+            Type::Operator(parameters, result) => (parameters.to_vec(), (*result).clone()),
             result => (Vec::new(), result),
         }),
     };

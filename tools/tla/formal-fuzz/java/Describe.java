@@ -22,8 +22,7 @@ import tla2sany.st.TreeNode;
 /**
  * Describes operators, all the definitions that they need, and where each lies in its module.
  *
- * <p>Arguments: the file to write, then for each module its name and those of its operators, with commas between. The
- * crate formal-fuzz reads the file in library/description.rs.
+ * <p>The crate formal-fuzz gives the settings, and reads the file, in library/description.rs.
  */
 public final class Describe {
     private final Map<String, Object> definitions = new TreeMap<>();
@@ -35,19 +34,18 @@ public final class Describe {
     public static void main(String[] args) throws Exception {
         Describe describer = new Describe();
         Map<String, Object> roots = new TreeMap<>();
-        for (String argument : List.of(args).subList(1, args.length)) {
-            List<String> names = List.of(argument.split(","));
-            SpecObj spec = Parse.load(names.get(0));
+        for (String module : Settings.list("modules")) {
+            SpecObj spec = Parse.load(module);
             if (spec != null) {
-                roots.put(names.get(0), describer.root(spec, names.subList(1, names.size())));
-                new Event("parsed").with("module", names.get(0)).print();
+                roots.put(module, describer.root(spec, Settings.list("operators." + module)));
+                new Event("parsed").with("module", module).print();
             }
         }
         Map<String, Object> units = new TreeMap<>();
         describer.modules.forEach((name, module) -> units.put(name, describer.units(name, module)));
         String event = new Event("described").with("roots", roots).with("definitions", describer.definitions)
                 .with("units", units).toString();
-        Files.writeString(Path.of(args[0]), event.substring(event.indexOf('{')));
+        Files.writeString(Path.of(Settings.text("output")), event.substring(event.indexOf('{')));
     }
 
     private Object root(SpecObj spec, List<String> wanted) {

@@ -1,8 +1,8 @@
 //! The test behind `tla_fuzz`.
 
-use crate::checkers::Runtimes;
 use crate::known::Known;
 use crate::library::Library;
+use crate::runtimes::Runtimes;
 use crate::session::Session;
 use crate::setup::{Options, Setup};
 use crate::tally::Tally;

@@ -8,6 +8,7 @@ mod judge;
 mod known;
 mod library;
 mod reproduction;
+mod runtimes;
 mod session;
 mod setup;
 mod tally;
@@ -27,7 +28,7 @@ use system::runfiles::Runfiles;
 enum Request {
     Operators(library::build::Request),
     Fuzz(check::Request),
-    Campaign(checkers::Runtimes),
+    Campaign(runtimes::Runtimes),
 }
 
 fn main() -> ExitCode {

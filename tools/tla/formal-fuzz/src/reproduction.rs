@@ -36,13 +36,6 @@ pub struct Reproduction {
     distinct_states: Option<usize>,
 }
 
-/// The predicate that a machine is in `state`, which is a tuple.
-pub fn is_in_state(machine: &Term, state: &Term, dialect: Dialect) -> String {
-    let names = ["step"].into_iter().chain(machine.names.iter().map(|name| &**name));
-    let equal = |(name, value)| format!("{name} = ({})", print::expression(value, dialect));
-    format!("({})", names.zip(&state.operands).map(equal).collect::<Vec<_>>().join(" /\\ "))
-}
-
 impl Reproduction {
     /// Without a trial, the files check the case against the reference evaluator's value.
     pub fn new(
@@ -113,7 +106,7 @@ impl Reproduction {
         let dialect = self.checker.dialect();
         let found = if let Some(Answer::Value(value)) = answer { Some(states_of(value)) } else { None };
         let differ = found.is_some_and(|found| Some(found) != expected.map(states_of));
-        let mut tests: Vec<_> = states.iter().map(|state| is_in_state(term, state, dialect)).collect();
+        let mut tests: Vec<_> = states.iter().map(|state| print::is_in_state(term, state, dialect)).collect();
         self.length = term.number as u32;
         if dialect == Dialect::Apalache {
             self.body = apalache_machine(term);

@@ -1,9 +1,10 @@
 //! All that a run is made of, whether it is a test or a campaign.
 
-use crate::checkers::{Checker, Runtimes};
+use crate::checkers::Checker;
 use crate::finding::Trial;
 use crate::known::Known;
 use crate::library::Library;
+use crate::runtimes::Runtimes;
 use anyhow::Result;
 use fuzz_terms::generate::{Case, Generator};
 use fuzz_terms::shrink;

@@ -7,8 +7,8 @@ use crate::library::{Library, Text};
 use crate::toml_file::TomlFile;
 use fuzz_terms::form::Form;
 use fuzz_terms::term::Term;
-use fuzz_terms::types::Type;
 use model_values::value::Value;
+use tla_syntax::types::Type;
 
 pub fn toml(text: &str) -> TomlFile {
     TomlFile { text: text.to_owned(), shown: "f.toml".to_owned() }

@@ -2,9 +2,9 @@
 
 use crate::form::Form;
 use crate::term::{Name, Term};
-use crate::types::Type;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
+use tla_syntax::types::Type;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Node {

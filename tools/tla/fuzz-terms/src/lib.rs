@@ -11,7 +11,6 @@ pub mod reference;
 pub mod shrink;
 pub mod signature;
 pub mod term;
-pub mod types;
 
 /// Part of every campaign's record. Raise it when a seed and a case's number give another case than before.
 pub const GENERATOR_VERSION: u32 = 1;

@@ -3,9 +3,11 @@
 use crate::form::Form;
 use crate::reference::functions::pairs;
 use crate::term::Term;
-use crate::types::{MODEL, Type};
 use model_values::value::Value;
+use tla_syntax::types::Type;
 
+/// The uninterpreted type whose values are model values to TLC. Those of the others are strings.
+pub const MODEL: &str = "MODEL";
 pub const UNIT: &str = "U_OF_UNIT";
 /// Each uninterpreted type has a value for each of these, as in `m1_OF_USER`. TLC takes one letter before `_` for a type.
 pub const MODEL_NAMES: [&str; 3] = ["m1", "m2", "m3"];

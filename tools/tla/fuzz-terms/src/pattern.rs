@@ -3,8 +3,8 @@
 use crate::form::Form;
 use crate::signature::{Aliases, parse_type};
 use crate::term::Term;
-use crate::types::{Bindings, Type};
 use diagnostics::text::did_you_mean;
+use tla_syntax::types::{Bindings, Type};
 
 const MAX_DEPTH: usize = 64;
 

@@ -3,9 +3,9 @@
 use crate::form::{Form, Syntax};
 use crate::literal::{collection, smallest};
 use crate::term::Term;
-use crate::types::Type;
 use model_values::value::Value;
 use std::fmt::{self, Write};
+use tla_syntax::types::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -250,4 +250,11 @@ impl Printer {
             _ => self.applied(term.name(), operands),
         }
     }
+}
+
+/// The predicate that a machine is in `state`, which is a tuple.
+pub fn is_in_state(machine: &Term, state: &Term, dialect: Dialect) -> String {
+    let names = ["step"].into_iter().chain(machine.names.iter().map(|name| &**name));
+    let equal = |(name, value)| format!("{name} = ({})", expression(value, dialect));
+    format!("({})", names.zip(&state.operands).map(equal).collect::<Vec<_>>().join(" /\\ "))
 }

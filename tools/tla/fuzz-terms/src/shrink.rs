@@ -5,9 +5,9 @@ use crate::generate::Generator;
 use crate::literal::{collection, literal, smallest};
 use crate::reference;
 use crate::term::Term;
-use crate::types::Type;
 use model_values::value::Value;
 use std::collections::HashSet;
+use tla_syntax::types::Type;
 
 /// Of a bound name, so many values are tried.
 const INSTANCES: usize = 6;

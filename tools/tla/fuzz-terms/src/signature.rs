@@ -1,10 +1,8 @@
 //! The generator's types, from `@type` annotations and from Apalache's type checker.
 
-use crate::types::{Row, Type};
-use std::rc::Rc;
-use tla_syntax::types::{self as written, Type as Written};
+use tla_syntax::types::{self, Type};
 
-pub use written::Aliases;
+pub use types::Aliases;
 
 /// The type of a first-order operator.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,14 +18,11 @@ impl Signature {
             Type::Operator(parameters, result) => Self { parameters: parameters.to_vec(), result: (*result).clone() },
             result => Self { parameters: Vec::new(), result },
         };
-        let mut pending: Vec<_> = signature.parameters.iter().chain([&signature.result]).collect();
-        while let Some(ty) = pending.pop() {
-            if !ty.is_data() {
-                return Err(format!("it is not first-order: `{ty}` is an operator"));
-            }
-            pending.extend(ty.parts());
+        let mut parts = signature.parameters.iter().chain([&signature.result]).flat_map(Type::all_parts);
+        match parts.find(|ty| !ty.is_data()).map(Type::to_string) {
+            Some(ty) => Err(format!("it is not first-order: `{ty}` is an operator")),
+            None => Ok(signature.clone()),
         }
-        Ok(signature)
     }
 
     pub fn as_type(&self) -> Type {
@@ -36,34 +31,14 @@ impl Signature {
 }
 
 pub fn parse_type(text: &str, aliases: &Aliases) -> Result<Type, String> {
-    supported(&written::parse(text, aliases)?)
-}
-
-fn supported(ty: &Written) -> Result<Type, String> {
-    let refused = |what: &str| Err(format!("{what} are not supported"));
-    let all = |items: &[Written]| items.iter().map(supported).collect::<Result<Rc<[Type]>, _>>();
-    Ok(match ty {
-        Written::Real => return refused("real numbers"),
-        Written::OldRecord(_) => return refused("records in the old style, with square brackets,"),
-        Written::Tuple(items) if items.is_empty() => return refused("empty tuples"),
-        Written::Record(row) if row.members.is_empty() => return refused("empty records"),
-        Written::Variant(row) if row.members.is_empty() => return refused("variants without a tag"),
-        Written::Bool => Type::Bool,
-        Written::Int => Type::Int,
-        Written::Str => Type::Str,
-        Written::Uninterpreted(name) => Type::Uninterpreted(name.as_str().into()),
-        Written::Variable(name) => Type::Variable(name.as_str().into()),
-        Written::Set(element) => supported(element)?.set(),
-        Written::Seq(element) => supported(element)?.seq(),
-        Written::Function(from, to) => supported(from)?.to(&supported(to)?),
-        Written::Tuple(items) => Type::Tuple(all(items)?),
-        Written::Record(row) => Type::Record(supported_row(row)?),
-        Written::Variant(row) => Type::Variant(supported_row(row)?),
-        Written::Operator(parameters, result) => Type::Operator(all(parameters)?, supported(result)?.into()),
-    })
-}
-
-fn supported_row(row: &written::Row) -> Result<Rc<Row>, String> {
-    let entries = row.members.iter().map(|(name, ty)| Ok((name.as_str().into(), supported(ty)?)));
-    Ok(Row::new(entries.collect::<Result<_, String>>()?, row.rest.as_deref().map(Into::into)))
+    let whole = types::parse(text, aliases)?;
+    let refused = whole.all_parts().find_map(|ty| match ty {
+        Type::Real => Some("real numbers"),
+        Type::OldRecord(_) => Some("records in the old style, with square brackets,"),
+        Type::Tuple(items) if items.is_empty() => Some("empty tuples"),
+        Type::Record(row) if row.entries.is_empty() => Some("empty records"),
+        Type::Variant(row) if row.entries.is_empty() => Some("variants without a tag"),
+        _ => None,
+    });
+    refused.map_or(Ok(whole), |what| Err(format!("{what} are not supported")))
 }

@@ -1,10 +1,9 @@
 //! One tree for generated cases and for the definitions of a library.
 
 use crate::form::Form;
-use crate::types::Type;
-use std::rc::Rc;
+use tla_syntax::types::Type;
 
-pub type Name = Rc<str>;
+pub use tla_syntax::types::Name;
 
 /// What `names` and `operands` hold:
 ///

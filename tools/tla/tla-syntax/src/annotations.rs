@@ -1,7 +1,8 @@
 //! Apalache's type annotations. They are written in comments, and are code all the same.
 
 use crate::lexer::{Kind, Lexer, Token};
-use std::collections::BTreeMap;
+use crate::types::{self, Aliases, Type};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 const DELIMITERS: [&str; 3] = ["\\*", "(*", "*)"];
@@ -11,7 +12,7 @@ fn spans(gap: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     for (start, tag) in gap.match_indices("@type") {
         let rest = &gap[start + tag.len()..];
-        let end_mark = match rest.strip_prefix("Alias").unwrap_or(rest).bytes().next() {
+        let end_mark = match rest.strip_prefix("Alias").unwrap_or(rest).trim_start().bytes().next() {
             Some(b':') => ";",
             Some(b'(') => "\")",
             _ => continue,
@@ -48,12 +49,34 @@ pub(crate) fn sift<'a>(gap: &[Token<'a>]) -> Vec<(&'a str, bool)> {
     pieces
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Annotation {
+    Type(String),
+    /// A name, and its type.
+    Alias(String, String),
+}
+
+/// Those in the spaces and comments between two tokens. Each type is text on one line.
+pub fn in_gap(gap: &str) -> impl Iterator<Item = Annotation> {
+    spans(gap).into_iter().filter_map(|span| {
+        let (tag, rest) = gap[span].split_once([':', '('])?;
+        let lines = rest.trim_start().trim_start_matches('"').split([';', '"']).next()?.lines();
+        let text = lines.map(|line| line.split("//").next().unwrap_or_default()).collect::<Vec<_>>().join(" ");
+        let text = DELIMITERS.iter().fold(text, |text, each| text.replace(each, " "));
+        let text = text.split_whitespace().filter(|word| *word != "*").collect::<Vec<_>>().join(" ");
+        if tag.trim_end() == "@type" {
+            return Some(Annotation::Type(text));
+        }
+        text.split_once('=').map(|(name, meaning)| Annotation::Alias(name.trim().to_owned(), meaning.trim().to_owned()))
+    })
+}
+
 /// The types that some annotated code gives, each as text on one line.
 #[derive(Debug, Default)]
 pub struct Annotations {
     /// By the name that follows the annotation. The first one counts.
     pub types: BTreeMap<String, String>,
-    pub aliases: BTreeMap<String, String>,
+    pub aliases: Aliases,
 }
 
 impl Annotations {
@@ -64,47 +87,24 @@ impl Annotations {
                 gap += token.text;
                 continue;
             }
-            for annotation in spans(&gap).into_iter().map(|span| on_one_line(&gap[span])) {
-                if let Some(text) = annotation.strip_prefix("@type:") {
-                    self.types.entry(token.text.to_owned()).or_insert_with(|| text.trim().to_owned());
-                } else if let Some((name, text)) =
-                    annotation.strip_prefix("@typeAlias:").and_then(|a| a.split_once('='))
-                {
-                    self.aliases.insert(name.trim().to_owned(), text.trim().to_owned());
-                }
+            for annotation in in_gap(&gap) {
+                match annotation {
+                    Annotation::Type(text) => self.types.entry(token.text.to_owned()).or_insert(text),
+                    Annotation::Alias(name, text) => self.aliases.entry(name).or_insert(text),
+                };
             }
             gap.clear();
         }
     }
 
     /// The uninterpreted type in the type of `name`, if there is just one.
-    pub fn uninterpreted_type_of(&self, name: &str) -> Option<&str> {
-        let (mut pending, mut seen, mut found) = (vec![&**self.types.get(name)?], Vec::new(), Vec::new());
-        while let Some(text) = pending.pop() {
-            for piece in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
-                let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-                // A tag or a field is no type.
-                if piece.ends_with(['(', ':']) || seen.contains(&word) {
-                    continue;
-                }
-                seen.push(word);
-                match self.aliases.get(word) {
-                    Some(meaning) => pending.push(meaning),
-                    None if word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase) => {
-                        found.push(word)
-                    }
-                    None => {}
-                }
-            }
-        }
-        found.pop().filter(|_| found.is_empty())
+    pub fn uninterpreted_type_of(&self, name: &str) -> Option<types::Name> {
+        let whole = types::parse(self.types.get(name)?, &self.aliases).ok()?;
+        let names =
+            whole.all_parts().filter_map(|part| if let Type::Uninterpreted(name) = part { Some(name) } else { None });
+        let mut names: BTreeSet<_> = names.cloned().collect();
+        names.pop_first().filter(|_| names.is_empty())
     }
-}
-
-fn on_one_line(annotation: &str) -> String {
-    let lines = annotation.trim_end_matches(';').lines().map(|line| line.split("//").next().unwrap_or_default());
-    let text = DELIMITERS.iter().fold(lines.collect::<Vec<_>>().join(" "), |text, each| text.replace(each, " "));
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -138,7 +138,9 @@ mod tests {
         );
         assert_eq!(found.types["Entry"], "{ ID: Int, k: A(KEY) }");
         let types = ["Nodes", "Entry", "Home", "Name", "A"].map(|name| found.uninterpreted_type_of(name));
-        assert_eq!(types, [Some("NODE"), Some("KEY"), None, None, None]);
+        assert_eq!(types, [Some("NODE".into()), Some("KEY".into()), None, None, None]);
+        found.add("(* @type(\"Set(ID)\") *) Ids");
+        assert_eq!(found.uninterpreted_type_of("Ids"), Some("ID".into()));
     }
 
     proptest! {

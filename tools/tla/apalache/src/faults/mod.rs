@@ -52,3 +52,6 @@ pub struct Reached {
     pub fault: Fault,
     pub span: Option<Span>,
 }
+
+#[cfg(test)]
+mod tests;

@@ -25,6 +25,10 @@ fn serve(listener: &TcpListener) {
                 steps += 1;
                 json!({"result": {"newStepNo": steps}})
             }
+            ("fail", _) => {
+                write!(stream, "HTTP/1.1 500 Server Error\r\n\r\n{}", json!({"result": {}})).unwrap();
+                continue;
+            }
             ("die", _) => return,
             ("hang", _) => {
                 unanswered.push(stream);
@@ -63,8 +67,9 @@ fn a_session_outlives_refusals_deaths_and_hangs() {
     );
     let faults = [
         ("unknown", Error::Refused("no such thing".into())),
-        ("die", Error::Lost("it closed the connection\nlast words".into())),
-        ("hang", Error::Lost("it did not answer in time\nlast words".into())),
+        ("fail", Error::Lost("its HTTP status is 500 Server Error\nlast words".into())),
+        ("die", Error::Lost("its HTTP status is 503 Server did not provide a status line\nlast words".into())),
+        ("hang", Error::Lost("the timeout of the request was reached\nlast words".into())),
     ];
     for ((method, error), steps) in faults.into_iter().zip(1..) {
         assert_eq!(explorer.call(method, json!({})), Err(error));

@@ -2,9 +2,9 @@
 
 use super::config::{self, Generator};
 use super::record::Record;
-use crate::checkers::Runtimes;
 use crate::known::{self, Known};
 use crate::library::{self, Library};
+use crate::runtimes::Runtimes;
 use crate::setup::Setup;
 use crate::tally::Tally;
 use crate::toml_file::TomlFile;

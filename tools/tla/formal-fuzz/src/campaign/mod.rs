@@ -4,9 +4,10 @@ mod config;
 mod corpus;
 mod record;
 
-use crate::checkers::{Checker, Runtimes};
+use crate::checkers::Checker;
 use crate::library::{self, Wanted};
 use crate::reproduction::Reproduction;
+use crate::runtimes::Runtimes;
 use crate::session::Session;
 use crate::setup::{Options, Setup};
 use crate::tally::Tally;

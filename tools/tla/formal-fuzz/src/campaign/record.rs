@@ -1,8 +1,8 @@
 //! `.operator-library`: all that gives a campaign's case numbers and counts their meaning, one fact a line.
 
 use super::config::Generator;
-use crate::checkers::Runtimes;
 use crate::library::{Link, files_in};
+use crate::runtimes::Runtimes;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::collections::BTreeMap;

@@ -3,23 +3,20 @@
 use super::modules::Imports;
 use super::{Answer, Checker, Patience};
 use crate::library::Library;
-use crate::reproduction::is_in_state;
+use crate::runtimes::apalache_client;
 use anyhow::{Context, Result};
-use apalache::server::{Kind, Server};
 use apalache_grpc::{Answer as Reply, Check, Client};
-use diagnostics::text::shortened;
 use fuzz_terms::form::Form;
 use fuzz_terms::literal::literal;
 use fuzz_terms::print::{self, Dialect};
 use fuzz_terms::reference::{Outcome, with_states};
 use fuzz_terms::term::Term;
-use fuzz_terms::types::Type;
 use model_values::itf::Scanner;
 use model_values::value::Value;
 use serde_json::Value as Json;
 use std::path::Path;
+use tla_syntax::types::Type;
 
-const HEAP_MEGABYTES: u64 = 1024;
 const MODULE: &str = "Cases";
 /// More would be faster, if one case that it cannot evaluate did not fail them all.
 const CASES_IN_A_QUERY: usize = 12;
@@ -31,38 +28,11 @@ pub struct Apalache<'a> {
     patience: Patience,
 }
 
-pub fn client(runtime: &apalache::Runtime, scratch: &Path) -> Result<Client> {
-    let jvm = apalache::Jvm::stage(runtime, scratch, HEAP_MEGABYTES, &["-XX:TieredStopAtLevel=1".to_owned()])?;
-    Client::new(Box::new(Server::new(jvm, Kind::Checker)))
-}
-
-/// What it said, on one line.
-pub fn message(reply: &Reply) -> String {
-    fn strings(data: &Json) -> Vec<&str> {
-        match data {
-            Json::String(text) => vec![text],
-            Json::Array(items) => items.iter().flat_map(strings).collect(),
-            Json::Object(fields) => fields.get("checking_result").or(fields.get("msg")).map_or(Vec::new(), strings),
-            _ => Vec::new(),
-        }
-    }
-    let text = match reply {
-        Reply::Failure { pass, data, .. } => format!("{pass}: {}", strings(data).join(" ")),
-        Reply::Unexpected { message, stack_trace } => {
-            format!("{message} {}", stack_trace.first().map_or("", |it| it))
-        }
-        Reply::Died(cause) => format!("its process ended: {cause}"),
-        Reply::Success(_) => "it found no violation of FALSE".to_owned(),
-        Reply::TimedOut => "it timed out".to_owned(),
-    };
-    shortened(&text.split_whitespace().collect::<Vec<_>>().join(" "), 1500)
-}
-
 fn failure(reply: &Reply) -> Answer {
     match reply {
         Reply::TimedOut => Answer::TimedOut,
-        Reply::Unexpected { .. } | Reply::Died(_) => Answer::Crash(message(reply)),
-        _ => Answer::Error(message(reply)),
+        Reply::Unexpected { .. } | Reply::Died(_) => Answer::Crash(reply.message()),
+        _ => Answer::Error(reply.message()),
     }
 }
 
@@ -111,7 +81,7 @@ pub fn machine(term: &Term) -> String {
 
 impl<'a> Apalache<'a> {
     pub fn new(runtime: &apalache::Runtime, scratch: &Path, library: &'a Library, patience: Patience) -> Result<Self> {
-        Ok(Self { client: client(runtime, scratch)?, library, patience })
+        Ok(Self { client: apalache_client(runtime, scratch)?, library, patience })
     }
 
     /// Whether it is worth asking. It refuses the rest, as its manual says.
@@ -184,7 +154,7 @@ impl<'a> Apalache<'a> {
         }
         // Its message may name the line of the case that it failed on.
         let first_line = imports.header.lines().count() + 2;
-        let said = message(&reply);
+        let said = reply.message();
         let line = said.split(&format!("{MODULE}.tla:")).nth(1).and_then(|rest| rest.split(':').next()?.parse().ok());
         let Some(culprit) = line.and_then(|line: usize| line.checked_sub(first_line)).filter(|at| *at < terms.len())
         else {
@@ -202,7 +172,7 @@ impl<'a> Apalache<'a> {
         let Some(literals) = states.iter().map(|state| literal(state, &ty)).collect::<Option<Vec<_>>>() else {
             return Ok(Answer::Error("an integer is too large for a numeral, which is not supported".to_owned()));
         };
-        let tests: Vec<_> = literals.iter().map(|state| is_in_state(term, state, Dialect::Apalache)).collect();
+        let tests: Vec<_> = literals.iter().map(|state| print::is_in_state(term, state, Dialect::Apalache)).collect();
         let (last, any) = (tests.last().context("a machine has no state")?, tests.join(" \\/ "));
         let imports =
             Imports::of(&Vec::from_iter(literals.iter().chain([term])), Checker::Apalache, self.library, &[])?;

@@ -4,29 +4,14 @@ mod apalache;
 pub mod modules;
 mod tlc;
 
-use ::tlc::runtime::Runtime;
 use anyhow::Result;
 use model_values::value::Value;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::{Duration, Instant};
-use system::runfiles::Runfiles;
 
-pub use apalache::{Apalache, client as apalache_client, machine as apalache_machine, message as apalache_message};
+pub use apalache::{Apalache, machine as apalache_machine};
 pub use tlc::Tlc;
-
-#[derive(Clone, Deserialize)]
-pub struct Runtimes {
-    pub runtime: Runtime,
-    pub apalache: Option<::apalache::Runtime>,
-}
-
-impl Runtimes {
-    pub fn found_in(&self, runfiles: &Runfiles) -> Result<Self> {
-        let apalache = self.apalache.as_ref().map(|runtime| runtime.found_in(runfiles)).transpose()?;
-        Ok(Self { runtime: self.runtime.found_in(runfiles)?, apalache })
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -4,10 +4,10 @@ use super::Checker;
 use crate::library::{Library, Link, Text, module_of, stand_ins};
 use anyhow::Result;
 use fuzz_terms::form::Form;
+use fuzz_terms::literal::MODEL;
 use fuzz_terms::literal::MODEL_NAMES;
 use fuzz_terms::print::Dialect;
 use fuzz_terms::term::Term;
-use fuzz_terms::types::MODEL;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Java overrides go by a module's name, so a copy under another name has none.

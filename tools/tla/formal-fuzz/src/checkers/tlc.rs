@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail};
 use fuzz_terms::form::Form;
 use fuzz_terms::print::{self, Dialect};
 use fuzz_terms::term::Term;
-use fuzz_terms::types::Type;
 use model_values::itf::Scanner;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -15,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use system::peer::{Fault, Peer};
 use system::process::{self, Ending};
+use tla_syntax::types::Type;
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
 

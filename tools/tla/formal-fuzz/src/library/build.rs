@@ -4,7 +4,7 @@ use super::classpath::{Classpath, Source};
 use super::description::Description;
 use super::typing::{self, Inferred};
 use super::{Export, Library, Link, Module, Selection, Wanted, module_of};
-use crate::checkers::{self, Runtimes};
+use crate::runtimes::{Runtimes, apalache_client};
 use anyhow::{Result, bail, ensure};
 use diagnostics::text::did_you_mean;
 use diagnostics::{Diagnostic, Diagnostics, Location};
@@ -149,7 +149,7 @@ impl Builder<'_> {
     }
 
     fn add_operators(&self, library: &mut Library, runtimes: &Runtimes, scratch: &Path) -> Result<()> {
-        let mut client = runtimes.apalache.as_ref().map(|it| checkers::apalache_client(it, scratch)).transpose()?;
+        let mut client = runtimes.apalache.as_ref().map(|it| apalache_client(it, scratch)).transpose()?;
         let (mut inferred, mut recursive) = (BTreeMap::<&str, Inferred>::new(), Vec::new());
         for selection @ Selection { module, operators, .. } in &library.selections {
             let recurses = |name: &String| {

@@ -14,6 +14,7 @@ use system::files;
 use system::process;
 use tla_model::source_map::SourceMap;
 use tlc::jvm::Jvm;
+use tlc::settings::Settings;
 
 const FILE: &str = "description.json";
 /// Apalache has its own versions of these, without recursion.
@@ -85,9 +86,11 @@ impl Description {
                 wanted.entry(module).or_default().extend(operators.iter().map(String::as_str));
             }
         }
-        let flags = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xss64m"];
-        let mut command = jvm.command(&flags, java, "formal.tlc.Describe")?;
-        command.arg(FILE).args(wanted.iter().map(|(module, operators)| format!("{module},{}", operators.join(","))));
+        let settings = Settings::default().set("output", FILE).list("modules", wanted.keys());
+        let settings =
+            wanted.iter().fold(settings, |all, (module, names)| all.list(&format!("operators.{module}"), names));
+        let flags = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xss64m", &settings.write(jvm)?];
+        let command = jvm.command(&flags, java, "formal.tlc.Describe")?;
         let (_, output) = process::output_of(command)?;
         let parsed = tlc::sany::read_output(&output, &Vec::from_iter(wanted.into_keys()));
         Diagnostics::check(parsed.error_diagnostics(SourceMap::exact(&sources)))?;

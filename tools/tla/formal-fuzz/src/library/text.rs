@@ -4,6 +4,7 @@ use diagnostics::Diagnostic;
 use serde::Deserialize;
 use std::ops::Range;
 use tla_syntax::Name;
+use tla_syntax::annotations::{self, Annotation};
 
 const TAB_STOP: usize = 8;
 const SPACE: u16 = b' ' as u16;
@@ -57,20 +58,6 @@ fn is_word(unit: &u16) -> bool {
     u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// What follows each `@keyword:` in `comments`, up to its semicolon. Apalache also reads `@keyword("...")`.
-fn annotations(comments: &str, keyword: &str) -> Vec<String> {
-    let content = |after: &str| {
-        let (rest, end) = match after.trim_start().strip_prefix(':') {
-            Some(rest) => (rest, ';'),
-            None => (after.trim_start().strip_prefix('(')?.trim_start().strip_prefix('"')?, '"'),
-        };
-        let lines = rest.split(end).next()?.lines().map(|line| line.split("//").next().unwrap_or_default());
-        let words = lines.flat_map(str::split_whitespace).map(|word| word.trim_start_matches("\\*"));
-        Some(words.filter(|word| !["", "*", "(*", "*)"].contains(word)).collect::<Vec<_>>().join(" "))
-    };
-    comments.split(&format!("@{keyword}")).skip(1).filter_map(content).collect()
-}
-
 impl Text {
     pub fn new(text: &str, shown: &str) -> Result<Self, Diagnostic> {
         let text = without_tabs(text);
@@ -116,13 +103,19 @@ impl Text {
     /// The `@type` of the definition at `start`. It stands before the definition, or after its `LOCAL`.
     pub fn annotation(&self, start: Place) -> Option<String> {
         let start = self.offset(start);
-        annotations(&self.string(self.gaps().find(|gap| gap.end == start)?), "type").pop()
+        self.type_in(self.gaps().find(|gap| gap.end == start)?)
+    }
+
+    fn type_in(&self, gap: Range<usize>) -> Option<String> {
+        annotations::in_gap(&self.string(gap))
+            .filter_map(|each| if let Annotation::Type(ty) = each { Some(ty) } else { None })
+            .last()
     }
 
     /// Each `@typeAlias`, as its name and its type.
     pub fn aliases(&self) -> Vec<(String, String)> {
-        let all = self.gaps().flat_map(|gap| annotations(&self.string(gap), "typeAlias"));
-        all.filter_map(|alias| alias.split_once('=').map(|(name, ty)| (name.trim().into(), ty.trim().into()))).collect()
+        let all = self.gaps().flat_map(|gap| annotations::in_gap(&self.string(gap)).collect::<Vec<_>>());
+        all.filter_map(|each| if let Annotation::Alias(name, ty) = each { Some((name, ty)) } else { None }).collect()
     }
 
     /// The module with only the needed units. It then has no constants or variables, so no `WITH` either.
@@ -131,7 +124,7 @@ impl Text {
         // Every annotation goes on one line, in the place of the comments that held it.
         let mut insertions: Vec<_> = self
             .gaps()
-            .filter_map(|gap| Some((gap.end, annotations(&self.string(gap), "type").pop()?)))
+            .filter_map(|gap| Some((gap.end, self.type_in(gap)?)))
             .map(|(at, ty)| (at, format!("\n\\* @type: {ty};\n")))
             .collect();
         for unit in units {

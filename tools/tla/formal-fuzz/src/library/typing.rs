@@ -21,7 +21,7 @@ pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[
         Answer::Success(json) => apalache::signatures::of_operators(&json)?,
         Answer::Died(cause) => bail!("Apalache ended while it typed module {module}: {cause}"),
         failure => {
-            let said = crate::checkers::apalache_message(&failure);
+            let said = failure.message();
             let cause = format!("Apalache cannot type the chosen operators of {module}: {said}");
             return Ok(operators.iter().map(|name| (name.clone(), Err(cause.clone()))).collect());
         }
@@ -30,7 +30,7 @@ pub fn infer(client: &mut Client, library: &Library, module: &str, operators: &[
         let missing = || format!("Apalache has its own module {module}, which lacks it");
         let (parameters, result) =
             signatures.iter().find(|each| each.name == *name).ok_or_else(missing)?.types.clone()?;
-        Ok(Type::Operator(parameters, result.into()).to_string())
+        Ok(Type::Operator(parameters.into(), result.into()).to_string())
     };
     Ok(operators.iter().map(|name| (name.clone(), signature(name))).collect())
 }

@@ -6,8 +6,8 @@ use crate::form::Form::{self, *};
 use crate::literal::{collection, literal};
 use crate::reference::{self, functions::pairs};
 use crate::term::Term;
-use crate::types::Type;
-use crate::types::Type::{Bool, Int};
+use tla_syntax::types::Type;
+use tla_syntax::types::Type::{Bool, Int};
 
 impl Draw<'_> {
     pub(super) fn fits(&self, form: Form, ty: &Type, may_be_infinite: bool) -> bool {

@@ -4,7 +4,7 @@ use super::Draw;
 use crate::form::Form::{self, *};
 use crate::literal::{collection, smallest};
 use crate::term::{Name, Term};
-use crate::types::Type;
+use tla_syntax::types::Type;
 
 type Variables = [(Name, Type)];
 

@@ -11,7 +11,7 @@ use crate::random::Random;
 use crate::reference::{self, Evaluation, Stop};
 use crate::signature::Signature;
 use crate::term::{Name, Term};
-use crate::types::{Bindings, Row, Type};
+use tla_syntax::types::{Bindings, Row, Type};
 
 pub use settings::Settings;
 

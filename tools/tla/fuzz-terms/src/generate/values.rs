@@ -2,9 +2,9 @@
 
 use super::Draw;
 use crate::form::Form;
-use crate::literal::{self, MAX_NUMERAL, MODEL_NAMES};
+use crate::literal::{self, MAX_NUMERAL, MODEL, MODEL_NAMES};
 use crate::term::{Name, Term};
-use crate::types::{Bindings, MODEL, Row, Type};
+use tla_syntax::types::{Bindings, Row, Type};
 
 const STRINGS: [&str; 8] = ["a", "b", "c", "a", "b", "", "ab", "a \"b\"\\"];
 const EDGES: [i64; 9] = [127, 255, 1000, 32_767, 46_340, 65_535, 1 << 24, 1 << 30, MAX_NUMERAL - 1];

@@ -7,9 +7,9 @@ use super::sets::combinations;
 use super::{Evaluator, Outcome, Stop};
 use crate::form::Form;
 use crate::term::Term;
-use crate::types::Type;
 use model_values::value::Value;
 use std::collections::btree_map::{BTreeMap, Entry};
+use tla_syntax::types::Type;
 
 const MAX_STATES: usize = 60;
 const VARIABLES: [(&str, &str); 4] = [("step", "step'"), ("v1", "v1'"), ("v2", "v2'"), ("v3", "v3'")];

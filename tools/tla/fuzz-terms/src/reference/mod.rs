@@ -13,10 +13,10 @@ mod sets;
 use crate::definitions::Definitions;
 use crate::form::Form;
 use crate::term::{Name, Term};
-use crate::types::Type;
 use choices::Choices;
 use model_values::value::Value;
 use scope::Scope;
+use tla_syntax::types::Type;
 
 pub use choices::Alternatives;
 pub use machine::{holds_in, states_of, with_states};

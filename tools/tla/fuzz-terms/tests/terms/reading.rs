@@ -3,9 +3,9 @@ use fuzz_terms::form::Form;
 use fuzz_terms::pattern::Pattern;
 use fuzz_terms::signature::{Aliases, Signature, parse_type};
 use fuzz_terms::term::Term;
-use fuzz_terms::types::Type;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use tla_syntax::types::Type;
 
 fn signature(text: &str) -> Result<String, String> {
     let aliases = [("point", "{ x: Int, y: Int }"), ("OLD", "Set($point)"), ("loop", "<<$loop, $loop>>")];

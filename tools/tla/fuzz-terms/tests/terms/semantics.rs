@@ -2,8 +2,8 @@ use fuzz_terms::definitions::Definitions;
 use fuzz_terms::form::Form::{self, *};
 use fuzz_terms::reference::{Alternatives, Stop, evaluate};
 use fuzz_terms::term::Term;
-use fuzz_terms::types::Type;
 use model_values::value::Value;
+use tla_syntax::types::Type;
 
 pub fn of(form: Form, operands: &[Term]) -> Term {
     Term::new(form, &Type::Int, operands.to_vec())

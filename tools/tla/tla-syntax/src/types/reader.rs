@@ -1,7 +1,8 @@
 //! Reads a type from its text.
 
-use super::{Row, Type};
+use super::{Name, Row, Type};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 const MAX_DEPTH: usize = 100;
 /// Aliases that use each other twice would otherwise grow without bound.
@@ -76,7 +77,7 @@ impl<'a> Reader<'a> {
     fn ty(&mut self, depth: usize) -> Result<Type, String> {
         let left = self.operands(depth)?;
         if self.accept("=>") {
-            return Ok(Type::Operator(left, self.ty(depth + 1)?.into()));
+            return Ok(Type::Operator(left.into(), self.ty(depth + 1)?.into()));
         }
         only(left).ok_or_else(|| self.expected("`=>`"))
     }
@@ -96,7 +97,7 @@ impl<'a> Reader<'a> {
 
     fn primary(&mut self, depth: usize) -> Result<Type, String> {
         if self.accept("<<") {
-            return self.list(">>", depth).map(Type::Tuple);
+            return self.list(">>", depth).map(|items| Type::Tuple(items.into()));
         } else if self.accept("<|") {
             return Err("sparse tuples are not supported".to_owned());
         } else if self.accept("[") {
@@ -130,45 +131,45 @@ impl<'a> Reader<'a> {
     }
 
     fn applied(&mut self, word: &str, depth: usize) -> Result<Type, String> {
-        let mut row = Row::default();
+        let (mut entries, mut rest) = (Vec::new(), None);
         match (word, self.list(")", depth).map(|items| (items.is_empty(), only(items)))?) {
-            ("Variant", (true, _)) => return Ok(Type::Variant(row)),
-            ("Variant", (_, Some(Type::Variable(rest)))) => return Ok(Type::Variant(Row { rest: Some(rest), ..row })),
+            ("Variant", (true, _)) => return Ok(Type::Variant(Row::new(entries, None))),
+            ("Variant", (_, Some(Type::Variable(rest)))) => return Ok(Type::Variant(Row::new(entries, Some(rest)))),
             ("Set", (_, Some(element))) => return Ok(Type::Set(element.into())),
             ("Seq", (_, Some(element))) => return Ok(Type::Seq(element.into())),
-            (tag, (_, Some(payload))) => add(&mut row, tag, payload)?,
+            (tag, (_, Some(payload))) => add(&mut entries, tag, payload)?,
             (_, (_, None)) => return Err(format!("`{word}` takes one type")),
         }
-        while row.rest.is_none() && self.accept("|") {
+        while rest.is_none() && self.accept("|") {
             let tag = self.word("a tag")?;
             if self.accept("(") {
-                add(&mut row, tag, self.ty(depth + 1)?)?;
+                add(&mut entries, tag, self.ty(depth + 1)?)?;
                 self.require(")")?;
             } else {
-                row.rest = Some(self.rest_of_row(tag, "`(`")?);
+                rest = Some(self.rest_of_row(tag, "`(`")?);
             }
         }
-        Ok(Type::Variant(row))
+        Ok(Type::Variant(Row::new(entries, rest)))
     }
 
-    fn fields(&mut self, close: &str, depth: usize) -> Result<Row, String> {
-        let mut row = Row::default();
+    fn fields(&mut self, close: &str, depth: usize) -> Result<Rc<Row>, String> {
+        let (mut entries, mut rest) = (Vec::new(), None);
         while !self.accept(close) {
-            if row.rest.is_some() || (!row.members.is_empty() && !self.accept(",")) {
+            if rest.is_some() || (!entries.is_empty() && !self.accept(",")) {
                 return Err(self.expected(&format!("`{close}`")));
             }
             let field = self.word("a field")?;
             if self.accept(":") {
-                add(&mut row, field, self.ty(depth + 1)?)?;
+                add(&mut entries, field, self.ty(depth + 1)?)?;
             } else {
-                row.rest = Some(self.rest_of_row(field, "`:`")?);
+                rest = Some(self.rest_of_row(field, "`:`")?);
             }
         }
-        Ok(row)
+        Ok(Row::new(entries, rest))
     }
 
-    fn rest_of_row(&self, word: &str, otherwise: &str) -> Result<String, String> {
-        if is_variable(word) { Ok(word.to_owned()) } else { Err(self.expected(otherwise)) }
+    fn rest_of_row(&self, word: &str, otherwise: &str) -> Result<Name, String> {
+        if is_variable(word) { Ok(word.into()) } else { Err(self.expected(otherwise)) }
     }
 }
 
@@ -180,6 +181,10 @@ fn is_variable(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b'z', digits @ ..] if digits.iter().all(u8::is_ascii_digit))
 }
 
-fn add(row: &mut Row, name: &str, ty: Type) -> Result<(), String> {
-    row.members.insert(name.to_owned(), ty).map_or(Ok(()), |_| Err(format!("it has `{name}` twice")))
+fn add(entries: &mut Vec<(Name, Type)>, name: &str, ty: Type) -> Result<(), String> {
+    if entries.iter().any(|(earlier, _)| **earlier == *name) {
+        return Err(format!("it has `{name}` twice"));
+    }
+    entries.push((name.into(), ty));
+    Ok(())
 }

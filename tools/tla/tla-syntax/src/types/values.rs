@@ -23,12 +23,12 @@ impl Type {
                 return;
             }
             (Self::Record(row) | Self::OldRecord(row), Value::Record(fields)) => {
-                let typed = fields.iter_mut().filter_map(|(name, field)| Some((row.members.get(name)?, field)));
+                let typed = fields.iter_mut().filter_map(|(name, field)| Some((row.get(name)?, field)));
                 return typed.for_each(|(of, field)| of.give_form_to(field));
             }
             (Self::Variant(row), Value::Record(fields)) => {
                 if let [(_, Value::Str(tag)), (_, payload)] = &mut fields[..] {
-                    row.members.get(tag).iter().for_each(|of| of.give_form_to(payload));
+                    row.get(tag).iter().for_each(|of| of.give_form_to(payload));
                 }
                 return;
             }

@@ -1,6 +1,6 @@
 use model_values::itf::Scanner;
 use proptest::prelude::*;
-use tla_syntax::types::{self, Aliases, Row, Type};
+use tla_syntax::types::{self, Aliases, Name, Row, Type};
 
 fn parse(text: &str) -> Result<Type, String> {
     types::parse(text, &Aliases::new())
@@ -30,18 +30,18 @@ fn any_type() -> impl Strategy<Value = Type> {
         vec![Type::Bool, Type::Int, Type::Str, Type::Uninterpreted("A_1".into()), Type::Variable("a26".into())];
     prop::sample::select(leaves).prop_recursive(4, 20, 3, |inner| {
         let (list, name) = (prop::collection::vec(inner.clone(), 0..3), |all: &[&str]| {
-            prop::sample::select(all.iter().map(|each| each.to_string()).collect::<Vec<_>>())
+            prop::sample::select(all.iter().map(|each| Name::from(*each)).collect::<Vec<_>>())
         });
         let row = (
             prop::collection::btree_map(name(&["f", "Tag", "g_2"]), inner.clone(), 0..3),
             prop::option::of(name(&["r"])),
         );
-        let row = row.prop_map(|(members, rest)| Row { members, rest });
+        let row = row.prop_map(|(members, rest)| Row::new(members.into_iter().collect(), rest));
         prop_oneof![
             inner.clone().prop_map(|of| Type::Set(of.into())),
             (inner.clone(), inner.clone()).prop_map(|(from, to)| Type::Function(from.into(), to.into())),
-            list.clone().prop_map(Type::Tuple),
-            (list, inner).prop_map(|(parameters, result)| Type::Operator(parameters, result.into())),
+            list.clone().prop_map(|items| Type::Tuple(items.into())),
+            (list, inner).prop_map(|(parameters, result)| Type::Operator(parameters.into(), result.into())),
             row.clone().prop_map(Type::Record),
             row.clone().prop_map(Type::OldRecord),
             row.prop_map(Type::Variant),
