@@ -2,6 +2,7 @@
 
 use crate::{files, process};
 use anyhow::{Context, Result};
+use diagnostics::Diagnostic;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
@@ -25,6 +26,28 @@ const FIXED_FLAGS: [&str; 11] = [
     // Or a newer JDK warns of off-heap memory in each log. An older one refuses the option of this name.
     "-Dsun.misc.unsafe.memory.access=allow",
 ];
+
+/// Refuses each of a user's `jvm_flags` that would undo ours, or for which a checker has a `reason_against`.
+pub fn check_flags(flags: &[String], reason_against: impl Fn(&str) -> Option<&str>) -> Result<(), Diagnostic> {
+    for flag in flags {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| flag.starts_with(prefix));
+        let reason = if starts(&["-Xmx", "-XX:MaxHeapSize", "-XX:MaxRAM"]) {
+            "set `heap`, so that Bazel's scheduler knows"
+        } else if starts(&["-cp", "-classpath", "--class-path", "-jar", "-Djava.class.path", "-DTLA-Library"]) {
+            "give modules and jars in `deps`"
+        } else if starts(&["@", "-XX:Flags", "-XX:VMOptionsFile"]) {
+            "list the flags themselves"
+        } else if starts(&["-Dformal."]) {
+            "rules_formal sets it"
+        } else if let Some(reason) = reason_against(flag) {
+            reason
+        } else {
+            continue;
+        };
+        return Err(Diagnostic::error(format!("jvm_flags: `{flag}` is refused: {reason}.")));
+    }
+    Ok(())
+}
 
 /// A JVM's home, temp and working directories. They go when this does.
 pub struct JvmHome(TempDir);

@@ -1,7 +1,7 @@
 //! A client for Apalache's explorer, which takes a symbolic execution one step at a time over JSON-RPC.
 
 use crate::server::Host;
-use anyhow::{Context, ensure};
+use anyhow::{anyhow, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use diagnostics::text::shortened;
 use model_values::itf::MAX_STATE_BYTES;
@@ -135,7 +135,7 @@ impl Explorer {
             Err(error) => {
                 self.session = None;
                 let last_words = self.host.stop();
-                Err(Error::Lost(format!("{error:#}\n{last_words}").trim_end().to_owned()))
+                Err(Error::Lost(format!("{error}\n{last_words}").trim_end().to_owned()))
             }
         }
     }
@@ -149,5 +149,5 @@ fn post(address: SocketAddr, body: &Value, patience: Duration) -> anyhow::Result
     let mut answer = Vec::new();
     response.take(MAX_STATE_BYTES + 1).read_to_end(&mut answer)?;
     ensure!(answer.len() as u64 <= MAX_STATE_BYTES, "its answer is too long");
-    serde_json::from_slice(&answer).context("its answer is not JSON")
+    serde_json::from_slice(&answer).map_err(|error| anyhow!("its answer is not JSON: {error}"))
 }

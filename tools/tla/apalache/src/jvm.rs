@@ -55,7 +55,7 @@ pub struct Jvm {
 
 impl Jvm {
     pub fn stage(runtime: &Runtime, scratch: &Path, heap_megabytes: u64, jvm_flags: &[String]) -> Result<Self> {
-        tlc::flags::check_jvm_flags(jvm_flags, false)?;
+        system::jvm::check_flags(jvm_flags, |_| None)?;
         let mut flags = vec![format!("-Xmx{heap_megabytes}m")];
         if !jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
             flags.push("-XX:+UseSerialGC".to_owned());

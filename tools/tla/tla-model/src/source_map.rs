@@ -41,10 +41,10 @@ pub fn spans(text: &str) -> impl DoubleEndedIterator<Item = (Span, Range<usize>)
         .filter_map(|(start, _)| span_at_start(&text[start..]).map(|(span, len)| (span, start..start + len)))
 }
 
-/// Each character with its column. SANY has a tab stop every eight.
+/// Each character with its column.
 fn columns(line: &str) -> impl Iterator<Item = (u32, char)> {
     line.chars().scan(0, |column: &mut u32, character| {
-        *column = if character == '\t' { (*column / 8 + 1) * 8 } else { *column + character.len_utf16() as u32 };
+        *column = tla_syntax::columns_after(*column, character);
         Some((*column, character))
     })
 }

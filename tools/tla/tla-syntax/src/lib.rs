@@ -29,6 +29,12 @@ impl Position {
     }
 }
 
+/// The columns that SANY has counted after `character`, when it had counted `columns` of the line before it.
+pub fn columns_after(columns: u32, character: char) -> u32 {
+    const TAB_STOP: u32 = 8;
+    if character == '\t' { (columns / TAB_STOP + 1) * TAB_STOP } else { columns + character.len_utf16() as u32 }
+}
+
 /// A name, and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name {

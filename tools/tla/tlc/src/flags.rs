@@ -72,26 +72,13 @@ pub fn tlc_arguments(flags: &[String]) -> Result<Vec<String>, Diagnostic> {
 }
 
 pub fn check_jvm_flags(flags: &[String], has_max_depth: bool) -> Result<(), Diagnostic> {
-    for flag in flags {
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| flag.starts_with(prefix));
-        let reason = if starts(&["-Xmx", "-XX:MaxHeapSize", "-XX:MaxRAM"]) {
-            "set `heap`, so that Bazel's scheduler knows"
-        } else if starts(&["-cp", "-classpath", "--class-path", "-jar", "-Djava.class.path", "-DTLA-Library"]) {
-            "give modules and jars in `deps`"
-        } else if starts(&["-Dtlc2.tool.impl.Tool.probabilistic"]) {
-            "TLC would skip successor states and still report a complete search"
-        } else if starts(&["-Dtlc2.tool.queue.IStateQueue"]) && has_max_depth {
-            "`max_depth` needs a breadth-first search"
-        } else if starts(&["@", "-XX:Flags", "-XX:VMOptionsFile"]) {
-            "list the flags themselves"
-        } else if starts(&["-Dformal."]) {
-            "rules_formal sets it"
-        } else {
-            continue;
-        };
-        return Err(Diagnostic::error(format!("jvm_flags: `{flag}` is refused: {reason}.")));
-    }
-    Ok(())
+    system::jvm::check_flags(flags, |flag| {
+        if flag.starts_with("-Dtlc2.tool.impl.Tool.probabilistic") {
+            return Some("TLC would skip successor states and still report a complete search");
+        }
+        let breaks_depth = has_max_depth && flag.starts_with("-Dtlc2.tool.queue.IStateQueue");
+        breaks_depth.then_some("`max_depth` needs a breadth-first search")
+    })
 }
 
 pub fn check_environment(environment: &BTreeMap<String, String>) -> Result<(), Diagnostic> {

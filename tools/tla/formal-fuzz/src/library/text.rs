@@ -6,7 +6,6 @@ use std::ops::Range;
 use tla_syntax::Name;
 use tla_syntax::annotations::{self, Annotation};
 
-const TAB_STOP: usize = 8;
 const SPACE: u16 = b' ' as u16;
 const NEW_LINE: u16 = b'\n' as u16;
 
@@ -43,9 +42,12 @@ pub struct Text {
 fn without_tabs(text: &str) -> String {
     let (mut plain, mut column) = (String::with_capacity(text.len()), 0);
     for character in text.chars() {
-        let width = if character == '\t' { TAB_STOP - column % TAB_STOP } else { 1 };
-        plain.extend(std::iter::repeat_n(if character == '\t' { ' ' } else { character }, width));
-        column = if character == '\n' { 0 } else { column + width };
+        let after = tla_syntax::columns_after(column, character);
+        match character {
+            '\t' => plain.extend((column..after).map(|_| ' ')),
+            _ => plain.push(character),
+        }
+        column = if character == '\n' { 0 } else { after };
     }
     plain
 }
