@@ -48,7 +48,7 @@ Next ==
 
 Lookups == Get(0) \/ Plain
 UnderGuard == x < 99 /\ Lookups
-ByCondition == IF x = 0 THEN \E k \in {2} : Alias(k) \/ Plain ELSE FALSE
+ByCondition == IF box = {7} THEN Alias(2) \/ Plain ELSE Plain
 Framed == Partial /\ UNCHANGED box
 Single == x = 0 /\ Partial /\ box' = {}
 ====

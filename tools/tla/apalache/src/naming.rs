@@ -1,11 +1,14 @@
 //! Apalache's traces do not say which action took a step. This adds a variable that does, to a module's typed JSON.
 //!
-//! The names follow the rule for TLC's traces: the definition that the last choice leads to, with its parameters and
-//! the variables of each `\E` within it.
+//! The rule is that of the bridge's ActionTree.java, and e2e/actions has the cases that both must pass.
+
+mod definitions;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Context, Result};
+use definitions::{Definitions, items, text};
 use serde_json::{Value as Json, json};
-use std::collections::{BTreeMap, BTreeSet};
 use tla_syntax::types::{self, Aliases, Type};
 
 /// Holds a variant, whose record has [`ACTION_FIELD`] and, for each argument, a field like `a01_key`.
@@ -23,40 +26,47 @@ struct Argument {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    /// In the relation itself.
-    Top,
-    /// The next definition gives the name.
-    AfterChoice,
+enum Stage {
+    /// No choice has been made yet, and this many definitions have been entered.
+    Relation(usize),
+    /// A choice has been made, and no definition entered since.
+    Unnamed,
+    /// The definitions that this one merely stands for do not replace its name.
     Named,
-    /// Past a condition. The name stays.
+    /// The named definition is itself a choice, whose definitions replace its name.
+    Group,
+    /// Inside the action's body.
     Settled,
+}
+
+impl Stage {
+    fn is_open(self) -> bool {
+        matches!(self, Self::Relation(_) | Self::Unnamed)
+    }
+
+    fn after_choice(self) -> Self {
+        match self {
+            Self::Relation(_) => Self::Unnamed,
+            Self::Named => Self::Group,
+            other => other,
+        }
+    }
 }
 
 #[derive(Clone)]
 struct Call {
     action: String,
     arguments: Vec<Argument>,
-    place: Place,
+    stage: Stage,
 }
 
 struct Namer<'a> {
-    definitions: BTreeMap<&'a str, &'a Json>,
-    /// The definitions that mention the next state, and those that have an `\E` which does.
-    actions: BTreeSet<&'a str>,
-    choosing: BTreeSet<&'a str>,
+    definitions: Definitions<'a>,
     /// The definitions that name a step even though they are a choice of others.
     whole: &'a [String],
     copies: Vec<Json>,
+    copies_made: usize,
     variants: Vec<String>,
-}
-
-fn text(json: &Json) -> &str {
-    json.as_str().unwrap_or_default()
-}
-
-fn items(json: &Json) -> &[Json] {
-    json.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn name(name: &str) -> Json {
@@ -76,26 +86,27 @@ fn define(name: &str, parameters: Vec<Json>, types: &[&str], body: Json) -> Json
     json!({"kind": "TlaOperDecl", "type": signature, "name": name, "formalParams": parameters, "isRecursive": false, "body": body})
 }
 
-/// Whether `expression`, or any part of it, passes `test`.
-fn has(expression: &Json, test: &dyn Fn(&Json) -> bool) -> bool {
-    let mut parts = items(&expression["args"]).iter().chain(items(&expression["decls"])).chain(expression.get("body"));
-    test(expression) || parts.any(|part| has(part, test))
+/// The places of the arms among the `args` of an IF or a CASE.
+fn arms(expression: &Json) -> Option<Vec<usize>> {
+    let count = items(&expression["args"]).len();
+    match text(&expression["oper"]) {
+        "IF_THEN_ELSE" => Some(vec![1, 2]),
+        "CASE" => Some((1..count).step_by(2).collect()),
+        "CASE_OTHER" => Some((0..count).step_by(2).collect()),
+        _ => None,
+    }
 }
 
 /// `module` is what `typecheck` wrote. The result also defines [`INIT`] and [`NEXT`].
 pub fn with_named_steps(module: &str, init: &str, next: &str, whole: &[String]) -> Result<String> {
     let mut root: Json = serde_json::from_str(module)?;
     let declarations = root.pointer_mut("/modules/0/declarations").and_then(Json::as_array_mut).context("no module")?;
-    let operators = declarations.iter().filter(|each| each["kind"] == "TlaOperDecl");
-    let mut definitions: BTreeMap<_, _> = operators.map(|each| (text(&each["name"]), each)).collect();
-    let overrides = definitions.iter().filter_map(|(name, each)| Some((name.strip_prefix("OVERRIDE_")?, *each)));
-    definitions.extend(overrides.collect::<Vec<_>>());
-
-    let (actions, choosing, copies, variants) = Default::default();
-    let mut namer = Namer { definitions, actions, choosing, whole, copies, variants };
-    namer.classify();
-    let call = Call { action: next.to_owned(), arguments: Vec::new(), place: Place::Top };
-    let steps = namer.walk(&namer.definitions.get(next).context("no next-state relation")?["body"], call.clone());
+    let definitions = Definitions::default().with(declarations);
+    let relation = *definitions.by_name.get(next).context("no next-state relation")?;
+    let mut namer = Namer { definitions, whole, copies: Vec::new(), copies_made: 0, variants: Vec::new() };
+    let stage = if whole.iter().any(|each| each == next) { Stage::Settled } else { Stage::Relation(1) };
+    let call = Call { action: next.to_owned(), arguments: Vec::new(), stage };
+    let steps = namer.walk(&relation["body"], call.clone());
     let start = vec![apply("OPER_APP", vec![name(init)]), apply("EQ", vec![name(VARIABLE), namer.record(&call)])];
     let mut added = vec![json!({"kind": "TlaVarDecl", "name": VARIABLE, "type": namer.variants.join(" | ")})];
     added.append(&mut namer.copies);
@@ -104,75 +115,37 @@ pub fn with_named_steps(module: &str, init: &str, next: &str, whole: &[String]) 
     Ok(root.to_string())
 }
 
-impl Namer<'_> {
-    fn classify(&mut self) {
-        loop {
-            let which = |test: fn(&Self, &Json) -> bool| {
-                self.definitions.iter().filter(|(_, each)| test(self, each)).map(|(name, _)| *name).collect()
-            };
-            let (actions, choosing) = (which(Self::is_action), which(Self::chooses));
-            if (&actions, &choosing) == (&self.actions, &self.choosing) {
-                return;
-            }
-            (self.actions, self.choosing) = (actions, choosing);
-        }
-    }
-
-    fn is_action(&self, expression: &Json) -> bool {
-        has(expression, &|part| {
-            ["PRIME", "UNCHANGED"].contains(&text(&part["oper"]))
-                || (part["kind"] == "NameEx" && self.actions.contains(text(&part["name"])))
-        })
-    }
-
-    fn chooses(&self, expression: &Json) -> bool {
-        has(expression, &|part| {
-            (part["oper"] == "EXISTS3" && self.is_action(part))
-                || (part["kind"] == "NameEx" && self.choosing.contains(text(&part["name"])))
-        })
-    }
-
+impl<'a> Namer<'a> {
     /// `expression`, such that each way to satisfy it records one call.
-    fn walk(&mut self, expression: &Json, mut call: Call) -> Json {
-        let (parts, mut copy) = (items(&expression["args"]), expression.clone());
-        let is_open = call.place != Place::Settled;
-        let after_choice = if is_open { Place::AfterChoice } else { Place::Settled };
-        let branches = match (text(&expression["oper"]), parts) {
-            _ if !is_open && !self.chooses(expression) => 0..0,
-            _ if expression["kind"] == "LetInEx" => {
-                copy["body"] = self.walk(&expression["body"], call);
-                return copy;
+    fn walk(&mut self, expression: &'a Json, mut call: Call) -> Json {
+        let (parts, mut copy, stage) = (items(&expression["args"]), expression.clone(), call.stage);
+        let branches = match text(&expression["oper"]) {
+            _ if stage == Stage::Settled && !self.definitions.chooses(expression) => Vec::new(),
+            _ if expression["kind"] == "LetInEx" => return self.walk_let(expression, call),
+            "OPER_APP" => match (self.definitions.wrapped_by(expression), self.definitions.called_by(expression)) {
+                (Some(place), _) if stage.is_open() => vec![place],
+                (_, Some(definition)) => return self.enter(expression, definition, call),
+                _ => Vec::new(),
+            },
+            "LABEL" | "NO_STUTTER" => vec![0],
+            "OR" => {
+                call.stage = stage.after_choice();
+                (0..parts.len()).collect()
             }
-            ("OPER_APP", [callee, arguments @ ..]) if self.actions.contains(text(&callee["name"])) => {
-                return self.enter(text(&callee["name"]), arguments, call);
+            "EXISTS3" => {
+                let bound = if parts[0]["kind"] == "NameEx" { &parts[..1] } else { items(&parts[0]["args"]) };
+                bound.iter().for_each(|each| call.add(text(&each["name"]), text(&each["type"])));
+                call.stage = stage.after_choice();
+                vec![2]
             }
-            ("LABEL", _) => 0..1,
-            ("OR", _) => {
-                call.place = after_choice;
-                0..parts.len()
+            "AND" => Vec::from_iter(self.leading_conjunct(parts, stage).map(|(index, _)| index).or_else(|| {
+                call.stage = Stage::Settled;
+                parts.iter().position(|part| self.definitions.chooses(part))
+            })),
+            _ => {
+                call.stage = if stage.is_open() { Stage::Unnamed } else { Stage::Settled };
+                arms(expression).unwrap_or_default()
             }
-            ("EXISTS3", [bound, _, _]) => {
-                for each in if bound["kind"] == "NameEx" { std::slice::from_ref(bound) } else { items(&bound["args"]) }
-                {
-                    call.add(text(&each["name"]), text(&each["type"]));
-                }
-                call.place = after_choice;
-                2..3
-            }
-            ("IF_THEN_ELSE", _) => {
-                call.place = Place::Settled;
-                1..3
-            }
-            ("AND", _) => {
-                // Of `Ready /\ (A \/ B)` as the relation itself, A and B give the names.
-                let leads_on =
-                    |part: &Json| ["AND", "OR", "OPER_APP"].contains(&text(&part["oper"])) && self.is_action(part);
-                let is_top = call.place == Place::Top;
-                let index = parts.iter().position(|part| self.chooses(part) || (is_top && leads_on(part)));
-                call.place = if is_top { Place::Top } else { Place::Settled };
-                index.map_or(0..0, |index| index..index + 1)
-            }
-            _ => 0..0,
         };
         if branches.is_empty() {
             return apply(
@@ -180,23 +153,76 @@ impl Namer<'_> {
                 vec![copy, apply("EQ", vec![apply("PRIME", vec![name(VARIABLE)]), self.record(&call)])],
             );
         }
-        branches.for_each(|index| copy["args"][index] = self.walk(&parts[index], call.clone()));
+        for index in branches {
+            copy["args"][index] = self.walk(&parts[index], call.clone());
+        }
         copy
     }
 
-    /// A call of a copy of `callee`, which records. It takes the arguments so far as further parameters.
-    fn enter(&mut self, callee: &str, given: &[Json], mut call: Call) -> Json {
-        let definition = self.definitions[callee];
+    /// The copies of its own definitions need its scope, so they stay in it.
+    fn walk_let(&mut self, expression: &'a Json, call: Call) -> Json {
+        let (own, mut copy, first) = (items(&expression["decls"]), expression.clone(), self.copies.len());
+        if !own.iter().any(|definition| self.definitions.is_action(definition)) {
+            copy["body"] = self.walk(&expression["body"], call);
+            return copy;
+        }
+        let inner = self.definitions.with(own);
+        let outer = std::mem::replace(&mut self.definitions, inner);
+        copy["body"] = self.walk(&expression["body"], call);
+        copy["decls"] = own.iter().cloned().chain(self.copies.drain(first..)).collect();
+        self.definitions = outer;
+        copy
+    }
+
+    /// The first that leads to a choice. Or else, in `\/ Send(m) /\ UNCHANGED x`, the first that is defined. Also tells
+    /// which of the two it is.
+    fn leading_conjunct(&self, conjuncts: &'a [Json], stage: Stage) -> Option<(usize, bool)> {
+        let (definitions, mut defined) = (&self.definitions, None);
+        let actions = conjuncts.iter().enumerate().filter(|(_, each)| stage.is_open() && definitions.is_action(each));
+        for (index, written) in actions {
+            let (meant, entered) = definitions.meaning(written);
+            let within = match stage {
+                Stage::Relation(depth) => Stage::Relation(depth + entered),
+                _ if entered == 0 => stage,
+                _ => Stage::Named,
+            };
+            let inner =
+                (meant["oper"] == "AND").then(|| self.leading_conjunct(items(&meant["args"]), within)).flatten();
+            if ["OR", "EXISTS3"].contains(&text(&meant["oper"]))
+                || arms(written).is_some()
+                || inner.is_some_and(|(_, is_choice)| is_choice || stage == Stage::Unnamed)
+            {
+                return Some((index, true));
+            }
+            defined = defined.or((entered > 0 || inner.is_some()).then_some((index, false)));
+        }
+        // A relation with no choice is itself the action, unless it only adds guards and UNCHANGED to another.
+        let changing = conjuncts.iter().filter(|each| definitions.changes_state(each)).count();
+        defined.filter(|_| stage == Stage::Unnamed || (stage == Stage::Relation(1) && changing == 1))
+    }
+
+    /// A call of a copy of `definition`, which records. It takes the arguments so far as further parameters.
+    fn enter(&mut self, application: &Json, definition: &'a Json, mut call: Call) -> Json {
+        let (callee, given) = (text(&application["args"][0]["name"]), &items(&application["args"])[1..]);
         let type_of = |argument: &Json| {
             let known = call.arguments.iter().find(|each| argument["name"] == each.in_scope);
             known.map_or(text(&argument["type"]), |each| &each.type_text).to_owned()
         };
         let (mut parameters, mut given) = (items(&definition["formalParams"]).to_vec(), given.to_vec());
         let mut types: Vec<_> = given.iter().map(type_of).collect();
-        if matches!(call.place, Place::Top | Place::AfterChoice) {
-            let place = if self.whole.iter().any(|each| each == callee) { Place::Settled } else { Place::Named };
-            call = Call { action: callee.to_owned(), arguments: Vec::new(), place };
-            parameters.iter().zip(&types).for_each(|(each, of)| call.add(text(&each["name"]), of));
+        let is_whole = self.whole.iter().any(|each| each == callee);
+        let keeps_name = call.stage == Stage::Named || self.definitions.is_wrapper(application);
+        if call.stage != Stage::Settled && (is_whole || !keeps_name) {
+            let stage = match call.stage {
+                _ if is_whole => Stage::Settled,
+                Stage::Relation(depth) => Stage::Relation(depth + 1),
+                _ => Stage::Named,
+            };
+            call = Call { action: callee.to_owned(), arguments: Vec::new(), stage };
+            // An action has no value to pass on.
+            let values =
+                parameters.iter().zip(&types).zip(&given).filter(|(_, each)| !self.definitions.is_action(each));
+            values.for_each(|((each, of), _)| call.add(text(&each["name"]), of));
         } else {
             for (index, argument) in call.arguments.iter_mut().enumerate() {
                 given.push(name(&argument.in_scope));
@@ -206,7 +232,8 @@ impl Namer<'_> {
             }
         }
         let body = self.walk(&definition["body"], call);
-        let copy = format!("FormalNamed{}", self.copies.len());
+        let copy = format!("FormalNamed{}", self.copies_made);
+        self.copies_made += 1;
         self.copies.push(define(&copy, parameters, &types.iter().map(String::as_str).collect::<Vec<_>>(), body));
         apply("OPER_APP", [vec![name(&copy)], given].concat())
     }
@@ -228,7 +255,10 @@ impl Call {
     fn add(&mut self, name: &str, type_text: &str) {
         // No variable can hold an operator.
         if !matches!(types::parse(type_text, &Aliases::new()), Ok(Type::Operator(..))) {
-            self.arguments.push(Argument { shown: name.into(), in_scope: name.into(), type_text: type_text.into() });
+            // A name that is taken gets a number, as in `k_2`.
+            let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+            let shown = names.find(|free| self.arguments.iter().all(|each| each.shown != *free)).unwrap_or_default();
+            self.arguments.push(Argument { shown, in_scope: name.into(), type_text: type_text.into() });
         }
     }
 }
