@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use system::files;
 use tla_model::model::Source;
-use tla_syntax::annotations::Annotations;
 use tla_syntax::config::{self, Config};
 use tla_syntax::module::{Module, scan, scan_annotated, words};
 
@@ -75,10 +74,11 @@ pub fn for_apalache(sources: Option<&[String]>, root: &Path) -> Result<Vec<Sourc
 /// Whether the spec is written for Apalache. An annotation on an operator may only have come with a library.
 pub fn has_typed_variables(sources: &[Source]) -> bool {
     sources.iter().any(|source| {
-        let mut annotations = Annotations::default();
-        annotations.add(&source.code);
-        let mut declared = words(&source.code).zip(words(&source.code).skip(1));
-        declared.any(|(word, name)| matches!(word, "VARIABLE" | "VARIABLES") && annotations.types.contains_key(name))
+        let (code, offset) = (&source.code, |word: &str| word.as_ptr().addr() - source.code.as_ptr().addr());
+        // The scanner has blanked every comment that is no annotation.
+        let is_annotated = |word: &str, name| !code[offset(word) + word.len()..offset(name)].trim().is_empty();
+        let mut pairs = words(code).zip(words(code).skip(1));
+        pairs.any(|(word, name)| matches!(word, "VARIABLE" | "VARIABLES") && is_annotated(word, name))
     })
 }
 
@@ -143,6 +143,8 @@ mod tests {
     fn only_an_annotation_on_a_variable_makes_a_spec_apalaches() {
         for (body, is_typed) in [
             ("VARIABLES\n\\* @type: Int;\nx, y", true),
+            ("VARIABLE (* @type(\"Int\") *) x", true),
+            ("VARIABLES (* Its @type is plain. *) x", false),
             ("VARIABLE x\nInit == x = [kind |-> \"@type: Int;\"]", false),
             ("\\* No @type is needed.\nVARIABLE x", false),
             ("VARIABLE x\n\\* @type: Int => Int;\nTwice(n) == n + n", false),
