@@ -5,8 +5,12 @@ import json
 import pytest
 
 from binding_cases import POOLS, link, model
+from harness import REPO, raises
 
-LOAD = 'load("@rules_formal//rules:defs.bzl", "pluscal_library", "source_set", "tla_binding", "tla_check")\n'
+LOAD = """
+load("@rules_formal//rules:defs.bzl", "pluscal_library", "source_premise_check")
+load("@rules_formal//rules:defs.bzl", "source_set", "tla_binding", "tla_check")
+"""
 RUST, CSHARP = POOLS["rust"], POOLS["csharp"]
 TAKE = link("pool::take", **RUST.step)
 
@@ -26,6 +30,19 @@ def csharp(code, text, sources="", binding=""):
     return {"BUILD.bazel": build_file("Pool.cs", binding, sources), "Pool.cs": code, "Pool.tla": text}
 
 
+def guarded(binding):
+    """A binding with a doubt, and a check that rests on it."""
+    premise = {"id": "locked", "kind": "guarded-field", "binding": "pool::free", "guard": "this"}
+    check = f'source_premise_check(name = "premises", binding = ":links", premises = [{premise}])\n'
+    java = POOLS["java"]
+    return {
+        "BUILD.bazel": build_file(java.file, binding) + check,
+        java.file: java.code.replace("void Take", "synchronized void Take"),
+        "Pool.tla": java.model().replace("\n\nNext", '\n\\* As in @link {"bind":[]}\nNext'),
+    }
+
+
+UNTRANSLATED = "(* --algorithm A begin L: skip; end algorithm; *)\n"
 ALGORITHM = f"""---- MODULE Pool ----
 EXTENDS Naturals
 (* --algorithm Pool
@@ -51,27 +68,9 @@ Step == LET Either(n) == IF n = 1 THEN Take(n) ELSE Crash(n) IN
     \\E n \\in 1..2 : Either(n) \\/ Guarded \\/ Idle \\/ Quiet
     \\/ CASE free = 1 -> Refill [] OTHER -> free' = 7"""
 
-CSHARP_WRITES = """namespace Acme;
-class Other { public int free; void F() { free = 1; } }
-partial class Pool<T> { internal int free = 1; static void G(ref int x, in int y) {}
-  unsafe void F(Pool<int> p, int[] a, Other o) {
-    a[free] = o.free = free; G(ref a[0], in free); { int free = 0; free++; }
-    this.free += 1; // W
-    (a[0], (p.free, _)) = (1, (2, 3)); // W
-    --(free); // W
-    G(ref free, 1); // W
-    int.TryParse("", out p!.free); // W
-    ref int alias = ref free; // W
-    fixed (int* q = &free) {} // W
-    _ = new Pool<T> { free = 2 }; // W
-    System.Action f = () => p?.free = 3; // W
-#if EXTRA
-    free = 4; // W
-#else
-    free = 5;
-#endif
-  } }
-"""
+CSHARP_WRITES = (REPO / "e2e/bindings/Writes.cs").read_text()
+WRITTEN = ["F:Acme.Pool`1.free", "F:Acme.Hall.free", "F:Acme.Stalls.free", "F:Acme.Counter.free"]
+WRITTEN += ["P:Acme.Automatic.Free", "P:Acme.Backed.Free"]
 
 CSHARP_IDS = """namespace Acme; class Box<T> : System.IDisposable { class Slot {} public int Size => 1; int a, b;
   public event System.Action? Drained; public int this[int i] => i; Box(ref int n) {} static Box() {}
@@ -130,6 +129,10 @@ CASES = {
         "rejected",
         "succeeds",
     ),
+    "untranslated": (rust(RUST.model().replace("Init ==", UNTRANSLATED + "Init ==")), "incomplete", "has no translation"),
+    "doubted": (guarded(""), "incomplete", "doubted/Pool.tla:10:10: An `@link` is no link"),
+    "accepted": (guarded('accept = {"stray_link": "It is an example."}'), "passed", "Accepted doubt `stray_link`"),
+    "misspelt": (rust(RUST.model(), 'accept = {"stray": "Why."}'), "incomplete", "which is no doubt"),
     "no_links": (rust(model(), 'expect = "rejected"'), "incomplete", "has no link"),
     "malformed": (rust(model(step=TAKE.replace("}]", "]"))), "incomplete", "malformed/Pool.tla:7:112: in this @link"),
     "unknown_key": (rust(model(step=TAKE.replace("tokens", "token"))), "incomplete", "unknown key `token`"),
@@ -145,7 +148,7 @@ CASES = {
     ),
     "uncompiled": (csharp("class Pool {\n  Gone g; }", CSHARP.model()), "incomplete", "uncompiled/Pool.cs:2:3: CS0246"),
     "writes": (
-        csharp(CSHARP_WRITES, model(link("p::f", symbol="F:Acme.Pool`1.free")), 'defines = ["EXTRA"]'),
+        csharp(CSHARP_WRITES, model("\n".join(link(f"p::n{n}", symbol=it) for n, it in enumerate(WRITTEN))), 'defines = ["EXTRA"]'),
         "rejected",
         "",
     ),
@@ -232,9 +235,20 @@ def test_verdict(tested, name):
 
 
 def test_roslyn_sees_each_kind_of_write(tested):
-    errors = [each for each in tested["//writes:links_test"].result["diagnostics"] if each["severity"] == "error"]
-    expected = [number for number, line in enumerate(CSHARP_WRITES.splitlines(), 1) if line.endswith("W")]
-    assert [each["location"]["line"] for each in errors] == expected
+    result = tested["//writes:links_test"].result
+    found = {"W": result["diagnostics"], "D": [each for each in result["caveats"] if each["class"] == "doubt"]}
+    for mark, places in found.items():
+        expected = [number for number, line in enumerate(CSHARP_WRITES.splitlines(), 1) if line.endswith(f"// {mark}")]
+        assert [each["location"]["line"] for each in places] == expected
+
+
+def test_a_binding_passes_on_what_it_leaves_open(tested):
+    assert raises(tested["//referenced:links_test"].result, "instance_unchecked")
+    assert raises(tested["//untranslated:links_test"].result, "untranslated_algorithm")
+    assert raises(tested["//accepted:premises"].result, "binding_accepts_doubt")
+    assert raises(tested["//accepted:premises"].result, "guard_covers_field_only")
+    consumer = tested["//doubted:premises"]
+    assert consumer.result["verdict"] == "incomplete" and "because it does not start its comment" in consumer.log
 
 
 @pytest.mark.parametrize(("package", "line"), [("pluscal", 15), ("pluscal_copy", 12)])

@@ -8,7 +8,7 @@ import pytest
 
 import premise_cases
 import premise_generator
-from harness import REPO
+from harness import REPO, raises
 
 SEEDS = int(os.environ.get("PREMISE_SEEDS", "60"))
 WRITTEN = {language: premise_cases.read(language) for language in premise_cases.EXTENSIONS}
@@ -28,6 +28,8 @@ tla_binding(name = "broken", module = "Shop.tla", sources = [":code"], required 
 GOOD = {"id": "good", "kind": "guarded-field", "binding": "shop::served", "guard": "this"}
 BAD = {"id": "bad", "kind": "guarded-field", "binding": "shop::served", "guard": "other"}
 ODD = {"id": "odd", "kind": "guarded-field", "binding": "shop::served"}
+GATE = {"kind": "balanced-gate", "binding": "shop::serve", "storage": "tills", "gate": "acquire", "effect": "release"}
+source_premise_check(name = "balanced", binding = ":links", premises = [GATE | {"id": "tills"}])
 source_premise_check(name = "rejected", binding = ":links", premises = [GOOD, BAD])
 source_premise_check(name = "other", binding = ":links", premises = [GOOD, BAD], expect = "premise:good")
 source_premise_check(name = "undecided", binding = ":links", premises = [BAD, ODD], expect = "premise:bad")
@@ -53,7 +55,7 @@ def tested(module_workspace):
     shop = module_workspace.read("shop/Shop.java").replace("int served;", "int served; final Object other = 1;")
     module_workspace.write({"shop/Shop.java": shop})
     module_workspace.write({"csharp/Program.cs": program("csharp"), "shop/BUILD.bazel": MISUSE})
-    checks = [f"//{language}:check" for language in WRITTEN] + [f"//shop:{name}" for name in MISUSED]
+    checks = [f"//{language}:check" for language in WRITTEN] + [f"//shop:{name}" for name in [*MISUSED, "balanced"]]
     return module_workspace.test("--test_output=summary", "//csharp:program", *checks)
 
 
@@ -131,3 +133,7 @@ def test_only_the_expected_violation_meets_a_control(name, verdict, message, tes
 @pytest.mark.parametrize("message", ['`premises` has the id "good" twice', "must be a list of dicts, and not empty"])
 def test_a_faulty_list_of_premises_fails_the_build(message, tested):
     assert message in tested.stderr
+
+
+def test_a_pass_says_that_the_gate_itself_is_not_checked(tested):
+    assert raises(tested["//shop:balanced"].result, "gate_trusted")

@@ -33,7 +33,7 @@ def _with_reasons(names):
     return {name: "" for name in names} if type(names) == "list" else names
 
 def _declare(binding_rule, test_rule, name, kwargs, **attrs):
-    binding_rule(name = name, **(attrs | {key: value for key, value in kwargs.items() if key not in _OF_TEST}))
+    binding_rule(name = name, **(attrs | {key: value for key, value in kwargs.items() if key not in _OF_TEST or key == "accept"}))
     test = {key: value for key, value in kwargs.items() if key in _OF_TEST + _OF_BOTH and key != "testonly"}
     test_rule(name = name + "_test", binding = name, **({"size": "small"} | test))
 

@@ -10,6 +10,7 @@ load(":source_set.bzl", "SOURCE_TOOL")
 _VIOLATIONS = ["missing", "ambiguous", "duplicate", "required", "unbound_write", "capture", "conflict"]
 
 BINDING_ATTRS = {
+    "accept": CLAIM_ATTRS["accept"],
     "alias": attr.string(doc = "The first half of this binding's link IDs. By default, the only one that the model uses."),
     "omissions": attr.string_dict(doc = "The functions whose calls the model leaves out, each with its reason."),
     "required": attr.string_list(doc = "The IDs of links that must not be deleted."),
@@ -39,6 +40,7 @@ def resolve_links(ctx, *, language, files, outlines):
             "language": language,
             "outlines": [outline.path for outline in outlines],
             "settings": {
+                "accept": sorted(ctx.attr.accept),
                 "alias": ctx.attr.alias,
                 "hidden_actions": getattr(ctx.attr, "hidden_actions", {}),
                 "label": shown_label(ctx.label),
@@ -67,14 +69,13 @@ def resolve_links(ctx, *, language, files, outlines):
     ])
 
 def _binding_test_impl(ctx):
-    expect = ctx.attr.expect
-    check_expect(expect, ["pass", "rejected"] + _VIOLATIONS, _VIOLATIONS)
+    check_expect(ctx.attr.expect, ["pass", "rejected"] + _VIOLATIONS, _VIOLATIONS)
     binding = ctx.attr.binding[BindingInfo]
     return check_test(
         ctx,
         rule = binding.rule,
         kind = "check",
-        request = {"expect": expect, "label": shown_label(ctx.label), "links": runfile_path(ctx, binding.links), "rule": binding.rule},
+        request = {"links": runfile_path(ctx, binding.links)},
         runfiles = ctx.runfiles([binding.links]),
         tool = SOURCE_TOOL,
         digester = SOURCE_TOOL,

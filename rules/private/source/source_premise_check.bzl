@@ -3,7 +3,7 @@
 load("//rules/private/common:attributes.bzl", "check_expect")
 load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_label", "shown_path")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_path")
 load("//toolchains/shared:requests.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
 
@@ -61,14 +61,9 @@ def _source_premise_check_test_impl(ctx):
     return check_test(
         ctx,
         rule = "source_premise_check",
-        kind = "premise_check",
+        kind = "check",
         # With the links and the premises, a result goes stale when either changes, even if the judgement stays.
-        request = {
-            "expect": ctx.attr.expect,
-            "judgement": runfile_path(ctx, judgement),
-            "label": shown_label(ctx.label),
-            "premises": premises,
-        },
+        request = {"judgement": runfile_path(ctx, judgement), "premises": premises},
         runfiles = ctx.runfiles([judgement, ctx.attr.binding[BindingInfo].links]),
         tool = SOURCE_TOOL,
         digester = SOURCE_TOOL,

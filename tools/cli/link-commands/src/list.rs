@@ -15,8 +15,8 @@ fn table(target: &Target) -> Result<LinkTable> {
 
 pub fn check(target: &Target, format: Format) -> Result<u8> {
     let table = table(target)?;
-    let LinkTable { label, verdict, summary, problems, remarks, unbound_actions, .. } = &table;
-    let data = json!({"label": label, "verdict": verdict, "summary": summary, "problems": problems, "remarks": remarks, "unbound_actions": unbound_actions});
+    let LinkTable { label, verdict, summary, problems, caveats, remarks, unbound_actions, .. } = &table;
+    let data = json!({"label": label, "verdict": verdict, "summary": summary, "problems": problems, "caveats": caveats, "remarks": remarks, "unbound_actions": unbound_actions});
     format.print(&data, || verdict_text(&table))?;
     Ok(exit_code(table.verdict))
 }

@@ -40,6 +40,9 @@ struct Plain {
     /// A function whose calls the model leaves out.
     #[arg(long, value_name = "SYMBOL")]
     omission: Vec<String>,
+    /// A doubt with which the binding may pass.
+    #[arg(long, value_name = "DOUBT")]
+    accept: Vec<String>,
     /// An assembly that the C# uses.
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
@@ -209,6 +212,7 @@ impl Target {
             hidden_actions: without_reasons(&plain.hidden_action),
             omissions: without_reasons(&plain.omission),
             next: String::new(),
+            accept: plain.accept.iter().cloned().collect(),
         }
     }
 

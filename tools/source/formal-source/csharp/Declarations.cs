@@ -46,9 +46,9 @@ internal static class Declarations
         bool isOpen =
             symbol.IsAbstract || symbol.IsVirtual || symbol.IsExtern || (symbol.IsOverride && !symbol.IsSealed);
         json.WriteBoolean("is_prototype", symbol is not INamedTypeSymbol && isOpen);
-        if (symbol is IFieldSymbol field)
+        if (((symbol as IFieldSymbol)?.Type ?? (symbol as IPropertySymbol)?.Type) is { } type)
         {
-            json.WriteString("value_type", ValueType(field.Type));
+            json.WriteString("value_type", ValueType(type));
         }
         json.WriteEndObject();
     }

@@ -67,7 +67,7 @@ internal sealed class FileIndex
             return;
         }
         int start = nodes[index + 1].Start;
-        int flags = syntax is StatementSyntax ? 1 : 0;
+        int flags = (syntax is StatementSyntax ? 1 : 0) | ((int)Flows.Of(model, syntax) << 7);
         nodes[index] = new Node(KindNumber(syntax.Kind()), flags, start, nodes[^1].End, nodes.Count - index - 1, 0);
     }
 
@@ -78,7 +78,7 @@ internal sealed class FileIndex
         {
             var (usage, symbol) = Names.Of(model, token);
             int target = symbol is null ? 0 : TargetNumber(symbol);
-            int flags = ((int)usage << 1) | (target > 0 ? HasTarget : 0);
+            int flags = ((int)usage << 1) | (target > 0 ? HasTarget : 0) | ((int)Flows.Of(token) << 7);
             var (start, end) = (offsets[token.SpanStart], offsets[token.Span.End]);
             nodes.Add(new Node(KindNumber(token.Kind()), flags, start, end, 0, target));
         }

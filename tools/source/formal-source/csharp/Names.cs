@@ -59,11 +59,7 @@ internal static class Names
         {
             whole = parent;
         }
-        if (whole.Parent is InvocationExpressionSyntax call && call.Expression == whole)
-        {
-            return Usage.Call;
-        }
-        return IsWritten(whole) ? Usage.Write : Usage.Read;
+        return whole.Parent is InvocationExpressionSyntax call && call.Expression == whole ? Usage.Call : Usage.Read;
     }
 
     private static bool IsSamePlace(SyntaxNode parent, SyntaxNode child) => parent switch
@@ -72,17 +68,5 @@ internal static class Names
         MemberBindingExpressionSyntax or ParenthesizedExpressionSyntax or CheckedExpressionSyntax => true,
         ConditionalAccessExpressionSyntax access => access.WhenNotNull == child,
         _ => parent.IsKind(SyntaxKind.SuppressNullableWarningExpression),
-    };
-
-    private static bool IsWritten(SyntaxNode place) => place.Parent switch
-    {
-        AssignmentExpressionSyntax assignment => assignment.Left == place,
-        ArgumentSyntax { Parent: TupleExpressionSyntax tuple } => IsWritten(tuple),
-        ArgumentSyntax argument => argument.RefKindKeyword.Kind() is SyntaxKind.RefKeyword or SyntaxKind.OutKeyword,
-        ForEachVariableStatementSyntax loop => loop.Variable == place,
-        RefExpressionSyntax => true,
-        var parent => parent?.Kind() is SyntaxKind.PreIncrementExpression or SyntaxKind.PreDecrementExpression
-            or SyntaxKind.PostIncrementExpression or SyntaxKind.PostDecrementExpression
-            or SyntaxKind.AddressOfExpression,
     };
 }

@@ -41,7 +41,7 @@ impl Request {
         }
         match &self.roslyn {
             _ if csharp.is_empty() => {}
-            Some(roslyn) => roslyn.index(csharp, crate::beside(&self.output), &mut set)?,
+            Some(roslyn) => roslyn.index(csharp, harness::beside(&self.output), &mut set)?,
             None => anyhow::bail!("{} is C#. Set `language = \"csharp\"` on its source_set.", csharp[0].0),
         }
         set.write(&self.output)

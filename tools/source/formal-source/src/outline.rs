@@ -13,6 +13,9 @@ use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
 use tlc::sany;
 
+/// The model's caveats that bear on what a link is attached to. The others are about a search.
+const OF_DECLARATIONS: [&str; 3] = ["ambiguous_name", "translation_not_compared", "untranslated_algorithm"];
+
 #[derive(Deserialize)]
 pub struct Request {
     runtime: Runtime,
@@ -35,9 +38,11 @@ enum Event {
 impl Request {
     pub fn run(&self) -> Result<()> {
         let model: Model = files::read_json(&self.model)?;
-        let jvm = Jvm::stage(&self.runtime, crate::beside(&self.output))?;
+        let jvm = Jvm::stage(&self.runtime, harness::beside(&self.output))?;
         let mut outline = of_module(&jvm, &model.root, &model.sources)?;
         outline.diagnostics = model.module_diagnostics;
+        outline.caveats =
+            model.caveats.into_iter().filter(|each| OF_DECLARATIONS.contains(&each.name.as_str())).collect();
         files::write_json(&self.output, &outline)
     }
 }

@@ -3,7 +3,6 @@
 use crate::roslyn::Roslyn;
 use crate::{index, outline};
 use anyhow::{Context, Result};
-use diagnostics::Diagnostic;
 use link_resolver::request::{InputFile, PlainFiles};
 use link_resolver::tla::Outline;
 use serde::Deserialize;
@@ -14,6 +13,7 @@ use tla_model::model::{Source, Translation};
 use tla_syntax::{module, pluscal};
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
+use verdicts::caveat::source::Caveat;
 
 /// The request of a `bazel run` target, so its paths are runfiles.
 #[derive(Deserialize)]
@@ -38,7 +38,7 @@ impl Tools {
             roslyn.defines = asked.defines;
         }
         if let Some(module) = &asked.module {
-            let jvm = Jvm::stage(&self.runtime.found_in(&runfiles)?, crate::beside(&asked.outline))?;
+            let jvm = Jvm::stage(&self.runtime.found_in(&runfiles)?, harness::beside(&asked.outline))?;
             files::write_json(&asked.outline, &read_model(&jvm, module, &asked.imports)?)?;
         }
         let (srcs, ignored_macros, output) = (asked.srcs, asked.ignored_macros, asked.index);
@@ -48,7 +48,7 @@ impl Tools {
 
 /// Imports are looked for among `imports`, and then beside the root.
 fn read_model(jvm: &Jvm, root: &InputFile, imports: &[InputFile]) -> Result<Outline> {
-    let (mut sources, mut pending, mut notes) = (Vec::<Source>::new(), vec![root.clone()], Vec::new());
+    let (mut sources, mut pending, mut caveats) = (Vec::<Source>::new(), vec![root.clone()], Vec::new());
     while let Some(file) = pending.pop() {
         if sources.iter().any(|source| source.path == file.shown) {
             continue;
@@ -66,10 +66,7 @@ fn read_model(jvm: &Jvm, root: &InputFile, imports: &[InputFile]) -> Result<Outl
                 });
                 text = translated.text;
             }
-            Some(_) => notes.push(Diagnostic::note(format!(
-                "The PlusCal translation in {} was not compared with its algorithm. A tla_binding does that.",
-                file.shown
-            ))),
+            Some(_) => caveats.push(Caveat::TranslationTrusted { file: file.shown.clone() }.into()),
             None => {}
         }
         let scanned = module::scan(&text).map_err(|error| error.in_file(&file.shown))?;
@@ -88,5 +85,5 @@ fn read_model(jvm: &Jvm, root: &InputFile, imports: &[InputFile]) -> Result<Outl
             ..Source::default()
         });
     }
-    Ok(Outline { diagnostics: notes, ..outline::of_module(jvm, &sources[0].module, &sources)? })
+    Ok(Outline { caveats, ..outline::of_module(jvm, &sources[0].module, &sources)? })
 }

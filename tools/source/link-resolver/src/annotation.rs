@@ -40,6 +40,25 @@ pub fn read(comment: &str) -> Option<Result<(Annotation, Range<usize>), Fault>> 
     })
 }
 
+/// Where `text` has what was surely meant as a link: the marker in any case, and the start of a JSON object.
+pub fn lookalikes(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices('@').map(|(at, _)| at).filter(|at| {
+        let (marker, rest) = text[*at..].split_at_checked(MARKER.len()).unwrap_or_default();
+        // A comment's frame may come between the lines.
+        let skip = |rest| str::trim_start_matches(rest, |each: char| each.is_whitespace() || ":*\\/#".contains(each));
+        let key = || skip(rest).strip_prefix('{').map(skip);
+        marker.eq_ignore_ascii_case(MARKER)
+            && key().is_some_and(|key| key.starts_with(['"', '\'', '“']) || key.starts_with("bind"))
+    })
+}
+
+/// Where a comment that is no link has one. One in a nested comment was put there to turn it off.
+pub fn stray(comment: &str) -> Option<usize> {
+    let is_turned_off =
+        |at: &usize| ["(*", "\\*", "/*", "//"].iter().any(|opener| comment[..*at].trim_end().ends_with(opener));
+    lookalikes(comment).find(|at| !is_turned_off(at))
+}
+
 fn json_fault(json: &str, error: &serde_json::Error) -> Fault {
     let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let offset = json.floor_char_boundary(line_start + error.column().saturating_sub(1));

@@ -35,7 +35,7 @@ impl Binding<'_> {
             alias: self.alias.clone(),
             binding_id: self.binding_id(),
             parts: self.source_parts(),
-            errors: self.problems.iter().map(|problem| problem.diagnostic.clone()).collect(),
+            errors: Vec::new(),
             steps: self.links.iter().filter(|link| link.is(LinkKind::Step)).flat_map(steps).collect(),
             states: self.links.iter().filter_map(state).collect(),
             hidden_actions: self.settings.hidden_actions.keys().cloned().collect(),

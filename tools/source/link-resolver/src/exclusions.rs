@@ -1,21 +1,30 @@
 //! Checks the code that is declared to lie outside the model: exclusions, and omitted calls.
 
 use crate::Binding;
-use crate::coverage::BoundFields;
-use diagnostics::Diagnostic;
+use crate::coverage::BoundChange;
 use link_table::annotation::Selector;
 use link_table::{LinkKind, Problem, ProblemKind};
+use source_index::changes::Effect;
 use source_index::select::{SymbolPath, is_documentation_id};
 use source_index::tree::Usage;
 use source_index::usage::Certainty;
 use source_index::{DeclarationKind, Role, Symbol, Syntax, tokens};
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
+use verdicts::caveat::Raised;
+use verdicts::caveat::source::Caveat;
 
 const MAX_CALLEES: usize = 1000;
 
+/// The writes to bound fields, by the outermost name that each goes through.
+type Writes<'b, 'a> = HashMap<Syntax<'a>, &'b BoundChange<'a>>;
+
+fn writes<'b, 'a>(changes: &'b [BoundChange<'a>]) -> Writes<'b, 'a> {
+    changes.iter().filter(|each| each.change.effect == Effect::Write).map(|each| (each.change.path[0], each)).collect()
+}
+
 impl<'a> Binding<'a> {
-    pub(crate) fn check_exclusions(&mut self) {
-        let (fields, mut findings) = (BoundFields::new(self), Findings::default());
+    pub(crate) fn check_exclusions(&mut self, changes: &[BoundChange<'a>]) {
+        let (writes, mut findings) = (writes(changes), Findings::default());
         for (index, exclusion) in self.exclusions.iter().enumerate() {
             let Some(excluded) = exclusion.selection.map(|selection| selection.syntax) else { continue };
             let others = self.exclusions.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, each)| each);
@@ -28,13 +37,13 @@ impl<'a> Binding<'a> {
                 let cause = format!("the code that it excludes holds that of {}.", inner.id);
                 findings.problems.push(exclusion.problem(ProblemKind::Conflict, cause));
             }
-            self.scan(&fields, &exclusion.id, vec![excluded], &mut findings);
+            self.scan(&writes, &exclusion.id, vec![excluded], &mut findings);
         }
         findings.add_to(self);
     }
 
-    pub(crate) fn check_omissions(&mut self) {
-        let (fields, mut findings) = (BoundFields::new(self), Findings::default());
+    pub(crate) fn check_omissions(&mut self, changes: &[BoundChange<'a>]) {
+        let (writes, mut findings) = (writes(changes), Findings::default());
         let mut taken: Vec<(Syntax<'a>, &str)> = Vec::new();
         for name in self.settings.omissions.keys() {
             let mut report = |kind, at, cause: String| {
@@ -67,7 +76,7 @@ impl<'a> Binding<'a> {
                 }
             }
             taken.extend(calls.iter().map(|call| (*call, name.as_str())));
-            self.scan(&fields, name, calls, &mut findings);
+            self.scan(&writes, name, calls, &mut findings);
         }
         findings.add_to(self);
     }
@@ -90,37 +99,39 @@ impl<'a> Binding<'a> {
         }
     }
 
+    /// A virtual member of C# may be any of its name.
+    fn callees(&self, token: Syntax<'a>) -> Vec<Symbol<'a>> {
+        let named = self.sources.referents(token);
+        let is_virtual = named.iter().any(|each| each.declaration.is_prototype && each.declaration.id.is_some());
+        if is_virtual { self.sources.named(token.text()).to_vec() } else { named }
+    }
+
     /// Looks for writes to bound fields in `roots`, and in all that they call.
-    fn scan(&self, fields: &BoundFields<'_, 'a>, id: &str, roots: Vec<Syntax<'a>>, findings: &mut Findings) {
+    fn scan(&self, writes: &Writes<'_, 'a>, id: &str, roots: Vec<Syntax<'a>>, findings: &mut Findings) {
         let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, Certainty::Certain)).collect();
         let mut seen = HashSet::new();
         while let Some((code, reached)) = pending.pop_front() {
             for token in code.tokens() {
-                let warning = |cause: String| {
-                    Diagnostic::warning(format!("{id} is outside the model, {cause}")).at(token.location())
-                };
-                match fields.written_by(token) {
-                    Some((link, Certainty::Certain)) if reached == Certainty::Certain => {
+                match writes.get(&token) {
+                    Some(BoundChange { link, field, change })
+                        if [reached, change.certainty] == [Certainty::Certain; 2] =>
+                    {
                         let cause = format!(
-                            "{id} is outside the model, but it gets here and writes {}, which {} binds.",
-                            token.text(),
-                            link.id
+                            "{id} is outside the model, but it gets here and writes {}, which {link} binds.",
+                            field.name()
                         );
-                        findings.problems.push(Problem::new(
-                            ProblemKind::UnboundWrite,
-                            &link.id,
-                            token.location(),
-                            cause,
-                        ));
+                        findings.problems.push(Problem::new(ProblemKind::UnboundWrite, link, token.location(), cause));
                     }
-                    Some((link, _)) => findings
-                        .warnings
-                        .push(warning(format!("and by names alone this may write the field of {}.", link.id))),
+                    Some(BoundChange { link, .. }) => {
+                        findings
+                            .doubts
+                            .push(Caveat::ExcludedWrite { id: id.to_owned(), link: link.clone() }.at(token.location()));
+                    }
                     None => {}
                 }
                 let is_used =
                     token.node().usage == Usage::Call || token.target().is_some_and(|target| target.starts_with("P:"));
-                for callee in if is_used { self.sources.referents(token) } else { Vec::new() } {
+                for callee in if is_used { self.callees(token) } else { Vec::new() } {
                     if !matches!(callee.kind(), DeclarationKind::Function | DeclarationKind::Property) {
                         continue;
                     }
@@ -134,11 +145,6 @@ impl<'a> Binding<'a> {
                             format!("{id} reaches more than {MAX_CALLEES} functions, so its writes are not known.");
                         return findings.problems.push(Problem::new(ProblemKind::Input, id, token.location(), cause));
                     }
-                    if callee.declaration.is_prototype && callee.declaration.id.is_some() {
-                        findings
-                            .warnings
-                            .push(warning(format!("and what {} does here is not known.", callee.qualified_name())));
-                    }
                     pending.push_back((callee.syntax(), certainty));
                 }
             }
@@ -149,12 +155,12 @@ impl<'a> Binding<'a> {
 #[derive(Default)]
 struct Findings {
     problems: Vec<Problem>,
-    warnings: Vec<Diagnostic>,
+    doubts: Vec<Raised>,
 }
 
 impl Findings {
     fn add_to(self, binding: &mut Binding<'_>) {
         binding.problems.extend(self.problems);
-        binding.remarks.extend(self.warnings);
+        binding.caveats.extend(self.doubts);
     }
 }

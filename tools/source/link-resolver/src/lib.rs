@@ -39,19 +39,22 @@ impl<'a> Binding<'a> {
         binding.problems.extend(source_errors.iter().cloned().map(Problem::input));
         binding.pair(source_errors.is_empty());
         binding.check_captures();
-        binding.check_exclusions();
+        let changes = binding.bound_changes();
+        binding.check_exclusions(&changes);
         binding.check_hidden_actions();
         // A comment that could not be read may hold the link that seems to be lacking.
         if !binding.has_bad_input() {
             binding.check_required();
-            binding.check_omissions();
-            binding.check_writes();
+            binding.check_omissions(&changes);
+            binding.check_writes(&changes);
         }
         binding
     }
 
     pub fn tables(&self) -> (LinkTable, EventTable) {
         let events = self.events();
-        (self.table(&events), events)
+        let table = self.table(&events);
+        let errors = table.errors();
+        (table, EventTable { errors, ..events })
     }
 }

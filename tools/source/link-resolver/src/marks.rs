@@ -4,7 +4,9 @@ use crate::annotation;
 use diagnostics::{Diagnostic, Location};
 use link_table::annotation::Annotation;
 use source_index::select::Selection;
-use source_index::{Comment, Role, SourceFile, Sources};
+use source_index::{Comment, Language, Role, SourceFile, Sources};
+use verdicts::caveat::Raised;
+use verdicts::caveat::source::Caveat;
 
 pub struct Mark<'a> {
     pub annotation: Annotation,
@@ -14,6 +16,28 @@ pub struct Mark<'a> {
 
 pub fn read<'a>(sources: &Sources<'a>) -> impl Iterator<Item = Result<Mark<'a>, Diagnostic>> {
     sources.files.iter().flat_map(|file| file.comments.iter().filter_map(|comment| read_one(file, comment)))
+}
+
+/// Links in the code that nothing reads.
+pub fn strays(sources: &Sources<'_>) -> Vec<Raised> {
+    let in_file = |file: &SourceFile| {
+        let is_code = |at: usize| {
+            let before = &file.tree.0[..file.tree.0.partition_point(|node| node.start as usize <= at)];
+            before.last().is_some_and(|token| at < token.end as usize)
+        };
+        let stray = |at: usize| {
+            let comment = file.comments.iter().find(|comment| comment.body.contains(&at));
+            let cause = match comment.map(|comment| &file.text[comment.body.clone()]) {
+                Some(text) if annotation::read(text).is_some() || annotation::stray(text).is_none() => return None,
+                _ if is_code(at) => return None,
+                _ if file.language == Language::Csharp => "it does not start a plain comment",
+                _ => "only C# and the model can have one",
+            };
+            Some(Caveat::StrayLink { cause: cause.to_owned() }.at(file.location(at)))
+        };
+        Vec::from_iter(annotation::lookalikes(&file.text).filter_map(stray))
+    };
+    sources.files.iter().copied().flat_map(in_file).collect()
 }
 
 fn read_one<'a>(file: &'a SourceFile, comment: &Comment) -> Option<Result<Mark<'a>, Diagnostic>> {

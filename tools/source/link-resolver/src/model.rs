@@ -7,6 +7,7 @@ use link_table::annotation::Annotation;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use verdicts::caveat::Raised;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,6 +36,7 @@ pub struct Model {
     pub actions: BTreeMap<String, Action>,
     /// An error among these makes the binding incomplete.
     pub diagnostics: Vec<Diagnostic>,
+    pub caveats: Vec<Raised>,
 }
 
 /// A well-formed `@link` comment, attached to its endpoint.
@@ -95,14 +97,6 @@ impl Model {
                 let places = several.iter().map(|each| format!("{} at {}", each.name, each.location));
                 Err(format!("{name} names several endpoints: {}.", Vec::from_iter(places).join(", ")))
             }
-        }
-    }
-
-    pub(crate) fn add(&mut self, comment: Option<Result<LinkComment, Diagnostic>>) {
-        match comment {
-            Some(Ok(comment)) => self.comments.push(comment),
-            Some(Err(diagnostic)) => self.diagnostics.push(diagnostic),
-            None => {}
         }
     }
 

@@ -12,6 +12,8 @@ use link_table::{Endpoint, EndpointKind, Language, LinkKind, Problem, ProblemKin
 use source_index::select::{Failure, Selection};
 use source_index::{DeclarationKind, Sources};
 use std::collections::{BTreeSet, HashMap};
+use verdicts::caveat::Raised;
+use verdicts::caveat::source::Caveat;
 
 pub struct Binding<'a> {
     pub settings: &'a Settings,
@@ -22,6 +24,7 @@ pub struct Binding<'a> {
     pub exclusions: Vec<Paired<'a>>,
     pub problems: Vec<Problem>,
     pub remarks: Vec<Diagnostic>,
+    pub caveats: Vec<Raised>,
 }
 
 /// A link or an exclusion.
@@ -52,11 +55,6 @@ impl<'a> Paired<'a> {
         self.selection.is_some_and(|selection| selection.kind == kind)
     }
 
-    /// A primitive changes by its own methods, which its `instance` stands for.
-    pub(crate) fn has_checked_writes(&self) -> bool {
-        self.is(LinkKind::State) && self.comment.is_none_or(|comment| comment.annotation.instance.is_empty())
-    }
-
     pub(crate) fn problem(&self, kind: ProblemKind, cause: impl AsRef<str>) -> Problem {
         Problem::new(kind, &self.id, self.location.clone(), format!("{}: {}", self.id, cause.as_ref()))
     }
@@ -67,7 +65,7 @@ impl<'a> Binding<'a> {
         let (errors, remarks): (Vec<_>, _) = model.diagnostics.iter().cloned().partition(Diagnostic::is_error);
         let problems = errors.into_iter().map(Problem::input).collect();
         let (alias, links, exclusions) = (settings.alias.clone(), Vec::new(), Vec::new());
-        Self { settings, model, sources, alias, links, exclusions, problems, remarks }
+        Self { settings, model, sources, alias, links, exclusions, problems, remarks, caveats: model.caveats.clone() }
     }
 
     pub fn link(&self, id: &str) -> Option<&Paired<'a>> {
@@ -105,6 +103,7 @@ impl<'a> Binding<'a> {
     pub(crate) fn pair(&mut self, is_code_known: bool) {
         let used = self.settle_alias();
         let mut marks = Vec::new();
+        self.caveats.extend(marks::strays(self.sources));
         for mark in marks::read(self.sources) {
             match mark {
                 Ok(mark) => marks.push(mark),
@@ -152,8 +151,7 @@ impl<'a> Binding<'a> {
                     link.problem(ProblemKind::Input, "`instance` must come before TLA+'s `Name == INSTANCE ...`."),
                 );
             }
-            let note = format!("{}: only its field is checked, and not how the code uses that primitive.", instance.id);
-            self.remarks.push(Diagnostic::note(note).at(link.location.clone()));
+            self.caveats.push(Caveat::InstanceUnchecked { link: link.id.clone() }.at(link.location.clone()));
             links.push(link);
         }
         for exclude in &annotation.exclude {
@@ -209,11 +207,7 @@ impl<'a> Binding<'a> {
         for link in &self.links {
             let (Some(selection), Some(selector)) = (link.selection, &link.selector) else { continue };
             if let Some(count @ 2..) = selector.expected_matches {
-                let warning = format!(
-                    "{}: it picks one of {count} matches by position, so a change of their order goes unnoticed.",
-                    link.id
-                );
-                self.remarks.push(Diagnostic::warning(warning).at(link.location.clone()));
+                self.caveats.push(Caveat::MatchByPosition { link: link.id.clone(), count }.at(link.location.clone()));
             }
             // Without this, renaming a field would quietly move its link to its getter.
             let is_value = link.endpoint().is_some_and(|endpoint| endpoint.kind.holds_a_value());

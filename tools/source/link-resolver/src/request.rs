@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use source_index::SourceSet;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use system::files;
 
@@ -23,6 +23,8 @@ pub struct Settings {
     pub omissions: BTreeMap<String, String>,
     /// The next-state relation. If empty, `Next` if there is one.
     pub next: String,
+    /// The doubts with which the binding may pass, and serve what consumes it.
+    pub accept: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,10 +1,12 @@
 //! A model's file, and the `@link` comments in it.
 
 use crate::annotation;
-use crate::model::{LinkComment, advance};
+use crate::model::{LinkComment, Model, advance};
 use diagnostics::{Diagnostic, Location};
 use link_table::Endpoint;
 use std::ops::Range;
+use verdicts::caveat::Raised;
+use verdicts::caveat::source::Caveat;
 
 pub(crate) struct Text<'a> {
     pub path: &'a str,
@@ -23,33 +25,39 @@ impl<'a> Text<'a> {
         advance(&Location::new(self.path, line as u32, 1), &self.text[self.line_starts[line - 1]..offset])
     }
 
-    /// None for an ordinary comment. `bytes` has its delimiters, and `attach` finds its endpoint or says why not.
-    pub fn link_comment<'e>(
+    /// Adds a comment to `model`, unless it is an ordinary one. `bytes` has its delimiters, and `attach` finds its
+    /// endpoint or says why not.
+    pub fn add_comment<'e>(
         &self,
-        bytes: &Range<usize>,
-        body: &Range<usize>,
+        model: &mut Model,
+        (bytes, body): (&Range<usize>, &Range<usize>),
         attach: impl FnOnce() -> Result<&'e Endpoint, &'static str>,
-    ) -> Option<Result<LinkComment, Diagnostic>> {
+    ) {
         let (text, location) = (&self.text[body.clone()], self.location(bytes.start));
-        Some(match annotation::read(text) {
-            None if has_stray_link(text) => {
-                Err(Diagnostic::warning("this is no link, because `@link` does not start the comment.").at(location))
+        match annotation::read(text) {
+            None => model
+                .caveats
+                .extend(annotation::stray(text).map(|at| self.stray(body.start + at, "it does not start its comment"))),
+            Some(Err(fault)) => {
+                model.diagnostics.push(Diagnostic::error(fault.message).at(self.location(body.start + fault.offset)))
             }
-            None => return None,
-            Some(Err(fault)) => Err(Diagnostic::error(fault.message).at(self.location(body.start + fault.offset))),
             Some(Ok((annotation, json))) => match attach() {
                 Ok(endpoint) => {
                     let json = body.start + json.start..body.start + json.end;
-                    Ok(LinkComment { annotation, endpoint: endpoint.clone(), bytes: bytes.clone(), json, location })
+                    model.comments.push(LinkComment {
+                        annotation,
+                        endpoint: endpoint.clone(),
+                        bytes: bytes.clone(),
+                        json,
+                        location,
+                    });
                 }
-                Err(cause) => Err(Diagnostic::error(cause).at(location)),
+                Err(cause) => model.diagnostics.push(Diagnostic::error(cause).at(location)),
             },
-        })
+        }
     }
-}
 
-/// One in a nested comment was put there to turn it off.
-fn has_stray_link(comment: &str) -> bool {
-    let is_nested = |before: &str| ["(*", "\\*", "/*", "//"].iter().any(|opener| before.contains(opener));
-    comment.split_once("@link {\"").is_some_and(|(before, _)| !is_nested(before))
+    pub fn stray(&self, offset: usize, cause: &str) -> Raised {
+        Caveat::StrayLink { cause: cause.to_owned() }.at(self.location(offset))
+    }
 }

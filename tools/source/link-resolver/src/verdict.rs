@@ -2,13 +2,14 @@
 
 use crate::model::{ModelFile, ModelLanguage};
 use crate::{Binding, Paired};
-use diagnostics::Diagnostic;
 use diagnostics::text::counted;
 use event_table::EventTable;
 use link_table::{Exclusion, Link, LinkTable, ProblemKind, SourceDigest, Verdict};
 use source_index::select::Selection;
 use std::collections::HashSet;
 use system::files::sha256;
+use verdicts::caveat::Raised;
+use verdicts::caveat::source::Caveat;
 use verdicts::fingerprint::Part;
 
 fn link(paired: &Paired<'_>) -> Option<Link> {
@@ -46,11 +47,11 @@ impl Binding<'_> {
         Some(self.model.uncovered_actions(self.next(), is_covered))
     }
 
-    fn verdict(&self) -> (Verdict, String) {
+    fn headline(&self) -> String {
         let of_kinds =
             |kinds: &[ProblemKind]| self.problems.iter().filter(|each| kinds.contains(&each.kind)).count() as u64;
         if self.has_bad_input() {
-            return (Verdict::Incomplete, format!("The links of {} could not be checked.", self.model.name()));
+            return format!("The links of {} could not be checked.", self.model.name());
         }
         if !self.problems.is_empty() {
             let broken = of_kinds(&[ProblemKind::Missing, ProblemKind::Ambiguous, ProblemKind::Required]);
@@ -59,31 +60,42 @@ impl Binding<'_> {
             let counts = [(broken, "broken link"), (writes, "unbound write"), (others, "faulty annotation")];
             let found: Vec<_> =
                 counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
-            return (Verdict::Rejected, format!("{} does not fit its code: {}.", self.model.name(), found.join(", ")));
+            return format!("{} does not fit its code: {}.", self.model.name(), found.join(", "));
         }
         let (links, files) =
             (counted(self.links.len() as u64, "link"), counted(self.sources.files.len() as u64, "file"));
-        let writes = match self.links.iter().filter(|link| link.has_checked_writes()).count() as u64 {
+        let writes = match self.links.iter().filter(|link| !self.fields_of(link).is_empty()).count() as u64 {
             0 => "No field is bound, so no write was checked.".to_owned(),
             fields => format!("Each write that was seen to {} is in a bound step.", counted(fields, "bound field")),
         };
-        (Verdict::Passed, format!("Resolved {links} in {files}. {writes} A resolved link is not a proof."))
+        format!("Resolved {links} in {files}. {writes} A resolved link is not a proof.")
+    }
+
+    /// What a binding with no problem leaves unchecked.
+    fn bounds(&self, unbound_actions: Option<&[String]>) -> Vec<Raised> {
+        let listed = |names: Vec<&str>| Some(names.join(", ")).filter(|list| !list.is_empty());
+        let actions = match unbound_actions {
+            _ if self.model.language != ModelLanguage::Tla => None,
+            Some([]) => None,
+            Some(names) => Some(Caveat::UnboundActions { next: self.next().to_owned(), actions: names.join(", ") }),
+            None => Some(Caveat::ActionsNotListed),
+        };
+        let hidden = listed(self.settings.hidden_actions.keys().map(String::as_str).collect());
+        let left_out = self.exclusions.iter().map(|each| &each.id).chain(self.settings.omissions.keys());
+        let left_out = listed(left_out.map(String::as_str).collect()).map(|names| Caveat::CodeLeftOut { names });
+        let is_unchecked = |link: &&Paired<'_>| link.endpoint().is_some_and(|each| each.kind.holds_a_value());
+        let unchecked = self.links.iter().filter(is_unchecked).filter(|link| self.fields_of(link).is_empty());
+        let unchecked =
+            unchecked.map(|link| Caveat::WritesUnchecked { link: link.id.clone() }.at(link.location.clone()));
+        let declared = [actions, hidden.map(|actions| Caveat::ActionsWithoutCode { actions }), left_out];
+        declared.into_iter().flatten().map(Raised::from).chain(unchecked).collect()
     }
 
     pub(crate) fn table(&self, events: &EventTable) -> LinkTable {
-        let ((verdict, summary), unbound_actions) = (self.verdict(), self.unbound_actions());
-        let mut remarks = self.remarks.clone();
-        match &unbound_actions {
-            _ if verdict == Verdict::Incomplete || self.model.language != ModelLanguage::Tla => {}
-            Some(names) if names.is_empty() => {}
-            Some(names) => remarks.push(Diagnostic::note(format!(
-                "These actions of {} are neither bound nor hidden: {}.",
-                self.next(),
-                names.join(", ")
-            ))),
-            None => remarks.push(Diagnostic::note(
-                "The model has no action Next, so unbound actions are not listed. `next` can name another.",
-            )),
+        let unbound_actions = self.unbound_actions();
+        let mut caveats = self.caveats.clone();
+        if self.problems.is_empty() {
+            caveats.extend(self.bounds(unbound_actions.as_deref()));
         }
         let links: Vec<_> = self.links.iter().filter_map(link).collect();
         let digest = |file: &&source_index::SourceFile| SourceDigest {
@@ -92,15 +104,17 @@ impl Binding<'_> {
             sha256: file.sha256.clone(),
         };
         let files: Vec<_> = self.sources.files.iter().map(digest).collect();
-        LinkTable {
+        let table = LinkTable {
             schema_version: link_table::SCHEMA_VERSION,
             label: self.settings.label.clone(),
             alias: self.alias.clone(),
             binding_id: events.binding_id.clone(),
-            verdict,
-            summary,
+            verdict: Verdict::Incomplete,
+            summary: String::new(),
+            headline: self.headline(),
+            caveats,
             problems: self.problems.clone(),
-            remarks,
+            remarks: self.remarks.clone(),
             exclusions: self.exclusions.iter().map(exclusion).collect(),
             endpoints: self.model.endpoints.clone(),
             hidden_actions: self.settings.hidden_actions.keys().cloned().collect(),
@@ -108,7 +122,8 @@ impl Binding<'_> {
             parts: self.model.files.iter().map(|file| self.model_part(file)).chain(events.parts.clone()).collect(),
             links,
             files,
-        }
+        };
+        table.judged(&self.settings.accept)
     }
 
     fn model_part(&self, file: &ModelFile) -> Part {

@@ -4,6 +4,7 @@
 //! with `\n` for every line end.
 
 pub mod annotation;
+mod finding;
 mod language;
 mod problem;
 
@@ -13,6 +14,7 @@ use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
+use verdicts::caveat::Raised;
 use verdicts::fingerprint::Part;
 
 pub use language::Language;
@@ -31,7 +33,12 @@ pub struct LinkTable {
     pub binding_id: String,
     pub verdict: Verdict,
     pub summary: String,
-    /// Empty exactly when the verdict is `passed`.
+    /// What was found, before the caveats were weighed.
+    #[serde(default)]
+    pub headline: String,
+    #[serde(default)]
+    pub caveats: Vec<Raised>,
+    /// With any, the verdict is not `passed`.
     pub problems: Vec<Problem>,
     /// Warnings and notes.
     pub remarks: Vec<Diagnostic>,
@@ -57,11 +64,6 @@ impl LinkTable {
 
     pub fn link(&self, id: &str) -> Option<&Link> {
         self.links.iter().find(|link| link.id == id)
-    }
-
-    /// Why the binding did not pass.
-    pub fn errors(&self) -> Vec<Diagnostic> {
-        self.problems.iter().map(|problem| problem.diagnostic.clone()).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! One indexed file.
 
-use crate::tree::{Node, Tree};
+use crate::tree::{Flow, Node, Tree};
 use diagnostics::Location;
 use link_table::{Language, SourceNode};
 use serde::{Deserialize, Serialize};
@@ -73,7 +73,7 @@ pub struct Declaration {
     /// A function without a body, or in C# a virtual one; or a field that is declared elsewhere too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_prototype: bool,
-    /// For a field in C#: `int` for any integer, `bool`, `string`, or else the type's name.
+    /// A field's type as it is written, or else `=` and its first value. In C#, any integer is `int`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value_type: Option<String>,
     pub node: u32,
@@ -155,6 +155,14 @@ impl PartialEq for Syntax<'_> {
     }
 }
 
+impl Eq for Syntax<'_> {}
+
+impl std::hash::Hash for Syntax<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (std::ptr::from_ref(self.file), self.index).hash(state);
+    }
+}
+
 impl<'a> Syntax<'a> {
     pub fn node(self) -> &'a Node {
         &self.file.tree.0[self.index as usize]
@@ -166,6 +174,20 @@ impl<'a> Syntax<'a> {
 
     pub fn role(self) -> Role {
         self.file.kinds[usize::from(self.node().kind)].role
+    }
+
+    pub fn flow(self) -> Flow {
+        self.node().flow
+    }
+
+    /// The first child whose value goes that way.
+    pub fn child(self, flow: Flow) -> Option<Self> {
+        self.children().find(|child| child.flow() == flow)
+    }
+
+    /// Whether one of its own tokens is `text`.
+    pub fn has(self, text: &str) -> bool {
+        self.children().any(|child| child.text() == text)
     }
 
     pub fn bytes(self) -> Range<usize> {

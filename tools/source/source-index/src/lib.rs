@@ -2,6 +2,7 @@
 //!
 //! A front end writes a [`SourceSet`]. All that follows needs no parser, so C# and the tree-sitter languages share it.
 
+pub mod changes;
 mod file;
 pub mod select;
 mod sources;
@@ -16,6 +17,7 @@ use std::path::Path;
 use system::files;
 
 pub use file::{Comment, Declaration, DeclarationKind, Kind, Role, SourceFile, Syntax};
+pub use link_table::Language;
 pub use sources::{Sources, Symbol};
 
 pub const SCHEMA_VERSION: u32 = 1;

@@ -13,6 +13,7 @@ pub enum Usage {
     None,
     Read,
     Call,
+    /// No index has it: [`crate::changes`] finds the writes.
     Write,
     /// It declares a local variable or a parameter.
     Local,
@@ -28,6 +29,42 @@ pub enum Receiver {
     Other,
 }
 
+/// What becomes of a node's value in its parent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flow {
+    /// It is only looked at, or has no value.
+    #[default]
+    Read,
+    /// The parent has the same value, as with parentheses, a cast or a branch.
+    Same,
+    /// The parent is the member that it names.
+    Name,
+    /// The parent is one of its members.
+    Owner,
+    Indexed,
+    Dereferenced,
+    /// The parent is a reference through which it can be changed.
+    Lent,
+    /// The parent is one of Rust's shared references.
+    Borrowed,
+    /// The parent is a new list, tuple or object that holds it.
+    Wrapped,
+    Callee,
+    Argument,
+    Parameter,
+    Returned,
+    /// It is given to the parent's `Assigned` or `Declared` child.
+    Value,
+    /// Its elements are.
+    Iterated,
+    Assigned,
+    Declared,
+    /// It names a field that a pattern takes apart.
+    Key,
+    /// It is thrown, sent or yielded, and cannot be followed.
+    Lost,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Node {
     /// An index into the file's kinds.
@@ -35,6 +72,7 @@ pub struct Node {
     pub is_statement: bool,
     pub usage: Usage,
     pub receiver: Receiver,
+    pub flow: Flow,
     /// In C#, 1 + an index into the file's targets. Otherwise 0.
     pub target: u32,
     pub start: u32,
@@ -50,6 +88,30 @@ pub struct Tree(pub Vec<Node>);
 
 const USAGES: [Usage; 5] = [Usage::None, Usage::Read, Usage::Call, Usage::Write, Usage::Local];
 const RECEIVERS: [Receiver; 3] = [Receiver::None, Receiver::Own, Receiver::Other];
+const FLOWS: [Flow; 19] = {
+    use Flow::*;
+    [
+        Read,
+        Same,
+        Name,
+        Owner,
+        Indexed,
+        Dereferenced,
+        Lent,
+        Borrowed,
+        Wrapped,
+        Callee,
+        Argument,
+        Parameter,
+        Returned,
+        Value,
+        Iterated,
+        Assigned,
+        Declared,
+        Key,
+        Lost,
+    ]
+};
 const HAS_TARGET: u32 = 1 << 6;
 /// A number has five bits to a character, lowest first. Neither range has a character that JSON escapes.
 const LAST_DIGIT: u8 = b'0';
@@ -81,6 +143,7 @@ impl Tree {
         let (mut text, mut previous_start) = (String::with_capacity(self.0.len() * 7), 0);
         for (node, index) in self.0.iter().zip(0..) {
             let flags = u32::from(node.is_statement) | (node.usage as u32) << 1 | (node.receiver as u32) << 4;
+            let flags = flags | (node.flow as u32) << 7;
             push_number(&mut text, node.kind.into());
             push_number(&mut text, if node.target > 0 { flags | HAS_TARGET } else { flags });
             push_number(&mut text, node.start - previous_start);
@@ -109,7 +172,8 @@ impl Tree {
             }
             let usage = *USAGES.get((flags >> 1 & 7) as usize)?;
             let receiver = *RECEIVERS.get((flags >> 4 & 3) as usize)?;
-            nodes.push(Node { kind, is_statement: flags & 1 == 1, usage, receiver, target, start, end, after, parent });
+            let (flow, is_statement) = (*FLOWS.get((flags >> 7) as usize)?, flags & 1 == 1);
+            nodes.push(Node { kind, is_statement, usage, receiver, flow, target, start, end, after, parent });
         }
         nodes.iter().all(|node| node.after as usize <= nodes.len()).then_some(Self(nodes))
     }
@@ -137,9 +201,9 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn a_tree_survives_being_stored(kind: u16, start in 0..1_u32 << 26, target: u32, usage in 0..5_usize) {
+        fn a_tree_survives_being_stored(kind: u16, start in 0..1_u32 << 26, target: u32, usage in 0..5_usize, flow in 0..19_usize) {
             let root = Node { kind, end: start + 9, after: 4, ..Node::default() };
-            let inner = Node { is_statement: true, start, after: 3, ..root };
+            let inner = Node { is_statement: true, flow: FLOWS[flow], start, after: 3, ..root };
             let leaf = Node { target, usage: USAGES[usage], receiver: Receiver::Other, parent: 1, ..inner };
             let tree = Tree(vec![root, inner, leaf, Node { after: 4, ..inner }]);
             prop_assert_eq!(Tree::unpack(&tree.pack()), Some(tree));

@@ -5,7 +5,7 @@ use crate::{DeclarationKind, Role, Sources, Symbol, Syntax};
 use link_table::Language;
 use std::collections::HashSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Certainty {
     Certain,
     /// The name fits, but it takes types to tell whose it is.
@@ -63,7 +63,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Whether the heading of a type names `base`, or names a type that extends it.
-    fn extends(&self, name: &'a str, base: &str) -> bool {
+    pub(crate) fn extends(&self, name: &'a str, base: &str) -> bool {
         let (mut seen, mut pending) = (HashSet::from([name]), vec![name]);
         while let Some(name) = pending.pop() {
             for each in self.named(name).iter().filter(|each| each.kind() == DeclarationKind::Type) {
@@ -101,7 +101,7 @@ impl<'a> Sources<'a> {
 }
 
 /// Whether a local variable or a parameter of this name is in scope.
-fn is_local(token: Syntax<'_>) -> bool {
+pub(crate) fn is_local(token: Syntax<'_>) -> bool {
     let is_python = token.file.language == Language::Python;
     let is_scope = |each: &Syntax<'_>| {
         let is_function = each.declared().any(|symbol| symbol.kind() == DeclarationKind::Function);

@@ -1,25 +1,28 @@
 //! Checks what a model assumes of its code. Front ends lower functions to graphs, and the rules search those.
 
-pub mod check;
 mod csharp;
 mod graph;
+mod judgement;
 mod premise;
 mod rules;
 mod syntax;
 
 use anyhow::{Context, Result};
-use check::{Judged, Judgement};
 use diagnostics::Diagnostic;
 use diagnostics::text::{did_you_mean, shortened};
 use graph::{Event, Finding, Lowered};
 use link_resolver::request::InputFile;
-use link_table::{Language, LinkKind, LinkTable, SourceEnd, Verdict};
+use link_table::{Language, LinkKind, LinkTable, SourceEnd};
 use premise::{Premise, Rule};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use system::files;
+use verdicts::caveat::source::Caveat;
+use verdicts::result::Status;
+
+pub use judgement::{Judged, Judgement};
 
 /// Source files, by the paths that messages give them.
 type Texts = BTreeMap<String, String>;
@@ -83,36 +86,36 @@ impl<'a> Task<'a> {
 impl Request {
     pub fn run(&self) -> Result<()> {
         let table = LinkTable::read(&self.links)?;
-        let mut judgement = Judgement::new();
-        if table.verdict == Verdict::Passed {
-            judgement.premises = self.judge(&table)?;
-        } else {
-            judgement.errors.push(Diagnostic::error(format!("{} does not pass", table.label)));
-            judgement.errors.extend(table.errors());
-        }
+        let judgement = match table.vouch() {
+            Ok(caveats) => self.judge(&table, Judgement { caveats, ..Judgement::default() })?,
+            Err(errors) => Judgement { errors: errors.0, ..Judgement::default() },
+        };
         files::write_json(&self.output, &judgement)
     }
 
-    fn judge(&self, table: &LinkTable) -> Result<Vec<Judged>> {
+    fn judge(&self, table: &LinkTable, mut judgement: Judgement) -> Result<Judgement> {
         let mut texts = Texts::new();
         for InputFile { shown, path } in &self.files {
             texts.insert(shown.clone(), files::read_source(path, shown)?);
         }
         let tasks: Vec<_> = self.premises.iter().map(|written| Task::new(written, table)).collect();
         let mut lowered = self.lower(&tasks.iter().flatten().collect::<Vec<_>>(), table, &texts)?;
-        let mut judged = Vec::new();
         for (written, task) in self.premises.iter().zip(&tasks) {
             let [id, kind] = ["id", "kind"].map(|key| written.get(key).and_then(Value::as_str).unwrap_or_default());
-            let (verdict, diagnostics) = match task {
+            let (status, diagnostics) = match task {
                 Ok(task) => {
                     let findings = task.findings(lowered.remove(id).context("no front end read a premise")?);
-                    (verdict(&findings), findings.iter().map(|finding| shown(id, finding, &texts)).collect())
+                    judgement.caveats.extend(task.premise.rule().map(|rule| match rule {
+                        Rule::GuardedField => Caveat::GuardCoversFieldOnly.into(),
+                        _ => Caveat::GateTrusted.into(),
+                    }));
+                    (status(&findings), findings.iter().map(|finding| shown(id, finding, &texts)).collect())
                 }
-                Err(cause) => (Verdict::Incomplete, vec![Diagnostic::error(format!("premise `{id}`: {cause}"))]),
+                Err(cause) => (Status::Unknown, vec![Diagnostic::error(format!("premise `{id}`: {cause}"))]),
             };
-            judged.push(Judged { id: id.to_owned(), kind: kind.to_owned(), verdict, diagnostics });
+            judgement.premises.push(Judged { id: id.to_owned(), kind: kind.to_owned(), status, diagnostics });
         }
-        Ok(judged)
+        Ok(judgement)
     }
 
     fn lower(&self, tasks: &[&Task<'_>], table: &LinkTable, texts: &Texts) -> Result<BTreeMap<String, Lowered>> {
@@ -141,11 +144,11 @@ impl Request {
     }
 }
 
-fn verdict(findings: &[Finding]) -> Verdict {
+fn status(findings: &[Finding]) -> Status {
     match findings {
-        [] => Verdict::Passed,
-        _ if findings.iter().all(|finding| finding.is_violation) => Verdict::Rejected,
-        _ => Verdict::Incomplete,
+        [] => Status::Holds,
+        _ if findings.iter().all(|finding| finding.is_violation) => Status::Violated,
+        _ => Status::Unknown,
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the indexer needs to know about a language.
 
+use source_index::tree::Flow;
 use source_index::{DeclarationKind, Role};
 use tree_sitter::Node;
 use tree_sitter_language::LanguageFn;
@@ -26,18 +27,15 @@ pub struct Grammar {
     pub declare: for<'a> fn(Node<'a>, &Context<'a, '_>) -> Vec<Declared<'a>>,
     /// `object.name`: the kind, and the fields of the two.
     pub members: &'static [(Kinds, &'static str, &'static str)],
-    /// From a place such as `a[i]` or `(a, b)`, or from a pattern, to the names that it is made of.
+    /// From a pattern to the names that it is made of.
     pub parts: &'static [Edge],
-    /// To the place that is written, if the node has one of these tokens or none is given.
-    pub writes: &'static [(Edge, Kinds)],
+    /// What becomes of a child's value, if the node has one of these tokens or none is given. The first that fits counts.
+    /// `members` and `calls` give their own.
+    pub flows: &'static [(Flow, Edge, Kinds)],
     /// To what is called.
     pub calls: &'static [Edge],
     /// To the pattern that declares local variables.
     pub locals: &'static [Edge],
-    /// The standard library's methods that change their receiver.
-    pub mutators: &'static str,
-    /// Its functions that change their first argument.
-    pub mutating_functions: &'static str,
 }
 
 /// Where a node stands.
@@ -140,7 +138,7 @@ pub struct KindFacts {
     pub declares: bool,
     pub member: Option<(&'static str, &'static str)>,
     pub part: Option<&'static str>,
-    pub write: Option<(&'static str, Kinds)>,
+    pub flows: Vec<(Flow, &'static str, Kinds)>,
     pub call: Option<&'static str>,
     pub local: Option<&'static str>,
 }
@@ -155,6 +153,11 @@ impl KindTable {
             }
             let is_in = |kinds: Kinds| lists(kinds, &name);
             let field = |edges: &[Edge]| edges.iter().find(|(kinds, _)| is_in(kinds)).map(|(_, field)| *field);
+            let member = grammar.members.iter().find(|each| is_in(each.0)).map(|each| (each.1, each.2));
+            let call = field(grammar.calls);
+            let of_member = member.into_iter().flat_map(|(object, name)| [(Flow::Owner, object), (Flow::Name, name)]);
+            let implied = call.map(|callee| (Flow::Callee, callee)).into_iter().chain(of_member);
+            let listed = grammar.flows.iter().filter(|each| is_in(each.1.0)).map(|each| (each.0, each.1.1, each.2));
             KindFacts {
                 role: grammar.roles.iter().find(|(_, kinds)| is_in(kinds)).map(|(role, _)| *role).unwrap_or_default(),
                 is_named: true,
@@ -163,10 +166,10 @@ impl KindTable {
                 is_interpolation: is_in(grammar.interpolations),
                 is_wrapper: is_in(grammar.wrappers),
                 declares: is_in(grammar.declarations),
-                member: grammar.members.iter().find(|each| is_in(each.0)).map(|each| (each.1, each.2)),
+                member,
                 part: field(grammar.parts),
-                write: grammar.writes.iter().find(|(edge, _)| is_in(edge.0)).map(|(edge, tokens)| (edge.1, *tokens)),
-                call: field(grammar.calls),
+                flows: listed.chain(implied.map(|(flow, field)| (flow, field, ""))).collect(),
+                call,
                 local: field(grammar.locals),
                 name,
             }
@@ -196,12 +199,12 @@ mod tests {
     fn every_kind_and_field_is_in_its_grammar() {
         for grammar in ALL {
             let language = tree_sitter::Language::from(grammar.parser);
-            let writes = grammar.writes.iter().map(|(edge, _)| *edge);
+            let flows = grammar.flows.iter().map(|each| each.1);
             let members = grammar.members.iter().flat_map(|each| [(each.0, each.1), (each.0, each.2)]);
             let lists = [grammar.statement_lists, grammar.interpolations, grammar.wrappers, grammar.declarations];
             let plain = grammar.roles.iter().map(|each| each.1).chain(lists).map(|kinds| (kinds, ""));
             let edges = [grammar.parts, grammar.calls, grammar.locals].concat();
-            for (kinds, field) in edges.into_iter().chain(writes).chain(members).chain(plain) {
+            for (kinds, field) in edges.into_iter().chain(flows).chain(members).chain(plain) {
                 assert!(matches!(field, "" | "0") || language.field_id_for_name(field).is_some(), "{field} of {kinds}");
                 for kind in kinds.split_whitespace() {
                     assert_ne!(language.id_for_node_kind(kind, true), 0, "{kind}, in {kinds}");

@@ -1,12 +1,13 @@
 //! Turns a tree-sitter tree into the index's tree and declarations, in one pass.
 
-use crate::grammar::{Context, Declared, Grammar, KindFacts, KindTable};
+use crate::grammar::{Context, Declared, Grammar, KindFacts, KindTable, children, lists};
 use crate::names::Marks;
-use source_index::tree::{self, Tree};
+use diagnostics::text::shortened;
+use source_index::tree::{self, Flow, Receiver, Tree, Usage};
 use source_index::{Declaration, DeclarationKind, Kind, Role};
 use std::collections::HashSet;
 use std::ops::Range;
-use tree_sitter::Node;
+use tree_sitter::{Node, TreeCursor};
 
 /// Far above what people write, and low enough that asking for a node's ancestors stays cheap.
 pub const MAX_DEPTH: usize = 5_000;
@@ -21,6 +22,7 @@ pub struct Walked {
 struct Frame<'a> {
     facts: &'a KindFacts,
     index: usize,
+    has_named_child: bool,
     /// These are restored on leaving.
     path_len: usize,
     inside: Option<DeclarationKind>,
@@ -69,7 +71,7 @@ pub fn walk(grammar: &Grammar, table: &KindTable, tree: &tree_sitter::Tree, text
         if walker.frames.len() > MAX_DEPTH {
             return Err(node.start_byte());
         }
-        if walker.enter(node) {
+        if walker.enter(&cursor) {
             if cursor.goto_first_child() {
                 continue;
             }
@@ -112,7 +114,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Returns whether to visit its children, and then leave it.
-    fn enter(&mut self, node: Node<'a>) -> bool {
+    fn enter(&mut self, cursor: &TreeCursor<'a>) -> bool {
+        let node = cursor.node();
         let (kind_id, bytes) = (node.kind_id(), node.byte_range());
         let (facts, parent) = (self.table.get(kind_id), self.frames.last().map(|frame| frame.facts));
         if bytes.is_empty() || (facts.is_named && node.is_extra()) {
@@ -141,6 +144,11 @@ impl<'a> Walker<'a> {
             parent.is_some_and(|parent| parent.holds_statements) && facts.is_named && !facts.holds_statements;
         let index = self.nodes.len();
         self.push(kind_id, bytes.clone(), facts.is_statement || is_listed);
+        let flow = self.flow(cursor);
+        self.nodes[index].flow = flow;
+        if !matches!(flow, Flow::Read | Flow::Name | Flow::Declared | Flow::Key) && facts.name == "identifier" {
+            self.marks.mark(node, Usage::Read, Receiver::None);
+        }
         let declared = match facts.declares {
             true => (self.marks.grammar.declare)(
                 node,
@@ -149,7 +157,7 @@ impl<'a> Walker<'a> {
             false => Vec::new(),
         };
         self.open(node, facts, index);
-        self.declare(declared, index);
+        self.declare(declared, node, index);
         if facts.name == "number_literal" && self.text[bytes.clone()].starts_with(['-', '+']) {
             // C++'s grammar takes a sign into the number, unless a space follows it.
             self.push(kind_id, bytes.start..bytes.start + 1, false);
@@ -165,11 +173,45 @@ impl<'a> Walker<'a> {
         true
     }
 
+    fn flow(&mut self, cursor: &TreeCursor<'a>) -> Flow {
+        let (Some(parent), Some(frame)) = (self.ancestors.last(), self.frames.last_mut()) else { return Flow::Read };
+        let is_first = !std::mem::replace(&mut frame.has_named_child, true);
+        let field = if frame.facts.flows.is_empty() { None } else { cursor.field_name() };
+        let fits = |(_, wanted, tokens): &&(Flow, &'static str, &'static str)| {
+            (wanted.is_empty() || (*wanted == "0" && is_first) || field == Some(wanted))
+                && (tokens.is_empty() || parent.children(&mut parent.walk()).any(|child| lists(tokens, child.kind())))
+        };
+        match frame.facts.flows.iter().find(fits) {
+            // Only its last expression is the value of a block.
+            Some((Flow::Same, ..)) if frame.facts.holds_statements => {
+                let node = cursor.node();
+                let is_last =
+                    !self.text[node.byte_range()].ends_with(';') && next_code(node).is_none_or(|next| !next.is_named());
+                if is_last { Flow::Same } else { Flow::Read }
+            }
+            found => found.map_or(Flow::Read, |each| each.0),
+        }
+    }
+
+    /// See [`Declaration::value_type`].
+    fn value_type(&self, node: Node<'a>) -> Option<String> {
+        let text = |each: Node<'_>| &self.text[each.byte_range()];
+        let types: Vec<_> = children(node, "type").into_iter().map(text).collect();
+        let declarators = children(node, "declarator").into_iter().flat_map(|each| text(each).split(['=', '{']).next());
+        let marks: String = declarators.flat_map(|each| each.matches(['*', '&', '['])).collect();
+        if types.is_empty() {
+            let value = ["value", "right"].iter().find_map(|field| node.child_by_field_name(field))?;
+            return Some(format!("= {}", shortened(text(value), 100)));
+        }
+        Some(types.join(", ") + &marks)
+    }
+
     fn open(&mut self, node: Node<'a>, facts: &'a KindFacts, index: usize) {
         let (path_len, globals_len) = (self.path.len(), self.marks.globals.len());
         self.frames.push(Frame {
             facts,
             index,
+            has_named_child: false,
             path_len,
             inside: self.inside,
             receiver: self.marks.receiver,
@@ -234,7 +276,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn declare(&mut self, declared: Vec<Declared<'a>>, index: usize) {
+    fn declare(&mut self, declared: Vec<Declared<'a>>, node: Node<'a>, index: usize) {
         let is_alone = declared.len() == 1;
         for each in declared {
             let outer = &self.path[..self.path.len().saturating_sub(usize::from(each.is_of_enclosing_type))];
@@ -245,7 +287,7 @@ impl<'a> Walker<'a> {
                     kind,
                     parameters: each.parameters,
                     is_prototype: each.is_prototype,
-                    value_type: None,
+                    value_type: kind.is_state().then(|| self.value_type(node)).flatten(),
                     node: index as u32,
                 };
                 match each.is_implicit {

@@ -6,9 +6,12 @@ use crate::output::word;
 use diagnostics::Location;
 use link_table::annotation::Selector;
 use serde::Serialize;
+use source_index::changes::{Changes, Effect};
 use source_index::tree::Usage;
 use source_index::usage::Certainty;
 use source_index::{DeclarationKind, Sources, Symbol, Syntax};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Default, Serialize)]
 pub struct Answer {
@@ -68,13 +71,37 @@ impl Entry {
     }
 }
 
+/// Tells which names write a field. Each field is followed once.
+pub struct Writes<'s, 'a> {
+    sources: &'s Sources<'a>,
+    changes: Changes<'s, 'a>,
+    by_field: RefCell<HashMap<String, HashSet<Syntax<'a>>>>,
+}
+
+impl<'s, 'a> Writes<'s, 'a> {
+    pub fn new(sources: &'s Sources<'a>) -> Self {
+        Self { sources, changes: Changes::new(sources), by_field: RefCell::default() }
+    }
+
+    fn has(&self, token: Syntax<'a>) -> bool {
+        let writers = |field| {
+            self.changes.of(field).into_iter().filter(|each| each.effect == Effect::Write).map(|each| each.path[0])
+        };
+        let is_field = |each: &Symbol<'_>| each.kind().is_state() || each.kind() == DeclarationKind::Property;
+        let mut fields = self.sources.referents(token).into_iter().filter(is_field);
+        fields.any(|field| {
+            self.by_field.borrow_mut().entry(field.id()).or_insert_with(|| writers(field).collect()).contains(&token)
+        })
+    }
+}
+
 impl Site {
-    pub fn new(token: Syntax<'_>, targets: Vec<String>, certainty: Certainty) -> Self {
+    pub fn new<'a>(writes: &Writes<'_, 'a>, token: Syntax<'a>, targets: Vec<String>, certainty: Certainty) -> Self {
         let (text, start) = (&token.file.text, token.bytes().start);
         let line = text[text[..start].rfind('\n').map_or(0, |at| at + 1)..].lines().next().unwrap_or_default();
         Self {
             location: token.location(),
-            usage: token.node().usage.max(Usage::Read),
+            usage: if writes.has(token) { Usage::Write } else { token.node().usage.max(Usage::Read) },
             name: token.text().to_owned(),
             by_name: certainty == Certainty::ByName && !targets.is_empty(),
             targets,
@@ -83,14 +110,15 @@ impl Site {
         }
     }
 
-    pub fn to_referents<'a>(sources: &Sources<'a>, token: Syntax<'a>) -> Self {
+    pub fn to_referents<'a>(writes: &Writes<'_, 'a>, token: Syntax<'a>) -> Self {
+        let sources = writes.sources;
         let declared = sources.referents(token);
         match (token.target(), &declared[..]) {
-            (Some(id), _) => Self::new(token, vec![id.to_owned()], Certainty::Certain),
+            (Some(id), _) => Self::new(writes, token, vec![id.to_owned()], Certainty::Certain),
             (None, [only]) => {
-                Self::new(token, vec![only.id()], sources.refers_to(token, *only).unwrap_or(Certainty::ByName))
+                Self::new(writes, token, vec![only.id()], sources.refers_to(token, *only).unwrap_or(Certainty::ByName))
             }
-            _ => Self::new(token, declared.into_iter().map(Symbol::id).collect(), Certainty::ByName),
+            _ => Self::new(writes, token, declared.into_iter().map(Symbol::id).collect(), Certainty::ByName),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What matters in a member for a model of it: where it locks, waits, fails and touches state.
 
-use super::answer::{Answer, Site};
+use super::answer::{Answer, Site, Writes};
 use crate::context::{Enclosure, method_lock, takes_lock};
 use source_index::tree::Usage;
 use source_index::{Role, Sources, Symbol, Syntax, tokens};
@@ -29,6 +29,7 @@ pub fn describe<'a>(sources: &Sources<'a>, parts: &[Symbol<'a>]) -> Answer {
     let regions = parts.iter().flat_map(|part| part.syntax().descendants()).filter_map(region);
     let accesses =
         parts.iter().flat_map(|part| part.syntax().tokens()).filter(|token| is_field_access(sources, *token));
-    let sites = accesses.map(|token| Site::to_referents(sources, token));
+    let writes = Writes::new(sources);
+    let sites = accesses.map(|token| Site::to_referents(&writes, token));
     Answer { regions: Some(regions.collect()), sites: Some(sites.collect()), ..Answer::default() }
 }

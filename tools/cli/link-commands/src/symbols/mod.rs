@@ -5,7 +5,7 @@ mod describe;
 
 use crate::output::Format;
 use crate::project::Target;
-use answer::{Answer, Entry, Site};
+use answer::{Answer, Entry, Site, Writes};
 use anyhow::Result;
 use diagnostics::Diagnostics;
 use diagnostics::text::did_you_mean;
@@ -88,11 +88,12 @@ impl Command {
             Self::References(of) => sites(of.uses(sources, |_| true)?),
             Self::Callers(of) => sites(of.uses(sources, |token| token.node().usage == Usage::Call)?),
             Self::Callees(of) => {
+                let writes = Writes::new(sources);
                 let tokens = of.parts(sources)?.into_iter().flat_map(|part| part.syntax().tokens());
                 sites(
                     tokens
                         .filter(|token| token.node().usage == Usage::Call)
-                        .map(|token| Site::to_referents(sources, token))
+                        .map(|token| Site::to_referents(&writes, token))
                         .collect(),
                 )
             }
@@ -142,6 +143,7 @@ impl OfSymbol {
     }
 
     fn uses(&self, sources: &Sources<'_>, is_wanted: impl Fn(&Syntax<'_>) -> bool) -> Result<Vec<Site>, Box<Answer>> {
+        let writes = Writes::new(sources);
         let of_library: Vec<_> = sources
             .nodes()
             .filter(|each| each.target() == Some(&self.id))
@@ -155,7 +157,7 @@ impl OfSymbol {
         Ok(uses
             .into_iter()
             .filter(|(token, _)| is_wanted(token))
-            .map(|(token, certainty)| Site::new(token, vec![id.clone()], certainty))
+            .map(|(token, certainty)| Site::new(&writes, token, vec![id.clone()], certainty))
             .collect())
     }
 }

@@ -15,6 +15,9 @@ use link_table::{EndpointKind, Language, LinkTable};
 use serde_json::Value;
 use source_index::{SourceSet, Sources};
 use source_syntax::Indexer;
+use verdicts::finding::Finding;
+use verdicts::policy::{Terms, judge};
+use verdicts::result::CheckResult;
 
 /// Each file's path and text.
 type Files<'a> = &'a [(&'a str, &'a str)];
@@ -72,6 +75,16 @@ impl Fixture {
 
     fn resolve(&self, files: Files<'_>) -> LinkTable {
         self.with(files, |binding| binding.tables().0)
+    }
+
+    /// As the binding's test would find it.
+    fn result(&self, files: Files<'_>) -> CheckResult {
+        let mut finding = Finding::default();
+        self.resolve(files).report(&mut finding);
+        judge(
+            &Terms { accept: self.settings.accept.clone(), ..Terms::new("//:links_test", "tla_binding", "pass") },
+            finding,
+        )
     }
 
     /// Each as `kind id`.

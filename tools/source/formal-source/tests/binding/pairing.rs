@@ -116,11 +116,11 @@ fn excluded_code_holds_no_link_and_reaches_no_bound_write() {
 }
 
 #[test]
-fn a_write_that_only_shares_the_name_can_be_excluded_with_a_warning() {
+fn a_write_that_only_shares_the_name_stays_a_doubt_when_it_is_excluded() {
     let code = CODE.replace("self.size();", "stats.free = 0;");
     assert_eq!(sound().problems(&[("pool.rs", &code)]), ["unbound_write m::free"]);
-    let table = excluding(&[json!({"symbol": "audit", "tokens": "stats.free = 0;"})]).resolve(&[("pool.rs", &code)]);
-    assert!(table.verdict == Verdict::Passed && table.remarks[0].message.contains("may write"), "{table:?}");
+    let result = excluding(&[json!({"symbol": "audit", "tokens": "stats.free = 0;"})]).result(&[("pool.rs", &code)]);
+    assert!(result.verdict == Verdict::Incomplete && result.raises("excluded_write"), "{result:?}");
 }
 
 #[test]
@@ -173,13 +173,36 @@ fn prose_in_the_model_changes_neither_table() {
 }
 
 #[test]
-fn a_link_after_prose_gets_a_warning_and_one_that_is_commented_out_none() {
-    let warnings = |comment: &str| {
+fn what_only_looks_like_a_link_is_a_doubt_unless_it_is_commented_out() {
+    let is_doubted = |before: &str, after: &str, code: &str| {
         let mut fixture = sound();
-        fixture.text += comment;
-        fixture.resolve(FILES).remarks.iter().filter(|each| each.message.contains("is no link")).count()
+        fixture.text = format!("{before}---- MODULE M ----{}{after}", fixture.text);
+        let result = fixture.result(&[("pool.rs", &format!("{CODE}{code}"))]);
+        assert_eq!(result.raises("stray_link"), result.verdict == Verdict::Incomplete);
+        result.verdict == Verdict::Incomplete
     };
-    assert_eq!([r#"(** @link {"a"} *)"#, r#"\* Why. @link {"a"}"#, r#"\* (* @link {"a"} *)"#].map(warnings), [1, 1, 0]);
+    for comment in [r#"(** @link {"a"} *)"#, r#"\* See http://a. @link{ "a"}"#, "(* @Link\n * {\n \"a\"} *)"] {
+        assert!(is_doubted("", comment, ""), "{comment}");
+    }
+    assert!(is_doubted(r#"(* @link {"a"} *) "#, "", "") && is_doubted("", "", r#"// @link {"bind":[]}"#));
+    assert!(!is_doubted("", r#"\* (* @link {"a"} *) a @link"#, r##"const A: &str = r#"@link {"a"}"#; // {@link A}"##));
+}
+
+#[test]
+fn a_pass_says_what_it_leaves_unchecked() {
+    let mut fixture = excluding(&[json!({"symbol": "audit"})]);
+    assert!(fixture.result(FILES).raises("code_left_out") && fixture.result(FILES).raises("unbound_actions"));
+    fixture.settings.hidden_actions.insert("Other".into(), String::new());
+    assert!(fixture.result(FILES).raises("actions_without_code") && !fixture.result(FILES).raises("unbound_actions"));
+    fixture.outline.actions.remove("Next");
+    assert!(fixture.result(FILES).raises("actions_not_listed"));
+    let second = json!({"symbol": "Pool::audit", "syntax": "expression_statement", "match": 2, "expected_matches": 2});
+    let fixture =
+        Fixture::new(&[("free", bind("m::free", json!({"symbol": "size()"}))), ("Size", bind("m::size", second))]);
+    let result = fixture.result(FILES);
+    assert!(
+        result.raises("writes_unchecked") && result.raises("match_by_position") && result.verdict == Verdict::Passed
+    );
 }
 
 #[test]

@@ -1,19 +1,33 @@
 use crate::{Fixture, bind};
-use link_table::ProblemKind;
+use link_table::{ProblemKind, Verdict};
 use serde_json::json;
+use std::collections::BTreeSet;
 
-/// With `symbol` bound and no step, the unbound writes must be exactly the lines that end in `W`.
+/// With `symbol` bound and no step, the unbound writes must be exactly the lines that end in `W`, and the doubts those
+/// that end in `D`.
 fn check(path: &str, symbol: &str, code: &str) {
     let table = Fixture::new(&[("x", bind("m::x", json!({"symbol": symbol})))]).resolve(&[(path, code)]);
     assert!(table.problems.iter().all(|each| each.kind == ProblemKind::UnboundWrite), "{:?}", table.problems);
+    let writes = table.problems.iter().map(|each| (&each.diagnostic.location, 'W'));
+    let doubts = table.caveats.iter().filter(|each| each.is_open()).map(|each| (&each.location, 'D'));
     let line = |number: u32| code.lines().nth(number as usize - 1).unwrap();
-    let found: Vec<_> =
-        table.problems.iter().map(|each| line(each.diagnostic.location.as_ref().unwrap().line)).collect();
-    assert_eq!(found, Vec::from_iter(code.lines().filter(|line| line.ends_with('W'))));
+    let found: BTreeSet<_> = writes.chain(doubts).map(|(at, mark)| (mark, line(at.as_ref().unwrap().line))).collect();
+    let marked =
+        |mark| code.lines().filter(move |line| line.ends_with(&format!(" {mark}"))).map(move |line| (mark, line));
+    let wanted: BTreeSet<_> = marked('W').chain(marked('D')).collect();
+    assert!(found == wanted, "missed: {:#?}\nwrongly found: {:#?}", &wanted - &found, &found - &wanted);
+}
+
+/// Each case starts with `##` and the symbol.
+fn check_cases(path: &str, cases: &str) {
+    let cases: Vec<_> = cases.split("## ").skip(1).map(|case| case.split_once('\n').unwrap()).collect();
+    let passes = |(symbol, code): &&(&str, &str)| std::panic::catch_unwind(|| check(path, symbol, code)).is_ok();
+    assert_eq!(cases.iter().filter(passes).count(), cases.len());
 }
 
 #[test]
 fn rust() {
+    check_cases("a.rs", include_str!("writes/rust.cases"));
     let code = "struct Pool { free: u8 } struct Other { free: u8 }
     impl Other { fn f(&mut self) { self.free = 1; } }
     impl Pool { fn f(&mut self, mut free: u8) {
@@ -41,8 +55,9 @@ fn rust() {
 
 #[test]
 fn go() {
+    check_cases("a.go", include_str!("writes/go.cases"));
     let code = "package p
-    type Pool struct { free int }; type Other struct { free int }
+    type Pool struct { free Any }; type Other struct { free int }
     func (o *Other) f() { o.free = 1 }
     func (p *Pool) f(free int) {
         a := Pool{free: p.free}; free = 1; a[p.free] = 1
@@ -67,8 +82,9 @@ fn go() {
 
 #[test]
 fn java() {
+    check_cases("A.java", include_str!("writes/java.cases"));
     let code = "class Other { int free; void f() { free = 1; this.free = 1; } }
-    class Pool { int free = 1;
+    class Pool { Count free = 1;
         Pool(int free) { free = 2;
             this.free = free; // W
         }
@@ -76,7 +92,7 @@ fn java() {
         class Inner { void f() {
             free++; // W
         } }
-        void f() { a[free] = free; { int free; free = 1; } for (int free : a) free++; g(free -> free++);
+        void f() { a[free] = -free; { int free; free = 1; } for (int free : a) free++; g(free -> free++);
             --free; // W
             free[0] += 1; // W
             other.free = 1; // W
@@ -91,14 +107,15 @@ fn java() {
 
 #[test]
 fn python() {
+    check_cases("a.py", include_str!("writes/python.cases"));
     let code = "class Other:
   def f(self): self.free = 1
 class Pool:
   def __init__(self):
-    self.free = 1
-    self.free = 2 # W
+    self.free = []
+    self.free = [2] # W
   def f(self):
-    free = a[self.free] = self.free
+    free = a[self.free] = len(self.free)
     a, (b, self.free) = c # W
     self.free -= 1 # W
     self.free[k].part = 1 # W
@@ -119,9 +136,10 @@ class Sub(Middle):
 
 #[test]
 fn typescript() {
+    check_cases("a.ts", include_str!("writes/typescript.cases"));
     let code = "class Other { free = 1; f() { this.free = 1 } }
-    class Pool { free = 1; f(free) {
-        free = a[this.free] = this.free;
+    class Pool { free = []; f(free) {
+        free = a[this.free] = this.free.length;
         this.free ??= 1; // W
         this.free!.part++; // W
         [a, this.free] = b; // W
@@ -138,6 +156,7 @@ fn typescript() {
 
 #[test]
 fn cpp() {
+    check_cases("a.cc", include_str!("writes/cpp.cases"));
     let code = "class Other { int free; void f() { free = 1; } };
     class Pool { int free = 1; Pool() : free(2) {} void f(int); };
     void Pool::g(int free) { free = 1; }
@@ -152,4 +171,38 @@ fn cpp() {
         g([&] { other->free = 1; }); // W
     }";
     check("a.cc", "Pool::free", code);
+}
+
+const HALL: &str = "class Hall { List<Seat> free;
+    void sit() { List<Seat> seats = free; seats.remove(0); drop(free); Outside.use(free); }
+    void drop(List<Seat> seats) { seats.clear(); }
+    void show() { Outside.show(free.get(0)); } }";
+
+fn hall(steps: &[&str]) -> Fixture {
+    let step = |(tokens, number): (&&str, u8)| json!({"id": format!("m::s{number}"), "source": {"symbol": "Hall", "tokens": tokens}});
+    let steps: Vec<_> = steps.iter().zip(1..).map(step).collect();
+    Fixture::new(&[("x", bind("m::x", json!({"symbol": "Hall.free"}))), ("Sit", json!({"bind": steps}))])
+}
+
+#[test]
+fn a_step_covers_the_write_through_an_alias_and_either_end_of_a_call() {
+    let verdict = |steps: &[&str]| hall(steps).resolve(&[("Hall.java", HALL)]).verdict;
+    for call in ["drop(free);", "seats.clear();"] {
+        assert_eq!(verdict(&["seats.remove(0);", call, "Outside.use(free);"]), Verdict::Passed);
+        assert_eq!(verdict(&["List<Seat> seats = free;", call, "Outside.use(free);"]), Verdict::Rejected);
+    }
+}
+
+#[test]
+fn a_write_that_cannot_be_decided_stops_what_consumes_the_binding_unless_it_is_accepted() {
+    let (mut fixture, files) = (hall(&["seats.remove(0);", "drop(free);"]), &[("Hall.java", HALL)]);
+    let (result, (table, events)) = (fixture.result(files), fixture.with(files, |binding| binding.tables()));
+    assert!(result.raises("possible_write") && result.verdict == Verdict::Incomplete);
+    assert!(events.errors[0].to_string().starts_with("Hall.java:2:84: `Outside.use(free);` may change"), "{events:?}");
+    assert!(table.vouch().is_err());
+
+    fixture.settings.accept.insert("possible_write".to_owned());
+    let (result, (table, events)) = (fixture.result(files), fixture.with(files, |binding| binding.tables()));
+    assert!(result.raises("elements_handed_out") && result.verdict == Verdict::Passed && events.errors.is_empty());
+    assert_eq!(table.vouch().unwrap()[0].name, "binding_accepts_doubt");
 }

@@ -50,7 +50,7 @@ pub fn read(language: ModelLanguage, outlines: &[Outline], files: Vec<ModelFile>
         let mut endpoints = declarations.iter().map(|each| file.endpoint(each)).collect::<Result<Vec<_>>>()?;
         endpoints.sort_by_key(|each| position(&each.location));
         for (bytes, body) in &comments {
-            model.add(file.text.link_comment(bytes, body, || file.endpoint_after(language, bytes.end, &endpoints)));
+            file.text.add_comment(&mut model, (bytes, body), || file.endpoint_after(language, bytes.end, &endpoints));
         }
         model.endpoints.extend(endpoints);
     }

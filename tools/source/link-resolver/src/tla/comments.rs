@@ -12,10 +12,14 @@ pub struct Comment {
     pub is_in_algorithm: bool,
 }
 
+pub fn header(text: &str) -> usize {
+    let is_header = |at: &usize| text[*at..].trim_start_matches('-').trim_start_matches(' ').starts_with("MODULE");
+    text.match_indices("----").map(|(at, _)| at).find(is_header).unwrap_or(0)
+}
+
 /// Also returns the algorithm's bytes. `algorithm` is an offset in the line where that starts.
 pub fn scan(text: &str, algorithm: Option<usize>) -> (Vec<Comment>, Option<Range<usize>>) {
-    let is_header = |at: &usize| text[*at..].trim_start_matches('-').trim_start_matches(' ').starts_with("MODULE");
-    let header = text.match_indices("----").map(|(at, _)| at).find(is_header).unwrap_or(0);
+    let header = header(text);
     // What comes before the module is prose, but the algorithm may be there.
     let start = algorithm.filter(|at| *at < header).and_then(|at| text[..at].rfind("(*")).unwrap_or(header);
     let mut comments = scan_range(text, start..text.len(), false);

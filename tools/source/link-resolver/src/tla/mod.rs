@@ -2,6 +2,7 @@
 
 mod comments;
 
+use crate::annotation;
 use crate::model::{Action, Model, ModelFile};
 use crate::text::Text;
 use comments::Comment;
@@ -10,6 +11,7 @@ use link_table::{Endpoint, EndpointKind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
+use verdicts::caveat::Raised;
 
 /// What SANY says of a root module. It holds nothing of the comments.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,6 +22,7 @@ pub struct Outline {
     pub actions: BTreeMap<String, Action>,
     pub translation: Option<Translation>,
     pub diagnostics: Vec<Diagnostic>,
+    pub caveats: Vec<Raised>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,10 +59,13 @@ pub fn read(outline: &Outline, shown: &str, mut text: String) -> Model {
     endpoints.sort_by_key(|endpoint| (endpoint.location.line, endpoint.location.column));
 
     let (actions, diagnostics) = (outline.actions.clone(), outline.diagnostics.clone());
-    let mut model = Model { actions, diagnostics, ..Model::default() };
+    let mut model = Model { actions, diagnostics, caveats: outline.caveats.clone(), ..Model::default() };
     for comment in &comments {
-        model.add(file.source.link_comment(&comment.bytes, &comment.body, || file.endpoint_after(comment, &endpoints)));
+        file.source
+            .add_comment(&mut model, (&comment.bytes, &comment.body), || file.endpoint_after(comment, &endpoints));
     }
+    let prose = &text[..comments.first().map_or(text.len(), |first| first.bytes.start).min(comments::header(&text))];
+    model.caveats.extend(annotation::lookalikes(prose).map(|at| file.source.stray(at, "it comes before the module")));
     Model { files: vec![ModelFile { path: outline.path.clone(), text }], endpoints, ..model }
 }
 

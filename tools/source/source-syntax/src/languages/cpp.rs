@@ -1,6 +1,7 @@
 use crate::grammar::{Context, Declared, Grammar, children};
 use source_index::DeclarationKind::{Field, Function, Global, Type};
 use source_index::Role;
+use source_index::tree::Flow;
 use tree_sitter::Node;
 
 pub static GRAMMAR: Grammar = Grammar {
@@ -27,21 +28,37 @@ pub static GRAMMAR: Grammar = Grammar {
     declare,
     members: &[("field_expression", "argument", "field"), ("qualified_identifier", "scope", "name")],
     parts: &[
-        ("parenthesized_expression reference_declarator structured_binding_declarator", ""),
-        ("subscript_expression pointer_expression", "argument"),
+        ("reference_declarator structured_binding_declarator", ""),
         ("init_declarator pointer_declarator array_declarator function_declarator", "declarator"),
     ],
-    writes: &[
-        (("assignment_expression", "left"), ""),
-        (("update_expression", "argument"), ""),
-        (("pointer_expression", "argument"), "&"),
+    flows: &[
+        (Flow::Read, ("qualified_identifier", "scope"), ""),
+        (Flow::Same, ("parenthesized_expression condition_clause", ""), ""),
+        (Flow::Same, ("cast_expression", "value"), ""),
+        (Flow::Same, ("comma_expression", "right"), ""),
+        (Flow::Same, ("conditional_expression", "consequence"), ""),
+        (Flow::Same, ("conditional_expression", "alternative"), ""),
+        (Flow::Name, ("template_function template_method", "name"), ""),
+        (Flow::Indexed, ("subscript_expression", "argument"), ""),
+        (Flow::Lent, ("pointer_expression", "argument"), "&"),
+        (Flow::Dereferenced, ("pointer_expression", "argument"), ""),
+        (Flow::Wrapped, ("initializer_list", ""), ""),
+        (Flow::Same, ("initializer_pair", "value"), ""),
+        (Flow::Argument, ("argument_list", ""), ""),
+        (Flow::Parameter, ("parameter_list", ""), ""),
+        (Flow::Returned, ("return_statement co_return_statement", ""), ""),
+        (Flow::Assigned, ("assignment_expression", "left"), ""),
+        (Flow::Assigned, ("update_expression", "argument"), ""),
+        (Flow::Value, ("assignment_expression", "right"), "="),
+        (Flow::Value, ("init_declarator declaration", "value"), ""),
+        (Flow::Iterated, ("for_range_loop", "right"), ""),
+        (Flow::Declared, ("init_declarator for_range_loop", "declarator"), ""),
+        (Flow::Declared, ("declaration", "declarator"), "="),
+        (Flow::Lost, ("binary_expression", "right"), ">>"),
+        (Flow::Lost, ("throw_statement co_yield_statement", ""), ""),
     ],
     calls: &[("call_expression", "function")],
     locals: &[("declaration parameter_declaration optional_parameter_declaration for_range_loop", "declarator")],
-    mutators: "append assign clear compare_exchange_strong compare_exchange_weak emplace emplace_back emplace_front \
-               erase exchange fetch_add fetch_and fetch_or fetch_sub fetch_xor insert pop pop_back pop_front push \
-               push_back push_front reset resize store swap test_and_set",
-    mutating_functions: "",
 };
 
 fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {

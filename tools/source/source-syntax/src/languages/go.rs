@@ -1,6 +1,7 @@
 use crate::grammar::{Context, Declared, Grammar, children};
 use source_index::DeclarationKind::{Field, Global, Type};
 use source_index::Role;
+use source_index::tree::Flow;
 use tree_sitter::Node;
 
 pub static GRAMMAR: Grammar = Grammar {
@@ -23,24 +24,37 @@ pub static GRAMMAR: Grammar = Grammar {
                    method_declaration method_elem",
     declare,
     members: &[("selector_expression", "operand", "field")],
-    parts: &[
-        ("expression_list parenthesized_expression", ""),
-        ("unary_expression index_expression slice_expression type_assertion_expression", "operand"),
-    ],
-    writes: &[
-        (("assignment_statement", "left"), ""),
-        (("range_clause receive_statement", "left"), "="),
-        (("inc_statement dec_statement", ""), ""),
-        (("unary_expression", "operand"), "&"),
+    parts: &[("expression_list", "")],
+    flows: &[
+        (Flow::Same, ("parenthesized_expression literal_element variadic_argument", ""), ""),
+        (Flow::Same, ("slice_expression type_assertion_expression type_conversion_expression", "operand"), ""),
+        (Flow::Indexed, ("index_expression", "operand"), ""),
+        (Flow::Lent, ("unary_expression", "operand"), "&"),
+        (Flow::Dereferenced, ("unary_expression", "operand"), "*"),
+        (Flow::Assigned, ("unary_expression", "operand"), "<-"),
+        (Flow::Assigned, ("send_statement", "channel"), ""),
+        (Flow::Lost, ("send_statement", "value"), ""),
+        (Flow::Wrapped, ("expression_list literal_value", ""), ""),
+        (Flow::Same, ("keyed_element", "value"), ""),
+        (Flow::Same, ("composite_literal", "body"), ""),
+        (Flow::Argument, ("argument_list", ""), ""),
+        (Flow::Parameter, ("parameter_list", ""), ""),
+        (Flow::Returned, ("return_statement", ""), ""),
+        (Flow::Assigned, ("assignment_statement", "left"), ""),
+        (Flow::Assigned, ("range_clause receive_statement", "left"), "="),
+        (Flow::Assigned, ("inc_statement dec_statement", ""), ""),
+        (Flow::Declared, ("short_var_declaration range_clause", "left"), ""),
+        (Flow::Declared, ("var_spec", "name"), ""),
+        (Flow::Declared, ("type_switch_statement", "alias"), ""),
+        (Flow::Value, ("assignment_statement short_var_declaration", "right"), "= :="),
+        (Flow::Value, ("var_spec type_switch_statement", "value"), ""),
+        (Flow::Iterated, ("range_clause", "right"), ""),
     ],
     calls: &[("call_expression", "function")],
     locals: &[
         ("short_var_declaration range_clause", "left"),
         ("var_spec parameter_declaration variadic_parameter_declaration", "name"),
     ],
-    mutators: "Add And CompareAndDelete CompareAndSwap Delete LoadAndDelete LoadOrStore Or PushBack PushFront Remove \
-               Store Swap",
-    mutating_functions: "clear copy delete",
 };
 
 fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {

@@ -1,6 +1,7 @@
 use crate::grammar::{Context, Declared, Grammar, children};
 use source_index::DeclarationKind::{Field, Type};
 use source_index::Role;
+use source_index::tree::Flow;
 use tree_sitter::Node;
 
 pub static GRAMMAR: Grammar = Grammar {
@@ -29,13 +30,30 @@ pub static GRAMMAR: Grammar = Grammar {
                    constructor_declaration compact_constructor_declaration",
     declare,
     members: &[("field_access", "object", "field"), ("method_invocation", "object", "name")],
-    parts: &[
-        ("parenthesized_expression inferred_parameters", ""),
-        ("array_access", "array"),
-        ("cast_expression", "value"),
-        ("variable_declarator", "name"),
+    parts: &[("inferred_parameters", ""), ("variable_declarator", "name")],
+    flows: &[
+        (Flow::Same, ("parenthesized_expression", ""), ""),
+        (Flow::Same, ("cast_expression array_creation_expression", "value"), ""),
+        (Flow::Same, ("ternary_expression", "consequence"), ""),
+        (Flow::Same, ("ternary_expression", "alternative"), ""),
+        (Flow::Owner, ("method_reference", "0"), ""),
+        (Flow::Name, ("method_reference", ""), ""),
+        (Flow::Indexed, ("array_access", "array"), ""),
+        (Flow::Wrapped, ("array_initializer", ""), ""),
+        (Flow::Argument, ("argument_list", ""), ""),
+        (Flow::Parameter, ("formal_parameters", ""), ""),
+        (Flow::Parameter, ("lambda_expression", "parameters"), ""),
+        (Flow::Returned, ("return_statement", ""), ""),
+        (Flow::Returned, ("lambda_expression", "body"), ""),
+        (Flow::Assigned, ("assignment_expression", "left"), ""),
+        (Flow::Assigned, ("update_expression", ""), ""),
+        (Flow::Value, ("assignment_expression", "right"), "="),
+        (Flow::Declared, ("variable_declarator enhanced_for_statement resource instanceof_expression", "name"), ""),
+        (Flow::Value, ("variable_declarator resource", "value"), ""),
+        (Flow::Value, ("instanceof_expression", "left"), ""),
+        (Flow::Iterated, ("enhanced_for_statement", "value"), ""),
+        (Flow::Lost, ("yield_statement", ""), ""),
     ],
-    writes: &[(("assignment_expression", "left"), ""), (("update_expression", ""), "")],
     calls: &[("method_invocation", "name"), ("object_creation_expression", "type")],
     locals: &[
         ("local_variable_declaration", "declarator"),
@@ -43,12 +61,6 @@ pub static GRAMMAR: Grammar = Grammar {
         ("spread_parameter", ""),
         ("lambda_expression", "parameters"),
     ],
-    mutators: "accumulateAndGet add addAll addAndGet addFirst addLast clear compareAndExchange compareAndSet compute \
-               computeIfAbsent computeIfPresent decrement decrementAndGet getAndAdd getAndDecrement getAndIncrement \
-               getAndSet getAndUpdate increment incrementAndGet lazySet merge offer offerFirst offerLast poll \
-               pollFirst pollLast pop push put putAll putIfAbsent remove removeAll removeFirst removeIf removeLast \
-               retainAll set take updateAndGet",
-    mutating_functions: "",
 };
 
 fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {

@@ -1,6 +1,7 @@
 use crate::grammar::{Context, Declared, Grammar, children};
 use source_index::DeclarationKind::{Field, Function, Global, Type};
 use source_index::Role;
+use source_index::tree::Flow;
 use tree_sitter::Node;
 
 pub static GRAMMAR: Grammar = Grammar {
@@ -30,13 +31,40 @@ pub static GRAMMAR: Grammar = Grammar {
         ("pattern_list tuple_pattern list_pattern expression_list tuple list parenthesized_expression", ""),
         ("list_splat_pattern dictionary_splat_pattern typed_parameter parameters lambda_parameters", ""),
         ("default_parameter typed_default_parameter", "name"),
-        ("subscript", "value"),
     ],
-    writes: &[
-        (("assignment", "left"), "="),
-        (("augmented_assignment for_statement", "left"), ""),
-        (("delete_statement as_pattern_target", ""), ""),
-        (("named_expression", "name"), ""),
+    flows: &[
+        (
+            Flow::Same,
+            (
+                "parenthesized_expression boolean_operator conditional_expression await as_pattern_target list_splat_pattern",
+                "",
+            ),
+            "",
+        ),
+        (Flow::Same, ("keyword_argument pair", "value"), ""),
+        (Flow::Indexed, ("subscript", "value"), ""),
+        (Flow::Wrapped, ("pattern_list tuple_pattern list_pattern expression_list tuple list set dictionary", ""), ""),
+        (
+            Flow::Wrapped,
+            ("list_comprehension set_comprehension dictionary_comprehension generator_expression", "body"),
+            "",
+        ),
+        (Flow::Argument, ("argument_list", ""), ""),
+        (Flow::Parameter, ("parameters lambda_parameters", ""), ""),
+        (Flow::Returned, ("return_statement", ""), ""),
+        (Flow::Returned, ("lambda", "body"), ""),
+        (Flow::Assigned, ("assignment", "left"), "="),
+        (Flow::Assigned, ("augmented_assignment for_statement", "left"), ""),
+        (Flow::Assigned, ("delete_statement", ""), ""),
+        (Flow::Assigned, ("named_expression", "name"), ""),
+        (Flow::Assigned, ("as_pattern", "alias"), ""),
+        (Flow::Declared, ("for_in_clause", "left"), ""),
+        (Flow::Value, ("assignment", "right"), ""),
+        (Flow::Value, ("named_expression", "value"), ""),
+        (Flow::Value, ("as_pattern", "0"), ""),
+        (Flow::Iterated, ("for_statement for_in_clause", "right"), ""),
+        (Flow::Read, ("yield", ""), "from"),
+        (Flow::Lost, ("yield", ""), ""),
     ],
     calls: &[("call", "function")],
     locals: &[
@@ -45,9 +73,6 @@ pub static GRAMMAR: Grammar = Grammar {
         ("as_pattern_target", ""),
         ("named_expression", "name"),
     ],
-    mutators: "add append appendleft clear discard extend extendleft insert pop popitem popleft put put_nowait remove \
-               reverse set setdefault sort update",
-    mutating_functions: "heappop heappush setattr",
 };
 
 fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {

@@ -1,6 +1,7 @@
 use crate::grammar::{Context, Declared, Grammar, children};
 use source_index::DeclarationKind::{Field, Global, Type};
 use source_index::Role;
+use source_index::tree::Flow;
 use tree_sitter::Node;
 
 pub static GRAMMAR: Grammar = Grammar {
@@ -25,22 +26,48 @@ pub static GRAMMAR: Grammar = Grammar {
     declare,
     members: &[("field_expression", "value", "field"), ("scoped_identifier", "path", "name")],
     parts: &[
-        ("unary_expression parenthesized_expression try_expression await_expression tuple_expression", ""),
-        ("array_expression tuple_pattern mut_pattern reference_pattern closure_parameters", ""),
-        ("index_expression", "0"),
-        ("reference_expression", "value"),
+        ("tuple_pattern mut_pattern reference_pattern ref_pattern closure_parameters or_pattern slice_pattern", ""),
+        ("tuple_struct_pattern struct_pattern field_pattern captured_pattern", ""),
+        ("match_pattern", "0"),
     ],
-    writes: &[
-        (("assignment_expression compound_assignment_expr", "left"), ""),
-        (("reference_expression", "value"), "mutable_specifier"),
+    flows: &[
+        (Flow::Read, ("scoped_identifier", "path"), ""),
+        (
+            Flow::Same,
+            (
+                "parenthesized_expression try_expression await_expression unsafe_block block expression_statement else_clause match_block",
+                "",
+            ),
+            "",
+        ),
+        (Flow::Same, ("type_cast_expression match_arm field_initializer", "value"), ""),
+        (Flow::Same, ("if_expression", "consequence"), ""),
+        (Flow::Same, ("if_expression", "alternative"), ""),
+        (Flow::Same, ("match_expression struct_expression", "body"), ""),
+        (Flow::Same, ("shorthand_field_initializer", ""), ""),
+        (Flow::Same, ("generic_function", "function"), ""),
+        (Flow::Indexed, ("index_expression", "0"), ""),
+        (Flow::Dereferenced, ("unary_expression", ""), "*"),
+        (Flow::Lent, ("reference_expression", "value"), "mutable_specifier"),
+        (Flow::Borrowed, ("reference_expression", "value"), ""),
+        (Flow::Wrapped, ("tuple_expression array_expression field_initializer_list tuple_pattern", ""), ""),
+        (Flow::Argument, ("arguments", ""), ""),
+        (Flow::Parameter, ("parameters closure_parameters", ""), ""),
+        (Flow::Returned, ("return_expression", ""), ""),
+        (Flow::Returned, ("function_item closure_expression", "body"), ""),
+        (Flow::Assigned, ("assignment_expression compound_assignment_expr", "left"), ""),
+        (Flow::Value, ("assignment_expression", "right"), ""),
+        (Flow::Declared, ("let_declaration let_condition for_expression match_arm", "pattern"), ""),
+        (Flow::Value, ("let_declaration let_condition match_expression", "value"), ""),
+        (Flow::Iterated, ("for_expression", "value"), ""),
+        (Flow::Key, ("field_pattern", "name"), ""),
+        (Flow::Lost, ("break_expression", ""), ""),
     ],
     calls: &[("call_expression", "function"), ("macro_invocation", "macro")],
-    locals: &[("let_declaration parameter for_expression", "pattern"), ("closure_expression", "parameters")],
-    mutators: "append as_mut borrow_mut clear compare_exchange compare_exchange_weak drain entry extend fetch_add \
-               fetch_and fetch_max fetch_min fetch_nand fetch_or fetch_sub fetch_update fetch_xor get_mut \
-               get_or_insert get_or_insert_with insert iter_mut pop pop_back pop_front push push_back push_front \
-               push_str remove replace resize retain set sort store swap swap_remove take truncate values_mut",
-    mutating_functions: "",
+    locals: &[
+        ("let_declaration let_condition match_arm parameter for_expression", "pattern"),
+        ("closure_expression", "parameters"),
+    ],
 };
 
 /// `Pool`, for `&a::Pool<T>`.

@@ -1,6 +1,7 @@
 use crate::grammar::{Context, Declared, Grammar};
 use source_index::DeclarationKind::{Field, Global, Type};
 use source_index::Role;
+use source_index::tree::Flow;
 use tree_sitter::Node;
 
 pub static TSX: Grammar = Grammar { parser: tree_sitter_typescript::LANGUAGE_TSX, ..GRAMMAR };
@@ -32,16 +33,40 @@ pub static GRAMMAR: Grammar = Grammar {
     declare,
     members: &[("member_expression", "object", "property")],
     parts: &[
-        ("parenthesized_expression non_null_expression array_pattern object_pattern rest_pattern", ""),
-        ("as_expression", "0"),
-        ("subscript_expression", "object"),
+        ("array_pattern object_pattern rest_pattern", ""),
         ("pair_pattern", "value"),
         ("assignment_pattern object_assignment_pattern", "left"),
     ],
-    writes: &[
-        (("assignment_expression augmented_assignment_expression for_in_statement", "left"), ""),
-        (("update_expression", "argument"), ""),
-        (("unary_expression", "argument"), "delete"),
+    flows: &[
+        (
+            Flow::Same,
+            ("parenthesized_expression non_null_expression await_expression rest_pattern type_assertion", ""),
+            "",
+        ),
+        (Flow::Same, ("as_expression satisfies_expression", "0"), ""),
+        (Flow::Same, ("binary_expression", ""), "?? || &&"),
+        (Flow::Same, ("ternary_expression", "consequence"), ""),
+        (Flow::Same, ("ternary_expression", "alternative"), ""),
+        (Flow::Same, ("pair pair_pattern", "value"), ""),
+        (Flow::Same, ("assignment_pattern object_assignment_pattern", "left"), ""),
+        (Flow::Key, ("pair_pattern", "key"), ""),
+        (Flow::Indexed, ("subscript_expression", "object"), ""),
+        (Flow::Wrapped, ("array object array_pattern object_pattern", ""), ""),
+        (Flow::Argument, ("arguments", ""), ""),
+        (Flow::Parameter, ("formal_parameters", ""), ""),
+        (Flow::Parameter, ("arrow_function", "parameter"), ""),
+        (Flow::Returned, ("return_statement", ""), ""),
+        (Flow::Returned, ("arrow_function", "body"), ""),
+        (Flow::Declared, ("for_in_statement", "left"), "const let var"),
+        (Flow::Assigned, ("assignment_expression augmented_assignment_expression for_in_statement", "left"), ""),
+        (Flow::Assigned, ("update_expression", "argument"), ""),
+        (Flow::Assigned, ("unary_expression", "argument"), "delete"),
+        (Flow::Declared, ("variable_declarator public_field_definition", "name"), ""),
+        (Flow::Value, ("assignment_expression", "right"), ""),
+        (Flow::Value, ("augmented_assignment_expression", "right"), "??= ||="),
+        (Flow::Value, ("variable_declarator public_field_definition", "value"), ""),
+        (Flow::Iterated, ("for_in_statement", "right"), "of"),
+        (Flow::Lost, ("yield_expression throw_statement", ""), ""),
     ],
     calls: &[("call_expression", "function"), ("new_expression", "constructor")],
     locals: &[
@@ -49,8 +74,6 @@ pub static GRAMMAR: Grammar = Grammar {
         ("required_parameter optional_parameter", "pattern"),
         ("arrow_function catch_clause", "parameter"),
     ],
-    mutators: "add clear copyWithin delete fill pop push reverse set shift sort splice unshift",
-    mutating_functions: "",
 };
 
 fn declare<'a>(node: Node<'a>, context: &Context<'a, '_>) -> Vec<Declared<'a>> {
