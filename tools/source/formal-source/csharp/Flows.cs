@@ -80,8 +80,9 @@ internal static class Flows
             or AwaitExpressionSyntax or ExpressionElementSyntax or AnonymousObjectMemberDeclaratorSyntax => Flow.Same,
         BaseObjectCreationExpressionSyntax or ArrayCreationExpressionSyntax or ImplicitArrayCreationExpressionSyntax
             when node is InitializerExpressionSyntax => Flow.Same,
+        DeclarationExpressionSyntax when node is ParenthesizedVariableDesignationSyntax => Flow.Declared,
         TupleExpressionSyntax or InitializerExpressionSyntax or CollectionExpressionSyntax
-            or AnonymousObjectCreationExpressionSyntax => Flow.Wrapped,
+            or ParenthesizedVariableDesignationSyntax or AnonymousObjectCreationExpressionSyntax => Flow.Wrapped,
         YieldStatementSyntax => Flow.Lost,
         var parent => parent?.Kind() switch
         {

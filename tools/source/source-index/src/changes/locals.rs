@@ -71,7 +71,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// `target` is a place, a pattern or a parameter.
     pub fn give(&mut self, step: Step<'a>, target: Syntax<'a>) {
-        let hold = step.hold;
+        let (hold, target) = (step.hold, target.child(Flow::Declared).unwrap_or(target));
         let items: Vec<_> = target.children().filter(|each| each.flow() == Flow::Wrapped).collect();
         let is_by_position = !target.kind().starts_with("object");
         match (&items[..], hold.slot.and_then(|slot| items.get(slot)).filter(|_| is_by_position)) {
