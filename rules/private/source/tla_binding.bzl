@@ -14,7 +14,7 @@ def _outline(ctx, deps):
         ctx,
         kind = "prepare",
         request = {
-            "attributes": {"constants": {}, "must_fire": [], "overrides": {}, "reachable": [], "sections": {}},
+            "attributes": {"constants": {}, "must_fire": [], "only_listed": False, "overrides": {}, "reachable": [], "sections": {}},
             "ignore_layout": False,
             "module": input_file(ctx.file.module),
             "output": model.path,
