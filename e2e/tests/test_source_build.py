@@ -38,7 +38,7 @@ def write_toys(tools: Path, mirror: Path) -> None:
     lock = "".join(f'\n[[package]]\nname = "{name}"\nversion = "0.1.0"\n{rest}' for name, rest in locked.items())
     dependencies = '[dependencies]\ngreeting.path = "../../base/greeting"\nmirrored = "0.1"\n'
     files = {
-        "Cargo.toml": '[workspace]\nmembers = ["base/*", "cli/*", "tla/*"]\nresolver = "3"\n[profile.release]\nstrip = true\n',
+        "Cargo.toml": '[workspace]\nmembers = ["*/*"]\nresolver = "3"\n[profile.release]\nstrip = true\n',
         "Cargo.lock": "version = 4\n" + lock,
         "cli/formal/Cargo.toml": manifest("formal"),
         "cli/formal/src/main.rs": "fn main() {}",
