@@ -80,7 +80,9 @@ CASES = {
         [TAKE, event("Take", state={"free": 0, "Busy": ["w2", "w1"]}), {"state": {"free": 2}, "level": "info"}],
         "A behaviour of M explains the trace: 3 events.",
         "No trace took these actions: Drop.",
+        "The search chose arguments for Take.",
         "These fields of the events were not read: level.",
+        raises=("recorded_executions", "actions_not_traced", "arguments_not_recorded"),
     ),
     "disabled": trace_case(
         "rejected",
@@ -161,19 +163,17 @@ CASES = {
         "do not apply to a trace: CONSTRAINT Few, VIEW Busy, SYMMETRY Swap.",
         more="Live == <>(free = 0)\nSafe == [](free >= 0)\nFew == free > 0\nSwap == Permutations(Workers)\n",
         cfg=CFG + "PROPERTIES Live Safe\nCONSTRAINT Few\nVIEW Busy\nSYMMETRY Swap",
+        raises=("beyond_a_trace",),
     ),
-    "one_good_reading_is_enough": trace_case(
-        "passed",
-        [event("Toss"), event("Even")],
-        "Another reading of the trace violates",
-        body=COIN,
-        cfg=None,
-        invariants=["x # 1"],
+    "a_violation_that_a_later_event_rules_out": trace_case(
+        "passed", [event("Toss"), event("Even")], body=COIN, cfg=None, invariants=["x # 1"]
     ),
     "assertion": trace_case("rejected", [event("Insist")], "too early", body=COIN, cfg=None, expect="assertion"),
     # Hidden steps
     "hidden": trace_case("passed", [TAKE, TAKE], "took these actions: Drop.", hidden_actions=["Give"]),
-    "long_hidden_run": trace_case("passed", [event("Wake")] * 2, body=CLOCK, cfg=None, hidden_actions=["Tick"]),
+    "long_hidden_run": trace_case(
+        "passed", [event("Wake")] * 2, body=CLOCK, cfg=None, hidden_actions=["Tick"], raises=("some_readings",)
+    ),
     "endless_hidden_run": trace_case(
         "incomplete", [event("Never")], "budget of 1,000 hidden steps", body=CLOCK, cfg=None, hidden_actions=["Tick"]
     ),
@@ -201,6 +201,7 @@ CASES = {
         [{"init": {"free": 1, "held": {"w1": 2, "w2": 0}}}, GIVE],
         "taken on trust",
         trust_initial_state=True,
+        raises=("trusted_initial_state",),
     ),
     "endless_init": trace_case(
         "passed", [{"init": {"now": 40}}, event("Wake")], body=CLOCK.replace("now = 0", "now \\in Nat"), cfg=None
@@ -227,7 +228,7 @@ CASES = {
     "empty": trace_case("incomplete", [], "t.ndjson:1:1: the trace has no events"),
     "no_traces": trace_case("incomplete", None, "there are 0 traces"),
     "malformed": trace_case(
-        "incomplete", [TAKE, '{"action": "Give", "args": [w1]}'], "t.ndjson:2:29: `w1` is not JSON"
+        "incomplete", [TAKE, '{"action": "Give", "args": [w1]}'], "t.ndjson:2:29: this is not JSON"
     ),
     "unknown_action": trace_case(
         "incomplete",
@@ -243,7 +244,7 @@ CASES = {
         "incomplete", [TAKE], "`hidden_actions`: the model has no", hidden_actions=["X"]
     ),
     "wrong_arity": trace_case("incomplete", [event("Take", "w1")], "Take takes 2 arguments, and this event has 1"),
-    "big_integer": trace_case("incomplete", [event("Take", "w1", 2**32 + 1)], "`args[1]` is 4294967297, which TLC"),
+    "big_integer": trace_case("incomplete", [event("Take", "w1", 2**32 + 1)], "`args.1` is 4294967297, which TLC"),
     "budget": trace_case(
         "incomplete", [event("Toss")] * 30 + [{"state": {"x": -1}}], "budget of 50", body=COIN, cfg=None, max_states=50
     ),

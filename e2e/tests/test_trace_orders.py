@@ -1,5 +1,7 @@
 """The search agrees with trying every order, on random models whose actions do not commute."""
 
+import dataclasses
+import functools
 import itertools
 import random
 from dataclasses import dataclass
@@ -44,10 +46,14 @@ H == x' \in {table(self.hidden)}
 Next == (\E i \in 1..2 : A(i)) \/ B(1) \/ H
 Allowed == x # {self.forbidden}""")
 
-    def after(self, states, event):
-        """The states that hidden steps and then `event` can lead to."""
+    def closed(self, states):
         for _ in STATES:
             states = states | {y for x in states for y in self.hidden[x]} - {self.forbidden}
+        return states
+
+    def after(self, states, event):
+        """The states that hidden steps and then `event` can lead to."""
+        states = self.closed(states)
         if event["action"] != "Look":
             calls = [call for call in CALLS if call[0] == event["action"] and [call[1]] == event.get("args", [call[1]])]
             states = {y for x in states for call in calls for y in self.successors[call][x]} - {self.forbidden}
@@ -91,17 +97,30 @@ def must_precede(order, events, i, j):
     return i < j
 
 
+def may_violate(model, order, events):
+    """Whether some reading of all the events passes through the forbidden state."""
+    free = dataclasses.replace(model, forbidden=-1)
+    for permutation in orders_of(order, events):
+        clean, faulty = {0}, set()
+        for event in permutation:
+            reached = free.closed(clean) & {model.forbidden}
+            faulty = free.after(faulty | reached, event) | (free.after(clean, event) & {model.forbidden})
+            clean = model.after(clean, event)
+        if faulty:
+            return True
+    return False
+
+
 def fits(model, order, events):
+    return any(functools.reduce(model.after, permutation, {0}) for permutation in orders_of(order, events))
+
+
+def orders_of(order, events):
     indexes = range(len(events))
     pairs = [(i, j) for i in indexes for j in indexes if must_precede(order, events, i, j)]
     for permutation in itertools.permutations(indexes):
         if all(permutation.index(i) < permutation.index(j) for i, j in pairs):
-            states = {0}
-            for index in permutation:
-                states = model.after(states, events[index])
-            if states:
-                return True
-    return False
+            yield [events[index] for index in permutation]
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +134,8 @@ def outcomes(module_workspace):
             events = draw_events(rng, model)
             if order == "clocks":
                 rng.shuffle(events)
-            expected[f"{package}/{number}.ndjson"] = fits(model, order, events)
+            doubt = "doubted" if may_violate(model, order, events) else "holds"
+            expected[f"{package}/{number}.ndjson"] = doubt if fits(model, order, events) else "violated"
             unused = {"clocks": "predecessors", "causal": "clock"}.get(order)
             files[f"{number}.ndjson"] = log(*({k: v for k, v in each.items() if k != unused} for each in events))
         check = target(
@@ -128,17 +148,22 @@ def outcomes(module_workspace):
             hidden_actions=["H"],
             stutter_events=["Look"],
             invariants=["Allowed"],
+            accept={"violating_reading": "The test compares them."},
         )
         files |= {"M.tla": model.text(), "BUILD.bazel": LOADS + check}
         module_workspace.write({f"{package}/{name}": text for name, text in files.items()})
     tested = module_workspace.test("//...")
     properties = [each for check in tested.tests.values() for each in check.result["properties"]]
-    return expected, {each["name"]: each["status"] for each in properties if each["kind"] == "trace"}
+    found = {each["name"]: each["status"] for each in properties if each["kind"] == "trace"}
+    caveats = [each for check in tested.tests.values() for each in check.result["caveats"]]
+    return expected, found | {
+        each["location"]["path"]: "doubted" for each in caveats if each["name"] == "violating_reading"
+    }
 
 
 @pytest.mark.parametrize("order", ORDERS)
 def test_each_verdict_is_that_of_brute_force(outcomes, order):
     expected, found = outcomes
-    wanted = {name: "holds" if fit else "violated" for name, fit in expected.items() if name.startswith(order)}
+    wanted = {name: status for name, status in expected.items() if name.startswith(order)}
     assert {name: found[name] for name in wanted} == wanted
-    assert min(list(wanted.values()).count(status) for status in ("holds", "violated")) >= 30
+    assert min(list(expected.values()).count(status) for status in ("holds", "violated", "doubted")) >= 100

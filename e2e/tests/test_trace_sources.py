@@ -66,7 +66,7 @@ def own_spec(verdict, frees, *says, **attributes):
         verdict,
         [line for free in frees for line in ("noise", f'> {{"free": {free}}}')],
         *says,
-        files={"Own.tla": module(SPEC, "Own"), "Own.java": READER},
+        files={"Own.tla": module(SPEC, "Own"), "Own.java": READER, "u.ndjson": '> {"free": 1}\n'},
         build=READER_JAR,
         deps=[":jar"],
         trace_spec="Own.tla",
@@ -103,6 +103,7 @@ CASES = {
         "Cardinality(Busy') is",
         "Map.tla:11:17 gives a variable no value",
         mapping_action="Described",
+        raises=("open_mapping",),
     ),
     "a_big_integer_is_never_narrowed": mapped(
         "incomplete", [{**GET, "was": 2**32 + 3}], "reach the mapping as strings: at, was.", expect="rejected"
@@ -126,7 +127,12 @@ CASES = {
     "silent": program("incomplete", "true", "wrote no trace"),
     "unfinished": program("incomplete", """echo '{"header": {"has_end": true}}'; cat "$GOOD" """, "is unfinished"),
     "spare_shard": program("incomplete", 'cat "$GOOD"', "Lower `shard_count`", shard_count=2),
-    "own_spec": own_spec("passed", [1, 3, 0], "The trace spec Own accepts 1 trace, of 3 lines."),
+    "own_spec": own_spec(
+        "passed", [1, 3, 0], "The trace spec Own accepts 1 trace, of 3 lines.", raises=("own_trace_spec",)
+    ),
+    "own_spec_control_of_two": own_spec(
+        "rejected", [4], "u.ndjson did not", traces=["t.ndjson", "u.ndjson"], expect="rejected", succeeds=False
+    ),
     "own_spec_rejects": own_spec("rejected", [1, 3, 4, 3], "t.ndjson:6:1: `trace_position` never", expect="rejected"),
     "own_spec_shows_no_end": own_spec("incomplete", [1], "Give the cfg a POSTCONDITION", trace_position=""),
 }

@@ -30,3 +30,10 @@ def check_expect(expect, bare, named):
     kind, _, name = expect.partition(":")
     if expect not in bare and not (kind in named and name):
         fail("`expect` is {}, but must be one of: {}".format(repr(expect), ", ".join(bare + [each + ":Name" for each in named])))
+
+# The value of an attribute that defers to a boolean one, where a macro puts a boolean or a select() of them.
+BY_CHOICE = "<by choice>"
+
+def has_booleans(value):
+    """A macro cannot look inside a select(), but it can print one."""
+    return type(value) == "bool" or (type(value) == "select" and (": True" in repr(value) or ": False" in repr(value)))

@@ -1,6 +1,6 @@
 """Where a check of recorded executions gets them: from files, or from a program that it runs."""
 
-load(":attributes.bzl", "expand", "require_positive")
+load(":attributes.bzl", "BY_CHOICE", "expand", "has_booleans", "require_positive")
 load(":paths.bzl", "runfile_path", "shown_label", "shown_path")
 
 SOURCE_ATTRS = {
@@ -8,8 +8,9 @@ SOURCE_ATTRS = {
         doc = """Whether the logs are those of several processes, and make one trace. By default they are, unless `order` is
         `file`. The macro takes `True` and `False`.""",
         default = "auto",
-        values = ["auto", "true", "false"],
+        values = ["auto", "true", "false", BY_CHOICE],
     ),
+    "merge_choice": attr.bool(),
     "program": attr.label(
         doc = "An executable to run, which writes its traces into `$FORMAL_TRACE_DIR` or to standard output.",
         executable = True,
@@ -22,13 +23,25 @@ SOURCE_ATTRS = {
     "traces": attr.label_list(doc = "Logs, ITF files or TlaLink's traces, or directories of them.", allow_files = True),
 }
 
+_SYNTAXES = ["json", "logfmt", "csv", "tsv", "semicolon_csv", "text", "otel", "jepsen"]
+_RUNTIMES = ["docker", "kubernetes"]
+
 FILTER_ATTRS = {
+    "format": attr.string(
+        doc = """How the files are written: `json`, `logfmt`, `csv`, `tsv`, `semicolon_csv`, `text`, `otel`, `jepsen`, `itf` or
+        `tlalink`. `docker` and `kubernetes` unwrap JSON, or another as in `docker+logfmt`. By default, the name decides.""",
+    ),
     "line_pattern": attr.string(
         doc = """A regular expression. Lines that do not match are skipped. The event is its first group, or else the line's
-        first JSON object.""",
+        first JSON object. With `format = "text"`, its named groups are the fields.""",
     ),
+    "rotated": attr.bool(doc = "Whether files whose names differ only by a count or a date are one log, oldest first."),
     "select": attr.string_dict(doc = "Objects are skipped unless they have these values: `{\"tag\": \"trace\"}`."),
 }
+
+def merges(attr):
+    """Returns whether the target's logs make one trace."""
+    return {"auto": attr.order != "file", "false": False, "true": True, BY_CHOICE: attr.merge_choice}[attr.merge]
 
 def _program(ctx):
     if not ctx.attr.program:
@@ -42,7 +55,7 @@ def _program(ctx):
     }
 
 def trace_sources(ctx):
-    """Reads `SOURCE_ATTRS`, in a rule that also has `order` and `data`.
+    """Reads `SOURCE_ATTRS` and `FILTER_ATTRS`, in a rule that also has `order` and `data`.
 
     Args:
         ctx: The rule's context.
@@ -53,12 +66,15 @@ def trace_sources(ctx):
     attr = ctx.attr
     if attr.program and attr.traces:
         fail("`traces` conflicts with `program`. Use one target for each.")
-    if not attr.program and (attr.program_args or attr.runs != 1):
-        fail("`program_args` and `runs` need a `program`.")
+    if not attr.program and (attr.program_args or attr.runs != 1 or attr.seed != 1):
+        fail("`program_args`, `runs` and `seed` need a `program`.")
+    logs = _SYNTAXES + _RUNTIMES + [runtime + "+" + syntax for runtime in _RUNTIMES for syntax in _SYNTAXES]
+    if attr.format not in logs + ["", "itf", "tlalink"]:
+        fail("`format` is {}, but takes only: {}.".format(repr(attr.format), ", ".join(_SYNTAXES + _RUNTIMES + ["docker+logfmt and the like", "itf", "tlalink"])))
     runfiles = ctx.runfiles(ctx.files.data + ctx.files.traces + ([ctx.executable.program] if attr.program else []))
     return struct(
         request = {
-            "merge": attr.merge == "true" or (attr.merge == "auto" and attr.order != "file"),
+            "merge": merges(attr),
             "program": _program(ctx),
             "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
         },
@@ -70,6 +86,7 @@ def json_values(values):
     return {key: value if type(value) == "string" else json.encode(value) for key, value in values.items()}
 
 def with_plain_values(attributes):
-    """Returns a macro's attributes, with `merge` and `select` as the rule takes them."""
-    merge, select = attributes.get("merge"), attributes.get("select")
-    return attributes | ({"merge": str(merge).lower()} if type(merge) == "bool" else {}) | ({"select": json_values(select)} if type(select) == "dict" else {})
+    """Returns a macro's attributes, with `merge`, `nulls` and `select` as the rule takes them."""
+    plain = {name: json_values(attributes[name]) for name in ["nulls", "select"] if type(attributes.get(name)) == "dict"}
+    merge = attributes.get("merge")
+    return attributes | plain | ({"merge": BY_CHOICE, "merge_choice": merge} if has_booleans(merge) else {})

@@ -13,7 +13,7 @@ def _p_log_check_impl(ctx):
     if not attr.traces and not attr.program:
         fail("give the logs, as `traces` or `program`.")
     sources = trace_sources(ctx)
-    reading = ["broadcast_events", "events", "fields", "ignored_events", "line_pattern", "order", "select"]
+    reading = ["broadcast_events", "events", "fields", "ignored_events", "order"] + FILTER_ATTRS.keys()
     return p_test(
         ctx,
         rule = "p_log_check",

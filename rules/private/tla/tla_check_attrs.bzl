@@ -1,14 +1,12 @@
 """The attributes of `tla_check` and `tla_simulate`."""
 
+load("//rules/private/common:attributes.bzl", "BY_CHOICE")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
 load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS")
 
 # The default of an attribute that can replace a part of the cfg. An empty value removes that part.
 FROM_CONFIG = "<from config>"
-
-# The value of `check_deadlock` that defers to `deadlock_choice`, where a macro puts a boolean or a select() of them.
-BY_CHOICE = "<by choice>"
 
 def _formula(doc):
     return attr.string(doc = doc, default = FROM_CONFIG)

@@ -1,9 +1,9 @@
 """Macros that add conveniences, and a `.update` target, to the TLA+ rules."""
 
+load("//rules/private/common:attributes.bzl", "BY_CHOICE", "has_booleans")
 load(":pluscal_update.bzl", "pluscal_update")
 load(":sibling_config.bzl", "configs_beside")
 load(":tla_check.bzl", "tla_check_test", "tla_simulate_test")
-load(":tla_check_attrs.bzl", "BY_CHOICE")
 load(":tla_library.bzl", _pluscal_library = "pluscal_library", _tla_library = "tla_library")
 
 def update_target(name, srcs, kwargs):
@@ -51,10 +51,6 @@ def pluscal_library(name, srcs = [], **kwargs):
 def _expression(value):
     return str(value).upper() if type(value) == "bool" else str(value) if type(value) == "int" else value
 
-def _has_booleans(value):
-    """A macro cannot look inside a select(), but it can print one."""
-    return type(value) == "bool" or (type(value) == "select" and (": True" in repr(value) or ": False" in repr(value)))
-
 def model_target(rule, name, module, kwargs):
     """Declares a target that has `MODEL_ATTRS`, with the conveniences of `tla_check`, and its `.update` target.
 
@@ -68,7 +64,7 @@ def model_target(rule, name, module, kwargs):
         kwargs["config"] = None
     else:
         kwargs |= {"configs_nearby": configs_beside(module if type(module) == "select" else [module] if module else []), "finds_config": True}
-    if _has_booleans(kwargs.get("check_deadlock")):
+    if has_booleans(kwargs.get("check_deadlock")):
         kwargs |= {"check_deadlock": BY_CHOICE, "deadlock_choice": kwargs["check_deadlock"]}
     if type(kwargs.get("constants")) == "dict":
         kwargs["constants"] = {key: _expression(value) for key, value in kwargs["constants"].items()}

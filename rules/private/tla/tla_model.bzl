@@ -1,9 +1,10 @@
 """What every rule that runs TLC on a module and a cfg has in common."""
 
+load("//rules/private/common:attributes.bzl", "BY_CHOICE")
 load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
 load(":sibling_config.bzl", "config_of")
-load(":tla_check_attrs.bzl", "BY_CHOICE", "FROM_CONFIG")
+load(":tla_check_attrs.bzl", "FROM_CONFIG")
 load(":tla_tool.bzl", "pluscal_options", "run_action")
 
 _ONE_FORMULA = ["spec", "init", "next", "view", "symmetry"]

@@ -1,17 +1,17 @@
 """The test that checks recorded executions against a model."""
 
-load("//rules/private/common:attributes.bzl", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
+load("//rules/private/common:attributes.bzl", "BY_CHOICE", "OVERHEAD_MEGABYTES", "check_expect", "expand", "heap_megabytes", "require_positive")
 load("//rules/private/common:binding_providers.bzl", "TlaBindingInfo")
 load("//rules/private/common:claims.bzl", "TEST_PLATFORM")
 load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//rules/private/common:providers.bzl", "TlaInfo")
-load("//rules/private/common:trace_sources.bzl", "trace_sources")
+load("//rules/private/common:trace_sources.bzl", "FILTER_ATTRS", "merges", "trace_sources")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:tlc.bzl", "TLC")
 load(":tla_check_attrs.bzl", "FROM_CONFIG")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
 load(":tla_tool.bzl", "TOOLCHAINS", "pluscal_options", "run_action", "tlc_check_test")
-load(":tla_trace_check_attrs.bzl", "TRACE_CHECK_ATTRS")
+load(":tla_trace_check_attrs.bzl", "DEFAULTS", "FOLLOWING_ATTRS", "READING_ATTRS", "TRACE_CHECK_ATTRS")
 
 _TOOL = Label("//toolchains:trace_tools_type")
 
@@ -20,7 +20,7 @@ _NAMED_EXPECTATIONS = ["event", "invariant", "property", "postcondition"]
 
 def _refuse(attr, names, reason):
     for name in names:
-        if getattr(attr, name):
+        if getattr(attr, name) and getattr(attr, name) not in [DEFAULTS.get(name), FROM_CONFIG, [FROM_CONFIG]]:
             fail("`{}` {}.".format(name, reason))
 
 def _check_attributes(attr):
@@ -30,15 +30,25 @@ def _check_attributes(attr):
     elif not (attr.module or attr.trace_spec):
         fail("give the model, as `module` or `binding`.")
     if attr.trace_spec:
-        unused = ["binding", "mapping", "hidden_actions", "stutter_events", "fields", "header", "trust_initial_state"]
+        unused = READING_ATTRS.keys() + FOLLOWING_ATTRS.keys() + ["rotated"]
         _refuse(attr, unused, "has no effect on a `trace_spec`, which reads the trace by itself")
-        if attr.order != "file" or attr.merge == "true":
-            fail("`order` and `merge` have no effect on a `trace_spec`, which runs once for each file.")
+        if merges(attr):
+            fail("`merge` has no effect on a `trace_spec`, which runs once for each file.")
         if not attr.trace_env:
             fail("`trace_spec` needs `trace_env`: the environment variable in which it looks for the trace.")
     else:
         _refuse(attr, ["trace_env", "trace_position", "tlc_flags"], "needs a `trace_spec`")
-    if attr.mapping:
+        _refuse(attr, ["view", "symmetry"], "has no place in a trace check: it would merge states that a trace tells apart")
+        if attr.check_deadlock == "true" or (attr.check_deadlock == BY_CHOICE and attr.deadlock_choice):
+            fail("`check_deadlock` has no place in a trace check: a log may end in any state. Use tla_check.")
+        if not (attr.hidden_actions or attr.binding):
+            _refuse(attr, ["constraints", "action_constraints"], "bounds only hidden steps, and there are no `hidden_actions`")
+    if not attr.mapping:
+        _refuse(attr, ["mapping_action"], "needs a `mapping`")
+    else:
+        _refuse(attr, ["partial_state"], "has no effect on a `mapping`, which compares the state by itself")
+        if [key for key in attr.fields if key.split(".")[0] in ["args", "before", "state"]] or "(" in "".join(attr.events.values()):
+            fail("a `mapping` finds the arguments and the state by itself, so `fields` and `events` cannot name them.")
         _refuse(attr, ["stutter_events"], "has no effect on a `mapping`. Say UNCHANGED there")
 
 def _standalone_library(ctx, files, deps):
@@ -91,14 +101,11 @@ def _tla_trace_check_impl(ctx):
         kind = "check",
         request = sources.request | {
             "data": [data_file(ctx, root, file) for file in ctx.files.data],
-            "events": runfile_path(ctx, binding.events) if binding else None,
+            "event_table": runfile_path(ctx, binding.events) if binding else None,
             "following": _following(attr),
             "model": runfile_path(ctx, model),
             "module": module.basename.removesuffix(".tla") if module else None,
-            "reading": {"is_mapped": bool(attr.mapping)} | {
-                name: getattr(attr, name)
-                for name in ["fields", "header", "line_pattern", "order", "select", "stutter_events"]
-            },
+            "reading": {"is_mapped": bool(attr.mapping)} | {name: getattr(attr, name) for name in FILTER_ATTRS | READING_ATTRS},
             "search": {
                 "env": {name: expand(ctx, "env", value) for name, value in attr.env.items()},
                 "heap_megabytes": heap,

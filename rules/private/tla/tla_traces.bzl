@@ -1,11 +1,11 @@
 """The build action that writes a model's behaviours as ITF traces."""
 
-load("//rules/private/common:attributes.bzl", "expand", "heap_megabytes", "require_positive")
+load("//rules/private/common:attributes.bzl", "BY_CHOICE", "expand", "heap_megabytes", "require_positive")
 load("//rules/private/common:claims.bzl", "subject_of")
 load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
-load(":tla_check_attrs.bzl", "BY_CHOICE", "FROM_CONFIG", "MODEL_ATTRS")
+load(":tla_check_attrs.bzl", "FROM_CONFIG", "MODEL_ATTRS")
 load(":tla_macros.bzl", "model_target")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
 load(":tla_tool.bzl", "TOOLCHAINS", "run_action")

@@ -1,7 +1,8 @@
 //! A log's optional first and last lines.
 
 use crate::json;
-use crate::lines::Lines;
+use crate::reader::{Form, Reader};
+use crate::source::{Place, Source};
 use diagnostics::text::did_you_mean;
 use diagnostics::{Diagnostic, Location};
 use model_values::value::Value;
@@ -40,11 +41,11 @@ impl Header {
                 did_you_mean(key, KEYS)
             ));
         }
-        let version = json::at(content, &["version"]).filter(|_| is_marked);
+        let version = json::at(content, "version").filter(|_| is_marked);
         if let Some(version) = version.filter(|version| **version != Value::Int(VERSION)) {
             return Err(format!("this trace has version {version}, and this rules_formal reads version {VERSION}"));
         }
-        let section = |name: &str| match json::at(content, &[name]) {
+        let section = |name: &str| match json::at(content, name) {
             None => Ok(None),
             Some(Value::Record(fields)) => Ok(Some(fields.clone())),
             Some(other) => Err(format!("`{name}` must be an object from name to value, not {}", json::brief(other))),
@@ -59,7 +60,7 @@ impl Header {
             constants: constants.into_iter().map(as_constant).collect(),
             is_free_form,
             init: init.unwrap_or_default(),
-            has_end: json::at(content, &["has_end"]).is_some_and(|flag| *flag != Value::Bool(false)),
+            has_end: json::at(content, "has_end").is_some_and(|flag| *flag != Value::Bool(false)),
         })
     }
 
@@ -87,7 +88,7 @@ impl Header {
 }
 
 fn only_field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
-    json::fields(object).filter(|fields| fields.len() == 1).and_then(|_| json::at(object, &[name]))
+    json::fields(object).filter(|fields| fields.len() == 1).and_then(|_| json::at(object, name))
 }
 
 /// Whether the object can only be our header or our end. Another program's lines may have such keys too.
@@ -99,7 +100,7 @@ pub(crate) fn is_frame(object: &Value) -> bool {
 
 /// Whether the object is `{"end": {"events": N}}`, with the right N.
 pub fn is_end(object: &Value, events: usize) -> Result<bool, String> {
-    match only_field(object, "end").and_then(|end| json::at(end, &["events"])) {
+    match only_field(object, "end").and_then(|end| json::at(end, "events")) {
         None => Ok(false),
         Some(count) if *count == Value::Int(events as i64) => Ok(true),
         Some(count) => {
@@ -108,42 +109,69 @@ pub fn is_end(object: &Value, events: usize) -> Result<bool, String> {
     }
 }
 
-pub enum Item {
-    Header(Header),
-    /// With its line.
-    Event(Value, u32),
+/// Where in a recording an event is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub file: usize,
+    pub place: Place,
+    /// The rotated files of one log have the same.
+    pub(crate) log: u32,
 }
 
-/// Reads a log to its end, which must be whole. With `has_header`, its first line is one, whatever it looks like.
+impl Spot {
+    pub(crate) fn in_only_file(place: Place) -> Self {
+        Self { file: 0, place, log: 0 }
+    }
+}
+
+pub enum Item {
+    Header(Header),
+    Event(Value, Spot),
+}
+
+/// Reads logs to their ends, which must be whole. With `has_header`, each file's first line is one, whatever it looks
+/// like. Returns how many lines the filter left out.
 pub fn read_items(
-    lines: &mut Lines<'_>,
+    files: &[Source],
+    form: &Form,
     has_header: bool,
     mut take: impl FnMut(Item) -> Result<(), String>,
-) -> Result<(), Diagnostic> {
-    let (mut events, mut is_first, mut needs_end, mut has_ended) = (0, true, false, false);
-    // Otherwise a filter would hide that a log is unfinished, or where it starts.
-    lines.keeps_frame = true;
-    while let Some(object) = lines.next_object()? {
-        let fault = |cause| lines.error(cause);
-        if has_ended {
-            return Err(lines.error(AFTER_END));
-        } else if lines.is_exempt && only_field(&object, "end").is_some() {
-            // Its count is of lines that the filter has thinned out.
-            has_ended = true;
-        } else if !is_first && only_field(&object, "header").is_some() && is_frame(&object) {
-            return Err(lines.error("a header must come before all events. Keep each run in a file of its own."));
-        } else if std::mem::take(&mut is_first) && (has_header || Header::marked(&object).is_some()) {
-            let header = Header::new(&object, lines.location()).map_err(fault)?;
-            needs_end = header.has_end;
-            take(Item::Header(header)).map_err(fault)?;
-        } else if is_end(&object, events).map_err(fault)? {
-            has_ended = true;
-        } else {
-            events += 1;
-            take(Item::Event(object, lines.number)).map_err(fault)?;
+) -> Result<u64, Diagnostic> {
+    let (mut skipped, mut log, mut events, mut needs_end, mut has_ended) = (0, 0, 0, false, false);
+    for (file, source) in files.iter().enumerate() {
+        let (mut reader, mut is_first) = (Reader::open(source, form)?, true);
+        // Otherwise a filter would hide that a log is unfinished, or where it starts.
+        reader.is_kept = is_frame;
+        while let Some(object) = reader.next_object()? {
+            let fault = |cause| reader.error(cause);
+            if has_ended {
+                return Err(reader.error(AFTER_END));
+            } else if reader.is_exempt && only_field(&object, "end").is_some() {
+                // Its count is of lines that the filter has thinned out.
+                has_ended = true;
+            } else if !is_first && only_field(&object, "header").is_some() && is_frame(&object) {
+                return Err(reader.error("a header must come before all events. Keep each run in a file of its own."));
+            } else if std::mem::take(&mut is_first) && (has_header || Header::marked(&object).is_some()) {
+                let header = Header::new(&object, reader.location()).map_err(fault)?;
+                needs_end |= header.has_end;
+                take(Item::Header(header)).map_err(fault)?;
+            } else if is_end(&object, events).map_err(fault)? {
+                has_ended = true;
+            } else {
+                events += 1;
+                take(Item::Event(object, Spot { file, place: reader.place, log })).map_err(fault)?;
+            }
+        }
+        skipped += reader.skipped;
+        let is_continued = |next: &Source| form.rotated && next.before_rotation().0 == source.before_rotation().0;
+        if !files.get(file + 1).is_some_and(is_continued) {
+            if needs_end && !has_ended {
+                return Err(reader.error(UNFINISHED));
+            }
+            (log, events, needs_end, has_ended) = (log + 1, 0, false, false);
         }
     }
-    if needs_end && !has_ended { Err(lines.error(UNFINISHED)) } else { Ok(()) }
+    Ok(skipped)
 }
 
 pub const AFTER_END: &str = "this line comes after the one that ends the trace";

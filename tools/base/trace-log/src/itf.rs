@@ -1,7 +1,11 @@
 //! An ITF trace, as a start and then steps that each give the whole state.
 
+use crate::encoder::Mode;
+use crate::header::{Header, Spot};
+use crate::options::Options;
 use crate::packed::{Kind, Observation, Shape};
-use crate::{Header, Options, Source, Unpacked};
+use crate::source::{Place, Source};
+use crate::unpacked::Unpacked;
 use anyhow::{Result, bail};
 use diagnostics::{Diagnostic, Location};
 use model_values::itf::ItfReader;
@@ -49,7 +53,7 @@ pub fn read(source: &Source, options: &Options, trace: &mut Unpacked) -> Result<
         let mut state = again.nth(start as usize).ok_or_else(beyond)??;
         state.values.retain(|(name, _)| is_variable(name));
         add_step(&state.values, again.location_of(&state), trace)?;
-    } else if trace.origins.is_empty() {
+    } else if trace.part().origins.is_empty() {
         // One state is a behaviour too.
         add_step(&init, location.clone(), trace)?;
     }
@@ -62,14 +66,10 @@ fn add_step(state: &State, location: Location, trace: &mut Unpacked) -> Result<(
     let observation =
         |(name, _): &(String, Value)| Observation { name: name.clone(), is_before: false, has_argument: false };
     let (action, names, observations) = (String::new(), Vec::new(), state.iter().map(observation).collect());
-    trace.begin_event(
-        Shape { kind: Kind::AnyStep, action, names, argument_count: None, observations },
-        location.line,
-        None,
-        None,
-    )?;
-    for (name, value) in state {
-        trace.writer.exact(value).map_err(|unfit| Diagnostic::error(unfit.in_field(name)).at(location.clone()))?;
-    }
-    Ok(())
+    let shape = Shape { kind: Kind::AnyStep, action, names, argument_count: None, observations, is_optional: false };
+    let fault = |cause| Diagnostic::error(cause).at(location.clone());
+    trace
+        .begin_event(shape, Spot::in_only_file(Place { line: location.line, column: 1 }), None, None)
+        .map_err(fault)?;
+    Ok(state.iter().try_for_each(|(name, value)| trace.encoder().write(name, value, Mode::Whole)).map_err(fault)?)
 }

@@ -1,49 +1,155 @@
-//! Any JSON, as a value. What TLA+ has no value for, a fraction or `null`, is kept as unserializable text.
+//! Events as values, and JSON as such a value.
+//!
+//! What TLA+ has no value for, a fraction or `null`, is [`Value::Unserializable`]. A *word* is text from a format that
+//! has no types, and is a [`Value::Model`].
 
 use diagnostics::text::shortened;
-use model_values::itf::{Error, Scanner};
+use model_values::itf::{MAX_DEPTH, Scanner};
 use model_values::value::Value;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::fmt;
 
 const ITF_TAGS: [&str; 5] = ["#bigint", "#tup", "#set", "#map", "#unserializable"];
+/// Loggers repeat keys, which matters only if that field is read.
+const REPEATED: &str = "given twice, with different values";
 
-/// `json` must scan `text`.
-pub fn value(json: &mut Scanner<'_>, text: &[u8]) -> Result<Value, Box<Error>> {
-    let first = json.peek()?;
-    let (position, start) = (json.position(), json.offset() as usize);
-    match first {
-        Some(b'"') => json.string().map(Value::Str),
-        Some(b'[') => json.array(|json| value(json, text)).map(Value::Seq),
-        Some(b'{') => {
-            let mut fields = Vec::new();
-            json.object(|json, name| value(json, text).map(|value| fields.push((name, value))))?;
-            if fields.iter().any(|(name, _)| ITF_TAGS.contains(&&**name)) {
-                let tagged = Scanner::over(&text[start..]).accepting_null().value();
-                return tagged.or_else(|error| json.error_at(position, error.cause));
-            }
-            fields.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-            match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-                Some(pair) => json.error_at(position, format!("this object has `{}` twice", shortened(&pair[0].0, 40))),
-                None => Ok(Value::Record(fields)),
-            }
+pub struct Error {
+    /// In bytes, from the start of the text.
+    pub offset: usize,
+    pub cause: String,
+}
+
+/// Where `part`, which is a slice of `whole`, starts in it.
+pub fn offset_of(part: &str, whole: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// An object's members, with each value still as text. Only so does `serde_json` leave numbers as they were written.
+pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::with_capacity(8)))
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some(member) = members.next_entry()? {
+            self.0.push(member);
         }
-        _ => {
-            json.skip()?;
-            Ok(match &*String::from_utf8_lossy(&text[start..json.offset() as usize]) {
-                word @ ("true" | "false") => Value::Bool(word == "true"),
-                word => Value::integer(word).unwrap_or_else(|| Value::Unserializable(word.to_owned())),
+        Ok(self)
+    }
+}
+
+/// What `text` starts with, and its length.
+pub fn first<'a, T: Deserialize<'a>>(text: &'a str) -> Result<(T, usize), Error> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
+    match stream.next() {
+        Some(Ok(first)) => Ok((first, stream.byte_offset())),
+        Some(Err(error)) if !error.is_eof() => {
+            let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let cause = error.to_string();
+            Err(Error {
+                offset: text.floor_char_boundary((line + error.column()).saturating_sub(1)),
+                cause: format!("this is not JSON: {}", cause.rsplit_once(" at line").map_or(&*cause, |parts| parts.0)),
             })
         }
+        _ => Err(Error { offset: text.len(), cause: "the JSON is cut off here".to_owned() }),
+    }
+}
+
+/// The object that `text` starts with, and its length.
+pub fn object(text: &str) -> Result<(Value, usize), Error> {
+    let (members, length) = first(text)?;
+    Ok((of_members(members, &text[..length], text, 1)?, length))
+}
+
+/// `text` is one value, and a slice of `whole`.
+pub fn value(text: &str, whole: &str) -> Result<Value, Error> {
+    nested(text, whole, 0)
+}
+
+fn nested(text: &str, whole: &str, depth: usize) -> Result<Value, Error> {
+    let within = |error: Error| Error { offset: offset_of(text, whole) + error.offset, ..error };
+    Ok(match text.as_bytes()[0] {
+        b'[' | b'{' if depth == MAX_DEPTH => {
+            let cause = format!("arrays and objects nest deeper than the limit of {MAX_DEPTH}");
+            return Err(within(Error { offset: 0, cause }));
+        }
+        b'{' => of_members(first(text).map_err(within)?.0, text, whole, depth + 1)?,
+        b'[' => {
+            let (items, _): (Vec<&RawValue>, _) = first(text).map_err(within)?;
+            Value::Seq(items.iter().map(|item| nested(item.get(), whole, depth + 1)).collect::<Result<_, _>>()?)
+        }
+        b'"' if !text.contains('\\') => Value::Str(text[1..text.len() - 1].to_owned()),
+        // Half of a surrogate pair is no character.
+        b'"' => Value::Str(serde_json::from_str(text).unwrap_or_else(|_| char::REPLACEMENT_CHARACTER.into())),
+        b't' | b'f' => Value::Bool(text == "true"),
+        _ => Value::integer(text).unwrap_or_else(|| Value::Unserializable(text.to_owned())),
+    })
+}
+
+fn of_members(Members(members): Members, text: &str, whole: &str, depth: usize) -> Result<Value, Error> {
+    if members.iter().any(|(name, _)| name.starts_with('#') && ITF_TAGS.contains(&&**name)) {
+        let tagged = Scanner::over(text.as_bytes()).accepting_null().value();
+        return tagged.map_err(|error| Error { offset: offset_of(text, whole), cause: error.cause });
+    }
+    let mut fields = Vec::with_capacity(members.len());
+    for (name, value) in members {
+        fields.push((name, nested(value.get(), whole, depth)?));
+    }
+    Ok(record(fields))
+}
+
+pub fn record(mut fields: Vec<(String, Value)>) -> Value {
+    fields.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+    fields.dedup_by(|later, kept| {
+        if later.0 == kept.0 && later.1 != kept.1 {
+            kept.1 = Value::Unserializable(REPEATED.to_owned());
+        }
+        later.0 == kept.0
+    });
+    Value::Record(fields)
+}
+
+/// Gives an event a field, unless it has one of that name.
+pub fn add_default(event: &mut Value, name: &str, value: Value) {
+    if let Value::Record(fields) = event
+        && let Err(index) = fields.binary_search_by(|(other, _)| other.as_str().cmp(name))
+    {
+        fields.insert(index, (name.to_owned(), value));
     }
 }
 
 /// None unless all of `text` is one value.
 pub fn parse(text: &str) -> Option<Value> {
-    let mut json = Scanner::over(text.as_bytes());
-    value(&mut json, text.as_bytes()).ok().filter(|_| json.end().is_ok())
+    value(serde_json::from_str::<&RawValue>(text).ok()?.get(), text).ok()
+}
+
+/// A value of a format that has no types. A list or an object in it is JSON.
+pub fn word(text: &str) -> Value {
+    text.starts_with(['[', '{']).then(|| parse(text)).flatten().unwrap_or_else(|| Value::Model(text.to_owned()))
+}
+
+pub fn null() -> Value {
+    Value::Unserializable("null".to_owned())
 }
 
 pub fn is_null(value: &Value) -> bool {
     matches!(value, Value::Unserializable(text) if text == "null")
+}
+
+/// An empty cell, or a key with nothing after its `=`.
+pub fn is_blank(value: &Value) -> bool {
+    matches!(value, Value::Model(text) if text.is_empty())
 }
 
 pub fn fields(value: &Value) -> Option<&[(String, Value)]> {
@@ -54,21 +160,53 @@ pub fn items(value: &Value) -> Option<&[Value]> {
     if let Value::Seq(items) | Value::Tuple(items) = value { Some(items) } else { None }
 }
 
-/// A field that is `null` counts as absent.
-pub fn at<'a>(value: &'a Value, path: &[impl AsRef<str>]) -> Option<&'a Value> {
-    let field =
-        |value: &'a Value, name: &str| fields(value)?.iter().find(|(other, _)| other == name).map(|each| &each.1);
-    path.iter().try_fold(value, |value, name| field(value, name.as_ref())).filter(|value| !is_null(value))
+/// A string or a word.
+pub fn text(value: &Value) -> Option<&str> {
+    if let Value::Str(text) | Value::Model(text) = value { Some(text) } else { None }
 }
 
-/// A string as it is, and anything else as TLA+ writes it. So the actors `1` and `"1"` are one.
+/// What is left of `path` below `above`, if it starts with that.
+pub fn below<'a>(path: &'a str, above: &str) -> Option<&'a str> {
+    path.strip_prefix(above).and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
+}
+
+/// A path has keys and indexes, with dots between. A key may have dots of its own.
+pub fn find<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    if path.is_empty() {
+        return Some(value);
+    }
+    if let Some(items) = items(value) {
+        let (index, rest) = path.split_once('.').unwrap_or((path, ""));
+        return find(items.get(index.parse::<usize>().ok()?)?, rest);
+    }
+    fields(value)?.iter().find_map(|(name, field)| find(field, below(path, name)?))
+}
+
+/// Like [`find`], but a field that is `null` or blank counts as absent.
+pub fn at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    find(value, path).filter(|value| !is_null(value) && !is_blank(value))
+}
+
+/// A string as it is, and anything else as TLA+ writes it. So the actors `1`, `1.0` and `"1"` are one.
 pub fn label(value: &Value) -> String {
     match value {
-        Value::Str(text) => text.clone(),
+        Value::Str(text) | Value::Model(text) => text.clone(),
         Value::Bool(flag) => flag.to_string(),
+        Value::Unserializable(text) if let Some(whole) = crate::number::whole(text) => whole.to_string(),
         other => other.to_string(),
     }
 }
+
+/// Like [`label`], where two different values must never be taken for one. The error follows the field's name.
+pub fn exact_label(value: &Value) -> Result<String, String> {
+    match label(value) {
+        label if label.contains(char::REPLACEMENT_CHARACTER) => Err(NOT_TEXT.to_owned()),
+        label if label.contains(REPEATED) => Err(format!("is {REPEATED}")),
+        label => Ok(label),
+    }
+}
+
+pub const NOT_TEXT: &str = "has bytes that are not UTF-8. Save the file as UTF-8.";
 
 pub fn brief(value: &Value) -> String {
     shortened(&value.to_string(), 60)

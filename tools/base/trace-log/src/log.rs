@@ -1,226 +1,254 @@
-//! Logs from any language: one JSON object a line.
+//! The events of a log, as steps of the model.
 
-use crate::header::{self, Item};
-use crate::lines::Lines;
+use crate::encoder::Mode;
+use crate::formats::{Syntax, jepsen};
+use crate::header::{self, Item, Spot};
+use crate::layout::{self, Argument, Call, Field, Layout};
+use crate::options::Options;
 use crate::order::Order;
-use crate::packed::{Kind, Observation, Shape};
-use crate::{Options, Source, Unpacked, json, placing};
-use anyhow::{Result, bail};
+use crate::packed::{Code, Kind, Observation, Shape};
+use crate::source::Source;
+use crate::unpacked::Unpacked;
+use crate::{json, placing};
+use anyhow::Result;
 use diagnostics::text::did_you_mean;
 use model_values::value::Value;
-use std::collections::BTreeSet;
+use std::borrow::Cow;
 
-const MAX_IGNORED_NAMED: usize = 20;
-/// They look like misspelt fields, and are not.
-const OTHER_WORDS: [&str; 5] = ["status", "stage", "lock", "block", "click"];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Field {
-    Action,
-    Args,
-    State,
-    Before,
-    Actor,
-    Source,
-    Timestamp,
-    Start,
-    End,
-    Id,
-    Predecessors,
-    Clock,
-}
-
-const NAMES: [&str; 12] = [
-    "action",
-    "args",
-    "state",
-    "before",
-    "actor",
-    "source",
-    "timestamp",
-    "start",
-    "end",
-    "id",
-    "predecessors",
-    "clock",
-];
-
-/// Where an event has each [`Field`].
-pub struct Layout {
-    paths: [Vec<String>; NAMES.len()],
-    /// The outermost keys that are read.
-    used: Vec<String>,
-    /// The optional fields without which a trace is easier to accept.
-    constraining: Vec<Field>,
-}
-
-impl Layout {
-    fn new(options: &Options) -> Result<Self> {
-        if let Some(name) = options.fields.keys().find(|name| !NAMES.contains(&name.as_str())) {
-            bail!("`fields` has the key `{name}`, but takes only: {}.{}", NAMES.join(", "), did_you_mean(name, NAMES));
-        }
-        let path =
-            |name: &str| options.fields.get(name).map_or(name, |path| path).split('.').map(String::from).collect();
-        let paths: [Vec<String>; _] = NAMES.map(path);
-        let of_order: &[Field] = match options.order {
-            Order::File => &[],
-            Order::Timestamp => &[Field::Timestamp],
-            Order::Interval => &[Field::Start, Field::End],
-            Order::Causal => &[Field::Id, Field::Predecessors, Field::Clock],
-        };
-        let read = paths[..=Field::Source as usize].iter().chain(of_order.iter().map(|field| &paths[*field as usize]));
-        let selecting = options.filter.select.keys().filter_map(|path| path.split('.').next()).map(String::from);
-        let constraining = [
-            (!options.is_mapped, &[Field::Action, Field::Args, Field::State, Field::Before][..]),
-            (options.order != Order::File, &[Field::Actor]),
-            (options.order == Order::Causal, &[Field::Predecessors, Field::Clock]),
-        ];
-        let constraining =
-            constraining.iter().filter(|(applies, _)| *applies).flat_map(|(_, fields)| *fields).copied().collect();
-        Ok(Self { used: read.map(|path| path[0].clone()).chain(selecting).collect(), constraining, paths })
-    }
-
-    pub fn get<'a>(&self, event: &'a Value, field: Field) -> Option<&'a Value> {
-        json::at(event, &self.paths[field as usize])
-    }
-
-    pub fn path(&self, field: Field) -> String {
-        self.paths[field as usize].join(".")
-    }
-}
-
-pub fn read(source: &Source, options: &Options, trace: &mut Unpacked) -> Result<()> {
-    let mut lines = Lines::open(source, &options.filter)?;
-    let mut reader = EventReader { options, layout: Layout::new(options)?, ignored: BTreeSet::new() };
-    if trace.origins.is_empty() {
-        let is_set = |field: &&Field| options.fields.contains_key(NAMES[**field as usize]);
-        let set = reader.layout.constraining.iter().filter(is_set);
-        trace.absent_fields = set.map(|field| (*field, reader.layout.path(*field))).collect();
-    }
-    header::read_items(&mut lines, options.header, |item| match item {
-        Item::Header(header) if reader.is_event(&header.raw) => {
-            let action = reader.layout.path(Field::Action);
+pub fn read(files: &[Source], syntax: Syntax, options: &Options, trace: &mut Unpacked) -> Result<()> {
+    let layout = Layout::new(&options.fields, &options.events)?;
+    let mut reader = EventReader::new(&layout, syntax, options, trace.order);
+    let skipped = header::read_items(files, &options.form, options.header, |item| match item {
+        Item::Header(header)
+            if options.header && !options.is_mapped && layout.get(&header.raw, Field::Action).is_some() =>
+        {
+            let action = layout.path(Field::Action);
             Err(format!("this line has `{action}`, so it is an event, but `header = True` would leave it unchecked"))
         }
         Item::Header(header) => trace.add_header(header),
-        Item::Event(event, line) => reader.add(&event, line, trace),
+        Item::Event(event, spot) => reader.add(&event, spot, trace),
     })?;
-    trace.skipped_lines += lines.skipped;
-    if !reader.ignored.is_empty() {
-        let keys = Vec::from_iter(reader.ignored).join(", ");
-        trace.notes.insert(format!("These fields of the events were not read: {keys}."));
-    }
+    trace.log.skipped_lines += skipped;
+    trace.log.absent_paths = reader.absent.into_iter().map(String::from).collect();
     Ok(())
+}
+
+/// What an event says of a variable, or of one entry of it.
+struct Observed<'a> {
+    observation: Observation,
+    keys: Vec<(&'a str, &'a Value)>,
+    path: Cow<'a, str>,
+    value: &'a Value,
 }
 
 struct EventReader<'a> {
     options: &'a Options,
-    layout: Layout,
-    ignored: BTreeSet<String>,
+    layout: &'a Layout,
+    syntax: Syntax,
+    /// The paths that are read in every event.
+    read: Vec<&'a str>,
+    /// The paths that the target gave, that would constrain a trace, and that no event has had yet.
+    absent: Vec<&'a str>,
+    key_paths: Vec<&'a str>,
 }
 
-impl EventReader<'_> {
-    fn is_event(&self, first: &Value) -> bool {
-        self.options.header && !self.options.is_mapped && self.layout.get(first, Field::Action).is_some()
+impl<'a> EventReader<'a> {
+    fn new(layout: &'a Layout, syntax: Syntax, options: &'a Options, order: Order) -> Self {
+        let of_steps = [Field::Action, Field::Args, Field::State, Field::Before];
+        let constraining = [
+            (!options.is_mapped, &of_steps[..]),
+            (order != Order::File, &[Field::Actor]),
+            (order == Order::Causal, &[Field::Predecessors, Field::Clock]),
+        ];
+        let constraining = constraining.iter().filter(|(applies, _)| *applies).flat_map(|(_, fields)| *fields);
+        let variables = layout.variables.iter().map(|variable| &*variable.path);
+        let moved = constraining.filter(|field| layout.is_moved(**field)).map(|field| layout.path(*field));
+        let key_paths: Vec<_> =
+            options.partition_by.split(',').map(str::trim).filter(|path| !path.is_empty()).collect();
+
+        let own = [Field::Action, Field::State, Field::Before, Field::Source].iter().chain(layout::fields_of(order));
+        let mut read: Vec<_> = own.map(|field| layout.path(*field)).chain(variables.clone()).collect();
+        read.extend(options.form.select.keys().map(String::as_str).chain(key_paths.iter().copied()));
+        read.extend(jepsen::REPEATED_FIELDS.into_iter().chain(["args"]).filter(|_| syntax == Syntax::Jepsen));
+        Self { options, layout, syntax, read, absent: moved.chain(variables).collect(), key_paths }
     }
 
-    fn add(&mut self, event: &Value, line: u32, trace: &mut Unpacked) -> Result<(), String> {
-        trace.absent_fields.retain(|(field, _)| self.layout.get(event, *field).is_none());
-        let label = |field| self.layout.get(event, field).map(json::label);
-        let (action, actor, source) =
-            (label(Field::Action).unwrap_or_default(), label(Field::Actor), label(Field::Source));
-        let names = Vec::from_iter(Some(action.clone()).filter(|name| !name.is_empty()));
-        let mut begin =
-            |shape| trace.begin_event(shape, line, actor.clone(), source.clone()).map_err(|error| format!("{error:#}"));
-        if self.options.is_mapped {
-            begin(Shape { kind: Kind::Mapped, names, action, argument_count: Some(1), observations: Vec::new() })?;
-            trace.writer.raw(event, "").map_err(|unfit| unfit.in_field("event"))?;
-            return placing::record(event, &self.layout, trace);
+    fn add(&mut self, event: &Value, spot: Spot, trace: &mut Unpacked) -> Result<(), String> {
+        let (options, layout) = (self.options, self.layout);
+        self.absent.retain(|path| json::find(event, path).is_none());
+        let label = |field| layout.get(event, field).map(json::label);
+        let name = label(Field::Action).unwrap_or_default();
+        let call = layout.calls.get(&name);
+        let has_failed = self.syntax == Syntax::Jepsen && name.ends_with(jepsen::FAILED);
+        if options.ignored_events.contains(&name) || (has_failed && call.is_none() && !options.is_mapped) {
+            trace.log.skipped_lines += 1;
+            return Ok(());
         }
-        self.check_keys(event)?;
-        let (before, after) = (self.section(event, Field::Before)?, self.section(event, Field::State)?);
-        let arguments = self.layout.get(event, Field::Args).map(|args| {
-            json::items(args).ok_or_else(|| {
-                format!("`{}` must be an array, not {}", self.layout.path(Field::Args), json::brief(args))
-            })
-        });
-        let arguments = arguments.transpose()?;
-        let kind = match self.layout.get(event, Field::Action) {
-            Some(Value::Str(_)) if self.options.stutter_events.contains(&action) => Kind::NoStep,
-            Some(Value::Str(_)) if !action.is_empty() => Kind::Action,
-            Some(other) => {
-                return Err(format!(
-                    "`{}` must be a name, not {}",
-                    self.layout.path(Field::Action),
-                    json::brief(other)
-                ));
+        self.choose_key(event, trace)?;
+        let action = call.map_or(&name, |call| &call.action).clone();
+        let mut names = vec![action.clone(), name.clone()];
+        names.dedup();
+        names.retain(|name| !name.is_empty());
+        let is_optional = placing::never_returned(event, layout, trace.order);
+        let mut shape =
+            Shape { kind: Kind::Mapped, action, names, argument_count: Some(1), observations: Vec::new(), is_optional };
+        if options.is_mapped {
+            trace.begin_event(shape, spot, label(Field::Actor), label(Field::Source))?;
+            trace.encoder().write("", event, Mode::Raw)?;
+            return placing::record(event, layout, trace);
+        }
+
+        let observed = self.observed(event)?;
+        let given = layout.get(event, Field::Args);
+        shape.kind =
+            self.kind(event, &name, call, given.is_none() && observed.iter().any(|each| !each.observation.is_before))?;
+        shape.observations = observed.iter().map(|each| each.observation.clone()).collect();
+        let (named, is_action) = (call.and_then(|call| call.arguments.as_ref()), shape.kind == Kind::Action);
+        let listed = given.filter(|_| named.is_none() && is_action);
+        let count_listed = listed.map(|args| json::items(args).map_or(1, <[_]>::len));
+        shape.argument_count = named.filter(|_| is_action).map(Vec::len).or(count_listed);
+        let shape = trace.begin_event(shape, spot, label(Field::Actor), label(Field::Source))?;
+
+        let (mut encoder, mut read) = (trace.encoder(), self.read.clone());
+        let (mode, path) = (if is_optional { Mode::Unreturned } else { Mode::Whole }, layout.path(Field::Args));
+        read.extend(named.is_none().then_some(path));
+        match listed.map(|args| (args, json::items(args))) {
+            Some((_, Some(items))) => items
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, item)| encoder.write(&format!("{path}.{index}"), item, mode))?,
+            Some((only, None)) => encoder.write(path, only, mode)?,
+            None => {}
+        }
+        for argument in named.into_iter().flatten().filter(|_| is_action) {
+            match argument {
+                Argument::Any => encoder.writer.code(Code::Any),
+                Argument::Literal(value) => encoder.write_plain(value)?,
+                Argument::Field(path) => {
+                    let value = self.value_at(event, path);
+                    encoder.write(
+                        path,
+                        value.ok_or_else(|| format!("this {name} has no `{path}`, which `events` names"))?,
+                        mode,
+                    )?;
+                    read.push(path);
+                }
             }
-            None if !after.is_empty() && arguments.is_none() => Kind::AnyStep,
-            None => {
-                let (action, advice) = (self.layout.path(Field::Action), "set `fields` or `mapping`");
-                return Err(format!(
-                    "this event has no `{action}`. If it is a header, set `header = True`; if it has another form, {advice}."
-                ));
+        }
+        for Observed { observation, keys, path, value } in &observed {
+            for (path, key) in keys {
+                encoder.writer.code(Code::Part);
+                encoder.writer.coded(Code::Map, 1);
+                encoder.write(path, key, Mode::Whole)?;
+                read.push(path);
             }
-        };
-        let arguments = arguments.filter(|_| kind == Kind::Action);
-        let observed =
-            || before.iter().map(|each| (each, Field::Before)).chain(after.iter().map(|each| (each, Field::State)));
-        let observation = |((name, _), field): (&(String, Value), _)| Observation {
-            name: name.clone(),
-            is_before: field == Field::Before,
-            has_argument: false,
-        };
-        let (argument_count, observations) = (arguments.map(<[_]>::len), observed().map(observation).collect());
-        begin(Shape { kind, names, action, argument_count, observations })?;
-        for (index, argument) in arguments.into_iter().flatten().enumerate() {
-            trace
-                .writer
-                .exact(argument)
-                .map_err(|unfit| unfit.in_field(&format!("{}[{index}]", self.layout.path(Field::Args))))?;
+            let is_partial = options.partial_state.contains(&observation.name);
+            encoder.write(path, value, if is_partial { Mode::Part } else { Mode::Whole })?;
         }
-        for ((name, value), field) in observed() {
-            trace
-                .writer
-                .exact(value)
-                .map_err(|unfit| unfit.in_field(&format!("{}.{name}", self.layout.path(field))))?;
-        }
-        placing::record(event, &self.layout, trace)
+        trace.unread(shape).add(event, &read, spot.file, spot.place);
+        self.check_keys(event, trace.order)?;
+        placing::record(event, layout, trace)
     }
 
-    fn section<'a>(&self, event: &'a Value, field: Field) -> Result<&'a [(String, Value)], String> {
-        let Some(section) = self.layout.get(event, field) else { return Ok(&[]) };
-        let wrong = || {
-            format!(
-                "`{}` must be an object from variable to value, not {}",
-                self.layout.path(field),
-                json::brief(section)
-            )
+    fn choose_key(&self, event: &Value, trace: &mut Unpacked) -> Result<(), String> {
+        let part = |path: &&str| {
+            let advice = "If it belongs to no key, leave it out with `select` or `ignored_events`.";
+            let value = json::at(event, path)
+                .ok_or_else(|| format!("this event has no `{path}`, which is its key. {advice}"))?;
+            let label = json::exact_label(value).map_err(|cause| format!("`{path}` {cause}"))?;
+            Ok(format!("{path} {label:?}"))
         };
-        json::fields(section).ok_or_else(wrong)
+        if !self.key_paths.is_empty() {
+            trace.choose_key(self.key_paths.iter().map(part).collect::<Result<Vec<_>, String>>()?.join(", "));
+        }
+        Ok(())
     }
 
-    /// A misspelt `state`, `args` or `clock` would leave the event less to fit, so it is an error. Other keys are only named.
-    fn check_keys(&mut self, event: &Value) -> Result<(), String> {
-        for (key, _) in json::fields(event).unwrap_or_default() {
-            if self.layout.used.contains(key) || self.ignored.contains(key) {
-                continue;
+    fn kind(&self, event: &Value, name: &String, call: Option<&Call>, has_only_state: bool) -> Result<Kind, String> {
+        let path = self.layout.path(Field::Action);
+        match self.layout.get(event, Field::Action) {
+            Some(_) if self.options.stutter_events.contains(name) => Ok(Kind::NoStep),
+            Some(given) if call.is_some() || json::text(given).is_some_and(|text| !text.is_empty()) => Ok(Kind::Action),
+            Some(other) => Err(format!("`{path}` must be a name, not {}", json::brief(other))),
+            None if has_only_state => Ok(Kind::AnyStep),
+            None if json::at(event, "log").is_some() && json::at(event, "stream").is_some() => {
+                Err(format!("this event has no `{path}`. If Docker wrapped it, set `format = \"docker\"`."))
             }
-            let is_absent = |field: &Field| {
-                self.layout.get(event, *field).is_none() && !self.options.fields.contains_key(NAMES[*field as usize])
+            None => Err(format!(
+                "this event has no `{path}`, but only: {}. If it is a header, set `header = True`; if it has another form, \
+                 set `fields` or `mapping`. `formal trace suggest` can help.",
+                json::fields(event)
+                    .unwrap_or_default()
+                    .iter()
+                    .take(10)
+                    .map(|(name, _)| &**name)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )),
+        }
+    }
+
+    /// A blank is nothing, unless `nulls` gives it a meaning.
+    fn value_at<'e>(&self, event: &'e Value, path: &str) -> Option<&'e Value> {
+        json::find(event, path)
+            .filter(|value| !json::is_blank(value) || self.options.meanings.of_null(path, value).is_some())
+    }
+
+    fn observed<'e>(&self, event: &'e Value) -> Result<Vec<Observed<'e>>, String>
+    where
+        'a: 'e,
+    {
+        let mut observed = Vec::new();
+        let mut add = |name: &str, is_before, keys, path, value| {
+            let observation = Observation { name: name.to_owned(), is_before, has_argument: false };
+            observed.push(Observed { observation, keys, path, value })
+        };
+        for (field, is_before) in [(Field::Before, true), (Field::State, false)] {
+            let path = self.layout.path(field);
+            if let Some(section) = self.layout.get(event, field) {
+                let wrong = || {
+                    let advice = "If it is something else, give that field another path in `fields`.";
+                    format!("`{path}` must be an object from variable to value, not {}. {advice}", json::brief(section))
+                };
+                for (name, value) in json::fields(section).ok_or_else(wrong)? {
+                    add(name, is_before, Vec::new(), format!("{path}.{name}").into(), value);
+                }
+            }
+            // A flat format has `state.holder` as one key.
+            for (key, _) in json::fields(event).unwrap_or_default() {
+                let name = json::below(key, path).filter(|name| !name.is_empty());
+                if let Some((name, value)) = name.and_then(|name| Some((name, self.value_at(event, key)?))) {
+                    add(name, is_before, Vec::new(), key.into(), value);
+                }
+            }
+        }
+        for variable in &self.layout.variables {
+            let Some(value) = self.value_at(event, &variable.path) else { continue };
+            let key = |path: &'a String| {
+                let lacking =
+                    || format!("this event has `{}`, but no `{path}` to say which entry that is", variable.path);
+                Ok((&**path, self.value_at(event, path).ok_or_else(lacking)?))
             };
-            let absent = [Field::Args, Field::State, Field::Before, Field::Predecessors, Field::Clock]
-                .into_iter()
-                .filter(|field| self.layout.constraining.contains(field) && is_absent(field))
-                .map(|field| NAMES[field as usize]);
-            let hint = did_you_mean(if key == "arguments" { "args" } else { key }, absent);
-            if !hint.is_empty() && !NAMES.contains(&key.as_str()) && !OTHER_WORDS.contains(&key.as_str()) {
+            let keys = variable.keys.iter().map(key).collect::<Result<_, String>>()?;
+            add(&variable.name, variable.is_before, keys, (&*variable.path).into(), value);
+        }
+        Ok(observed)
+    }
+
+    /// A misspelt `predecessors` or `clock` would leave the events in no order.
+    fn check_keys(&self, event: &Value, order: Order) -> Result<(), String> {
+        let of_order = [Field::Predecessors, Field::Clock];
+        if order != Order::Causal || of_order.iter().any(|field| json::find(event, self.layout.path(*field)).is_some())
+        {
+            return Ok(());
+        }
+        for (key, value) in json::fields(event).unwrap_or_default() {
+            let may_be = [Some("predecessors").filter(|_| key.len() > 8), json::fields(value).map(|_| "clock")];
+            let hint = did_you_mean(key, may_be.into_iter().flatten());
+            if !hint.is_empty() && !self.read.contains(&&**key) {
                 return Err(format!(
                     "this event has `{key}`, which would not be read.{hint} `fields` says where each field is."
                 ));
-            }
-            if self.ignored.len() < MAX_IGNORED_NAMED {
-                self.ignored.insert(key.clone());
             }
         }
         Ok(())

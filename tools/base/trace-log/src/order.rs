@@ -1,6 +1,6 @@
 //! Which events must come before which.
 
-use crate::trace::{NONE, Origin};
+use crate::header::Spot;
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -19,13 +19,23 @@ pub enum Order {
     Interval,
 }
 
+pub const NONE: u32 = u32::MAX;
+
+/// Where an event came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub spot: Spot,
+    pub(crate) actor: u32,
+    pub(crate) source: u32,
+    pub(crate) shape: u32,
+}
+
 /// An event, and what is wrong with it.
 type Fault = (u32, String);
 
 /// What the events have said of their order. They are numbered here as they were read.
 #[derive(Default)]
 pub struct Precedence {
-    pub order: Order,
     /// Whether `edges` is all there is.
     pub is_explicit: bool,
     /// From an event to one that follows it.
@@ -51,24 +61,20 @@ pub struct Graph {
 
 /// Events of one actor are in sequence. So are those of one file that name none.
 fn thread_of(origin: &Origin) -> (u32, u32) {
-    if origin.actor == NONE { (NONE, origin.file) } else { (origin.actor, 0) }
+    if origin.actor == NONE { (NONE, origin.spot.log) } else { (origin.actor, 0) }
 }
 
 impl Precedence {
-    pub fn new(order: Order) -> Self {
-        Self { order, ..Self::default() }
-    }
-
-    pub fn graph(mut self, origins: &[Origin]) -> Result<Graph, Fault> {
+    pub fn graph(mut self, order: Order, origins: &[Origin]) -> Result<Graph, Fault> {
         let mut preferred: Vec<u32> = (0..origins.len() as u32).collect();
-        match self.order {
+        match order {
             _ if self.is_explicit => {}
             Order::File => {
-                self.chain(&preferred, |event| (origins[event as usize].file, 0));
-                preferred.sort_by_key(|event| origins[*event as usize].line);
+                self.chain(&preferred, |event| (origins[event as usize].spot.log, 0));
+                preferred.sort_by_key(|event| origins[*event as usize].spot.place.line);
             }
             Order::Timestamp | Order::Interval => {
-                self.link_times(origins)?;
+                self.link_times(order, origins)?;
                 preferred.sort_by_key(|event| self.times[*event as usize].1);
             }
             Order::Causal if self.clocks.is_empty() => {
@@ -81,7 +87,9 @@ impl Precedence {
             }
         }
         for (id, event) in &self.named_predecessors {
-            let unknown = || (*event, format!("no event has the id `{id}`, which this one names as its predecessor"));
+            let unknown = || {
+                (*event, format!("no event has the id `{id}` in this trace, but this one names it as its predecessor"))
+            };
             self.edges.push((*self.ids.get(id).ok_or_else(unknown)?, *event));
         }
         sorted(&preferred, self.edges)
@@ -132,7 +140,7 @@ impl Precedence {
     }
 
     /// An event follows those that ended before it started. Only the latest of them need an edge.
-    fn link_times(&mut self, origins: &[Origin]) -> Result<(), Fault> {
+    fn link_times(&mut self, order: Order, origins: &[Origin]) -> Result<(), Fault> {
         let time = |event: u32| self.times[event as usize];
         let mut by_start: Vec<u32> = (0..origins.len() as u32).collect();
         by_start.sort_by_key(|event| time(*event));
@@ -154,7 +162,7 @@ impl Precedence {
             }
             let origin = &origins[event as usize];
             let (first, mut is_after_latest) = (self.edges.len(), false);
-            if self.order == Order::Timestamp || origin.actor != NONE {
+            if order == Order::Timestamp || origin.actor != NONE {
                 // Within a thread, an event also follows those that end just as it starts.
                 let open = open_in_thread.entry(thread_of(origin)).or_default();
                 open.retain(|other| time(*other).1 >= start);

@@ -1,22 +1,20 @@
 //! The file that hands a trace to the search, which TraceFile.java reads. It lives only as long as the test.
 //!
-//! Numbers are big-endian. It holds the events in the order they were read; then the header, the constants, the initial
-//! state and the identities; the shapes; the number of events and the offset of each, in an order that respects their
-//! predecessors; the successors of each; and last, the offset of the header.
+//! Numbers are big-endian. It holds the events in the order they were read. Then, for each trace: its initial state; the
+//! offset of that, whether it has one order, and how many ids it has of each set; its ranks; the offsets of its events, in
+//! an order that respects their predecessors; and the successors of each. Then the header, the constants, the identities,
+//! the shapes and the offset of each trace; and last, the offset of the header.
 
-use crate::json;
 use anyhow::{Context, Result, ensure};
-use model_values::value::Value;
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 const MAX_BYTES: u64 = i32::MAX as u64;
 const FLUSH_BYTES: usize = 256 << 10;
-const MAX_ALTERED_NAMED: usize = 10;
 
-enum Code {
+/// What starts a value. Recorded.java has them in this order.
+pub enum Code {
     Boolean,
     Integer,
     Text,
@@ -24,6 +22,16 @@ enum Code {
     Set,
     Object,
     Map,
+    /// Matches every value.
+    Any,
+    /// Text, and then the integer or Boolean that it may stand for.
+    Word,
+    /// Before an object or a map that has only some entries.
+    Part,
+    /// Its set, its text, and its number among that set's.
+    Id,
+    /// Its place in the table of ranks, and its text.
+    Ranked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,33 +58,20 @@ pub struct Shape {
     pub names: Vec<String>,
     pub argument_count: Option<usize>,
     pub observations: Vec<Observation>,
-}
-
-/// A value that TLC has no equal for.
-pub struct Unfit {
-    /// From the value that was being written, such as `.held[2]`.
-    pub path: String,
-    pub cause: String,
-}
-
-impl Unfit {
-    pub fn in_field(self, field: &str) -> String {
-        format!("`{field}{}` {}", self.path, self.cause)
-    }
+    /// Whether it is a call that never returned, and so may have had no effect.
+    pub is_optional: bool,
 }
 
 pub struct Writer {
     file: File,
     buffer: Vec<u8>,
     flushed: u64,
-    /// The fields of raw events whose numbers became strings.
-    pub altered: BTreeSet<String>,
 }
 
 impl Writer {
     pub fn create(path: &Path) -> Result<Self> {
         let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
-        Ok(Self { file, buffer: Vec::new(), flushed: 0, altered: BTreeSet::new() })
+        Ok(Self { file, buffer: Vec::new(), flushed: 0 })
     }
 
     /// Also makes room for what follows.
@@ -100,98 +95,32 @@ impl Writer {
         self.buffer.extend(number.to_be_bytes());
     }
 
-    fn coded(&mut self, code: Code, number: usize) {
+    pub fn numbers(&mut self, numbers: impl Iterator<Item = u32>) -> Result<()> {
+        numbers.into_iter().try_for_each(|number| self.offset().map(|_| self.number(number)))
+    }
+
+    pub fn code(&mut self, code: Code) {
         self.buffer.push(code as u8);
+    }
+
+    pub fn coded(&mut self, code: Code, number: usize) {
+        self.code(code);
         self.number(number as u32);
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         self.number(text.len() as u32);
         self.buffer.extend(text.as_bytes());
     }
 
-    fn string(&mut self, text: &str) {
-        self.buffer.push(Code::Text as u8);
-        self.text(text);
-    }
-
     pub fn shape(&mut self, shape: &Shape) {
-        self.buffer.push(shape.kind as u8);
+        self.buffer.extend([shape.kind as u8, u8::from(shape.is_optional)]);
         self.text(&shape.action);
         self.number(shape.argument_count.map_or(u32::MAX, |count| count as u32));
         self.number(shape.observations.len() as u32);
         for observation in &shape.observations {
             self.text(&observation.name);
             self.buffer.extend([observation.is_before, observation.has_argument].map(u8::from));
-        }
-    }
-
-    /// Never narrows or drops anything.
-    pub fn exact(&mut self, value: &Value) -> Result<(), Unfit> {
-        let within = |step: String| move |unfit: Unfit| Unfit { path: step + &unfit.path, ..unfit };
-        let unfit = |cause: String| Err(Unfit { path: String::new(), cause });
-        match value {
-            Value::Bool(flag) => self.coded(Code::Boolean, usize::from(*flag)),
-            Value::Int(number) if i32::try_from(*number).is_ok() => self.coded(Code::Integer, *number as usize),
-            Value::Int(_) | Value::BigInt(_) => {
-                return unfit(format!("is {}, which TLC cannot hold: its integers have 32 bits", json::brief(value)));
-            }
-            Value::Unserializable(_) => return unfit(format!("is {}, which is no TLA+ value", json::brief(value))),
-            Value::Str(text) | Value::Model(text) => self.string(text),
-            Value::Seq(items) | Value::Tuple(items) => {
-                self.coded(Code::Array, items.len());
-                for (index, item) in items.iter().enumerate() {
-                    self.exact(item).map_err(|unfit| within(format!("[{index}]"))(unfit))?;
-                }
-            }
-            Value::Set(items) => {
-                let distinct: BTreeSet<_> = items.iter().map(|item| item.clone().normalized()).collect();
-                self.coded(Code::Set, distinct.len());
-                distinct.iter().try_for_each(|item| self.exact(item))?;
-            }
-            Value::Record(fields) => {
-                self.coded(Code::Object, fields.len());
-                for (name, field) in fields {
-                    self.string(name);
-                    self.exact(field).map_err(|unfit| within(format!(".{name}"))(unfit))?;
-                }
-            }
-            Value::Map(pairs) => {
-                self.coded(Code::Map, pairs.len());
-                for (key, item) in pairs {
-                    self.exact(key)?;
-                    self.exact(item).map_err(|unfit| within(format!("[{}]", json::brief(key)))(unfit))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// For what a mapping may never read. A number that TLC cannot hold becomes a string, which TLC refuses to compare
-    /// with an integer. A field that is `null` is left out.
-    pub fn raw(&mut self, value: &Value, field: &str) -> Result<(), Unfit> {
-        match value {
-            Value::Record(fields) => {
-                let present = || fields.iter().filter(|(_, field)| !json::is_null(field));
-                self.coded(Code::Object, present().count());
-                present().try_for_each(|(name, field)| {
-                    self.string(name);
-                    self.raw(field, name)
-                })
-            }
-            Value::Seq(items) => {
-                self.coded(Code::Array, items.len());
-                items.iter().try_for_each(|item| self.raw(item, field))
-            }
-            Value::Int(number) if i32::try_from(*number).is_ok() => self.exact(value),
-            Value::Int(_) | Value::BigInt(_) | Value::Unserializable(_) => {
-                if self.altered.len() < MAX_ALTERED_NAMED && !self.altered.contains(field) {
-                    self.altered.insert(field.to_owned());
-                }
-                self.string(&value.to_string());
-                Ok(())
-            }
-            _ => self.exact(value).map_err(|unfit| Unfit { path: format!(".{field}{}", unfit.path), ..unfit }),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Finds this shard's traces: in files, or by running the user's program.
 
-use crate::{Format, Options, Source};
+use crate::kinds::Format;
+use crate::options::Options;
+use crate::source::Source;
 use anyhow::{Context, Result, bail};
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
@@ -79,7 +81,7 @@ pub fn find(
         let mut recordings = Vec::new();
         for run in (0..program.runs).filter(|run| is_mine(*run)) {
             let seed = program.seed + run as i64;
-            recordings.extend(group(record(program, env, seed, test, runfiles)?, request.merge, reading, Some(seed)));
+            recordings.extend(group(record(program, env, seed, test, runfiles)?, request.merge, reading, Some(seed))?);
         }
         return Ok(recordings);
     }
@@ -87,7 +89,7 @@ pub fn find(
     for file in &request.traces {
         list(&runfiles.path(&file.runfile)?, &file.shown, &mut sources)?;
     }
-    let recordings = group(sources, request.merge, reading, None);
+    let recordings = group(sources, request.merge, reading, None)?;
     require_enough(recordings.len() as u64, "trace")?;
     Ok((0..).zip(recordings).filter(|(index, _)| is_mine(*index)).map(|(_, recording)| recording).collect())
 }
@@ -103,16 +105,33 @@ fn list(path: &Path, shown: &str, found: &mut Vec<Source>) -> Result<()> {
     names.iter().try_for_each(|name| list(&path.join(name), &format!("{shown}/{}", name.display()), found))
 }
 
-fn group(sources: Vec<Source>, merge: bool, reading: &Options, seed: Option<i64>) -> Vec<Recording> {
+fn group(mut sources: Vec<Source>, merge: bool, reading: &Options, seed: Option<i64>) -> Result<Vec<Recording>> {
+    let is_rotated = reading.form.rotated;
+    if is_rotated {
+        sources.sort_by_cached_key(Source::before_rotation);
+        if let Some([one, other]) =
+            sources.array_windows().find(|[one, other]| one.before_rotation() == other.before_rotation())
+        {
+            bail!("{} and {} are the same part of a rotated log. Leave one out.", one.shown, other.shown);
+        }
+    }
     let (mut recordings, mut merged) = (Vec::new(), Vec::new());
-    for source in sources {
-        match Format::of(&source, reading) {
-            Format::Log if merge => merged.push(source),
-            format => recordings.push(Recording { files: vec![source], format, seed }),
+    for files in sources.chunk_by(|one, next| is_rotated && one.before_rotation().0 == next.before_rotation().0) {
+        match Format::of(&files[0], reading) {
+            Format::Log if merge => merged.extend_from_slice(files),
+            format if format == Format::Log || files.len() == 1 => {
+                recordings.push(Recording { files: files.to_vec(), format, seed })
+            }
+            _ => bail!("{} is no log, so it cannot be `rotated`", files[0].shown),
         }
     }
     recordings.extend((!merged.is_empty()).then_some(Recording { files: merged, format: Format::Log, seed }));
-    recordings
+    if let (Some(attribute), Some(first)) = (reading.one_for_logs(), recordings.first())
+        && recordings.iter().all(|recording| recording.format != Format::Log)
+    {
+        bail!("`{attribute}` has no effect on {}, which is no log and says that for itself", first.files[0].shown);
+    }
+    Ok(recordings)
 }
 
 fn record(

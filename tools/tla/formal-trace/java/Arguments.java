@@ -69,7 +69,8 @@ final class Arguments {
 
     private static List<Value> members(Value set, Recorded wanted) {
         boolean isListed = set instanceof SetEnumValue;
-        if (wanted != null && !(isListed && (wanted.items != null || set.size() <= SMALL_SET))) {
+        if (wanted != null && wanted.kind != Recorded.Kind.ANY
+                && !(isListed && (wanted.items != null || set.size() <= SMALL_SET))) {
             try {
                 Value likeliest = wanted.toValue();
                 if (set.member(likeliest)) {

@@ -27,12 +27,16 @@ final class Comparison {
                 return model instanceof IntValue && ((IntValue) model).val == recorded.number;
             case TEXT:
                 return recorded.text.equals(nameOf(model));
+            case WORD:
+                return recorded.text.equals(nameOf(model)) || matches(model, recorded.items[0]);
+            case ANY:
+                return true;
             default:
                 break;
         }
         if (model instanceof Enumerable) {
             return recorded.keys == null && model.isFinite()
-                    && pair(elementsOf(model), recorded.items, Comparison::matches) != null;
+                    && pair(elementsOf(model), recorded.items, false, Comparison::matches) != null;
         }
         Value[][] entries = entriesOf(model, recorded);
         for (int index = 0; entries != null && index < entries.length; index++) {
@@ -48,7 +52,8 @@ final class Comparison {
         if (matches(model, recorded)) {
             return;
         }
-        Value[][] entries = recorded.items == null ? null : entriesOf(model, recorded);
+        Value[][] entries = recorded.items == null || recorded.kind == Recorded.Kind.WORD ? null
+                : entriesOf(model, recorded);
         if (entries == null) {
             differences.add(Map.of("path", path, "model", model.toString(), "recorded", recorded.toString()));
             return;
@@ -60,7 +65,8 @@ final class Comparison {
         }
     }
 
-    private static String nameOf(Value value) {
+    /** Null unless it is a string or a model value. */
+    static String nameOf(Value value) {
         if (value instanceof StringValue) {
             return ((StringValue) value).val.toString();
         }
@@ -87,12 +93,13 @@ final class Comparison {
         FcnRcdValue function = (FcnRcdValue) model.toFcnRcd();
         function.normalize();
         Value[] domain = function.intv == null ? function.domain : elementsOf(function.intv);
-        if (domain.length != recorded.items.length) {
+        if (domain.length != recorded.items.length && !recorded.isPart) {
             return null;
         }
         BiPredicate<Value, Recorded> same =
                 recorded.kind == Recorded.Kind.MAP ? Comparison::matches : Comparison::isKey;
-        int[] places = recorded.kind == Recorded.Kind.ARRAY ? asArray(domain) : pair(domain, recorded.keys, same);
+        int[] places = recorded.kind == Recorded.Kind.ARRAY ? asArray(domain)
+                : pair(domain, recorded.keys, recorded.isPart, same);
         if (places == null) {
             return null;
         }
@@ -124,12 +131,12 @@ final class Comparison {
         return key.text.equals(model instanceof BoolValue ? Boolean.toString(((BoolValue) model).val) : nameOf(model));
     }
 
-    /** For each recorded value, the place of a model value of its own. Null if any is left over on either side. */
-    private static int[] pair(Value[] model, Recorded[] recorded, BiPredicate<Value, Recorded> isPair) {
-        if (model.length != recorded.length) {
+    /** For each recorded value, the place of a model value of its own. Null if any is left over, but for the model's of a part. */
+    private static int[] pair(Value[] model, Recorded[] recorded, boolean isPart, BiPredicate<Value, Recorded> isPair) {
+        if (isPart ? model.length < recorded.length : model.length != recorded.length) {
             return null;
         }
-        int[] places = new int[model.length];
+        int[] places = new int[recorded.length];
         boolean[] isTaken = new boolean[model.length];
         // Going on from the last pair makes this linear when the two orders agree.
         int place = 0;

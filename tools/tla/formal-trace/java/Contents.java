@@ -6,11 +6,14 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import tla2sany.semantic.OpApplNode;
+import tla2sany.semantic.OpDeclNode;
 import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SemanticNode;
+import tla2sany.semantic.StringNode;
 import tla2sany.semantic.SubstInNode;
 import tla2sany.semantic.SymbolNode;
 import tla2sany.semantic.ThmOrAssumpDefNode;
+import tlc2.value.impl.Value;
 import util.UniqueString;
 
 /** All that a formula is made of, through every definition that it uses. */
@@ -20,9 +23,16 @@ final class Contents {
     private final Machine machine;
     private final Set<Object> parts = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    Contents(Machine machine, SemanticNode formula) {
+    private final SymbolNode leftOut;
+
+    Contents(Machine machine) {
+        this(machine, null);
+    }
+
+    /** It does not look into {@code leftOut}. */
+    Contents(Machine machine, SymbolNode leftOut) {
         this.machine = machine;
-        gather(formula);
+        this.leftOut = leftOut;
     }
 
     /** Takes a node, or the substitutions of an instance. */
@@ -30,14 +40,17 @@ final class Contents {
         return parts.contains(part);
     }
 
-    private void gather(SemanticNode node) {
+    Contents gather(SemanticNode node) {
         if (node == null || !parts.add(node)) {
-            return;
+            return this;
         }
         if (node instanceof SubstInNode) {
             parts.add(((SubstInNode) node).getSubsts());
         }
         SymbolNode operator = Mentions.operatorOf(node);
+        if (operator != null && operator == leftOut) {
+            return this;
+        }
         // Both as written and as replaced, since a Java override hides what the definition reads.
         for (Object meaning : operator == null ? List.of() : List.of(operator, machine.tool.lookup(operator))) {
             if (meaning instanceof OpDefNode || meaning instanceof ThmOrAssumpDefNode) {
@@ -49,6 +62,22 @@ final class Contents {
         for (int index = 0; children != null && index < children.length; index++) {
             gather(children[index]);
         }
+        return this;
+    }
+
+    /** Whether it names this string or model value, or could pick it from a set. */
+    boolean maySingleOut(String name) {
+        for (Object part : parts) {
+            SymbolNode operator = part instanceof OpApplNode ? ((OpApplNode) part).getOperator() : null;
+            Object value = operator == null || operator == leftOut ? null : machine.tool.lookup(operator);
+            if (part instanceof StringNode ? ((StringNode) part).getRep().toString().equals(name)
+                    : operator != null && operator.getName().toString().equals("$BoundedChoose")
+                    || value instanceof Value && operator instanceof OpDeclNode
+                    && List.of(value.toString().split("[\\s\",{}<>()\\[\\]]")).contains(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Those that it reads, or null if its value may depend on more. */

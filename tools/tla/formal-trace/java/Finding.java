@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import tlc2.tool.TLCState;
 
-/** Puts the end of a search into an event for the Rust side. */
+/** Puts the end of a search that found no fit into an event for the Rust side. */
 final class Finding {
     private static final int MAX_STUCK_EVENTS = 5;
 
@@ -23,11 +23,7 @@ final class Finding {
 
     /** With {@code showsHistory}, also the steps that led to where it stopped. */
     void addTo(Event report, TraceSearch.Outcome outcome, boolean showsHistory) {
-        report.with("states", search.states).with("consumed", search.furthest.count)
-                .with("violation", describe(search.violation)).with("error", describe(search.error));
-        if (outcome == TraceSearch.Outcome.FITS) {
-            return;
-        }
+        report.with("consumed", search.furthest.count).with("error", Incident.describe(search.error));
         List<Map<String, Object>> stuck = new ArrayList<>();
         Visit shown;
         if (outcome == TraceSearch.Outcome.EXHAUSTED && search.error != null) {
@@ -42,15 +38,6 @@ final class Finding {
         report.with("stuck", stuck).with("history", showsHistory ? history(shown) : List.of());
     }
 
-    private static Map<String, Object> describe(TraceSearch.Incident incident) {
-        if (incident == null) {
-            return null;
-        }
-        Map<String, Object> description = new TreeMap<>(Map.of("text", incident.text));
-        description.put("event", incident.event == Visit.NO_EVENT ? null : incident.event);
-        return description;
-    }
-
     /** Returns the state in which the first of them comes closest to fitting. */
     private Visit addAllStuck(List<Map<String, Object>> stuck) {
         Frontier frontier = search.frontier;
@@ -60,7 +47,7 @@ final class Finding {
         }
         List<Visit> visits = search.furthest.visits;
         for (int event : frontier.ready) {
-            if (stuck.size() < MAX_STUCK_EVENTS) {
+            if (stuck.size() < MAX_STUCK_EVENTS && !trace.shapeOf(event).isOptional) {
                 visits = List.of(addStuck(event, visits, stuck));
             }
         }

@@ -11,6 +11,8 @@ final class Furthest {
     volatile int count = -1;
     final List<Visit> visits = new ArrayList<>();
     long visitCount;
+    /** How many events are left that are not optional. */
+    int required = Integer.MAX_VALUE;
     private long hash;
     /** How much of {@code order} is still the frontier's. */
     private int shared;
@@ -24,10 +26,11 @@ final class Furthest {
     }
 
     void offer(Visit visit, Frontier frontier) {
-        if (frontier.count > count) {
+        if (frontier.required < required) {
             System.arraycopy(frontier.order, shared, order, shared, frontier.count - shared);
             count = frontier.count;
             shared = frontier.count;
+            required = frontier.required;
             hash = frontier.hash;
             visits.clear();
             visitCount = 0;

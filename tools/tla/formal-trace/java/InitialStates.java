@@ -12,6 +12,8 @@ import tlc2.util.Vect;
 /** The states that a trace may start in. */
 final class InitialStates {
     final List<TLCState> states = new ArrayList<>();
+    /** Those that would do, but for what they violate. Null if there are none. */
+    List<Visit> violating;
     /** When there are none, though the model has some: why the likeliest one will not do, and that state. */
     Reason reason;
     TLCState closest;
@@ -21,7 +23,7 @@ final class InitialStates {
     /** {@code ofModel} is null if the initial predicate cannot be enumerated, or is not asked. */
     InitialStates(Steps steps, TraceFile trace, List<TLCState> ofModel) {
         this.steps = steps;
-        recorded = trace.initialState;
+        recorded = trace.initialState();
         for (Recorded name : recorded.keys) {
             steps.observables.require(name.text, 0);
         }
@@ -61,7 +63,7 @@ final class InitialStates {
     }
 
     static boolean givesEveryVariable(Steps steps, TraceFile trace) {
-        long given = List.of(trace.initialState.keys).stream()
+        long given = List.of(trace.initialState().keys).stream()
                 .filter(name -> steps.observables.variables.containsKey(name.text)).count();
         return given == steps.observables.variables.size();
     }
@@ -96,7 +98,11 @@ final class InitialStates {
         Obligations.Part violated = steps.obligations.violatedInitially(state);
         if (violated == null) {
             states.add(state);
-        } else if (reason == null || !reason.isViolation()) {
+            return;
+        }
+        violating = violating == null ? new ArrayList<>() : violating;
+        violating.add(Visit.initial(state, new Incident(Visit.NO_EVENT, null, violated)));
+        if (reason == null || !reason.isViolation()) {
             reject(state, Reason.violates(steps, violated, state, state));
         }
     }

@@ -21,7 +21,6 @@ import util.SimpleFilenameToStream;
 /** A loaded model, with TLC as its evaluator. */
 final class Machine {
     static final int STATE_LEVEL = 1;
-    static final int ACTION_LEVEL = 2;
 
     final Tool tool;
     final ModuleNode root;

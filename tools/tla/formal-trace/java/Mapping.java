@@ -35,7 +35,7 @@ final class Mapping {
         action = machine.definition(name);
         if (action == null) {
             String message = "the mapping defines no " + name + "(event). Define it, or set `mapping_action`.";
-            throw new Refusal(name, message, machine.definitionsAt(Machine.ACTION_LEVEL));
+            throw new Refusal(name, message, machine.definitionsAt(ActionTree.ACTION_LEVEL));
         }
         if (action.getArity() < 1 || action.getArity() > 2) {
             throw new Refusal(name, name + " must take the event, or the event and its index in TraceEvents.");

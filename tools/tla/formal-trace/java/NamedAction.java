@@ -2,6 +2,7 @@ package formal.tlc;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import tla2sany.semantic.ExprOrOpArgNode;
 import tla2sany.semantic.OpApplNode;
 import tla2sany.semantic.OpDefNode;
@@ -23,30 +24,28 @@ final class NamedAction {
         /** The conjunct that is the call or, unless {@code isCall}, has it somewhere inside. */
         final Formula end;
         final boolean isCall;
-        /** The action of the relation that the way goes through, if it has passed one. */
-        final String via;
+        /** Where {@code end} is in the relation. Null if the action is not in it. */
+        final ActionTree place;
 
-        private Route(Around around, Formula end, boolean isCall) {
+        private Route(Around around, Formula end, boolean isCall, ActionTree place) {
             conjuncts = new ArrayList<>(around.before);
             conjuncts.add(end);
             conjuncts.addAll(around.after);
             this.end = end;
             this.isCall = isCall;
-            via = around.via;
+            this.place = place;
         }
     }
 
     private static final class Around {
-        static final Around NOTHING = new Around(List.of(), List.of(), null);
+        static final Around NOTHING = new Around(List.of(), List.of());
 
         final List<Formula> before;
         final List<Formula> after;
-        final String via;
 
-        Around(List<Formula> before, List<Formula> after, String via) {
+        Around(List<Formula> before, List<Formula> after) {
             this.before = before;
             this.after = after;
-            this.via = via;
         }
     }
 
@@ -69,10 +68,10 @@ final class NamedAction {
         boolean hasKnownInstance = inRoot != null || !name.contains("!");
         isInRelation = hasKnownInstance && mentions.isIn(relation.whole(TLCState.Empty).node);
         definition = inRoot != null ? inRoot : isInRelation ? mentions.example : null;
-        if (definition == null || (!isInRelation && definition.getLevel() != Machine.ACTION_LEVEL)) {
-            List<String> actions = machine.definitionsAt(Machine.ACTION_LEVEL);
-            actions.addAll(relation.actions);
-            throw new Refusal(name, "the model has no action " + name + ".", actions);
+        if (definition == null || (!isInRelation && definition.getLevel() != ActionTree.ACTION_LEVEL)) {
+            List<String> candidates = machine.definitionsAt(ActionTree.ACTION_LEVEL);
+            candidates.addAll(relation.actionsOutside(Set.of()));
+            throw new Refusal(name, "the model has no action " + name + ".", candidates);
         }
     }
 
@@ -93,7 +92,7 @@ final class NamedAction {
                         moves.add(move);
                     }
                 } else if (route.isCall || isTaken(route.end.between(from, to), arguments)) {
-                    moves.add(new Move(to, route.via == null ? name : route.via, null));
+                    moves.add(new Move(to, route.isCall ? route.place.name : name, null));
                 }
             }
         }
@@ -104,15 +103,16 @@ final class NamedAction {
     List<Route> routes(TLCState from, Recorded[] arguments, List<Formula> falseGuards) {
         List<Route> routes = new ArrayList<>(1);
         if (isInRelation) {
-            follow(relation.whole(from), Around.NOTHING, arguments, routes, falseGuards);
+            follow(relation.whole(from), relation.tree, Around.NOTHING, arguments, routes, falseGuards);
         } else {
             Value[] values = arguments == null ? new Value[0] : Recorded.toValues(arguments);
-            routes.add(new Route(Around.NOTHING, machine.call(definition, from, values), true));
+            routes.add(new Route(Around.NOTHING, machine.call(definition, from, values), true, null));
         }
         return routes;
     }
 
-    private void follow(Formula formula, Around outer, Recorded[] arguments, List<Route> routes, List<Formula> guards) {
+    private void follow(
+            Formula formula, ActionTree place, Around outer, Recorded[] arguments, List<Route> routes, List<Formula> guards) {
         if (!mentions.isIn(formula.node)) {
             return;
         }
@@ -120,11 +120,9 @@ final class NamedAction {
         List<Formula> parts = null;
         try {
             if (formula.definition() != null) {
-                String called = formula.name();
-                around = relation.actions.contains(called) ? new Around(outer.before, outer.after, called) : outer;
-                if (isMeantBy(called)) {
+                if (isMeantBy(formula.name())) {
                     if (arguments == null || hasArguments(formula, arguments)) {
-                        routes.add(new Route(around, formula, true));
+                        routes.add(new Route(around, formula, true, place));
                     }
                     return;
                 }
@@ -146,11 +144,11 @@ final class NamedAction {
             around = outer;
         }
         if (parts == null) {
-            routes.add(new Route(around, formula, false));
+            routes.add(new Route(around, formula, false, place));
             return;
         }
         for (Formula part : parts) {
-            follow(part, around, arguments, routes, guards);
+            follow(part, place.below(part.node), around, arguments, routes, guards);
         }
     }
 
@@ -191,7 +189,7 @@ final class NamedAction {
         }
         List<Formula> after = new ArrayList<>(conjuncts.subList(leading + 1, conjuncts.size()));
         after.addAll(outer.after);
-        return new Around(before, after, outer.via);
+        return new Around(before, after);
     }
 
     private static boolean hasArguments(Formula call, Recorded[] arguments) {

@@ -28,7 +28,7 @@ final class Obligations {
             this.kind = kind;
             this.name = name;
             this.formula = formula;
-            reads = formula.con == Context.Empty ? new Contents(machine, formula.pred).variables() : null;
+            reads = formula.con == Context.Empty ? new Contents(machine).gather(formula.pred).variables() : null;
         }
 
         private boolean isUnaffected(TLCState from, TLCState to) {
@@ -53,13 +53,12 @@ final class Obligations {
     Obligations(Machine machine) {
         this.machine = machine;
         for (String property : Settings.PROPERTIES) {
-            contents.put(property, new Contents(machine, machine.definition(property).getBody()));
+            contents.put(property, new Contents(machine).gather(machine.definition(property).getBody()));
         }
-        List<String> listed = Settings.names("formal.invariants");
         Action[] invariants = machine.tool.getInvariants();
         for (int index = 0; index < invariants.length; index++) {
             String name = machine.tool.getInvNames()[index];
-            inStates.add(listed.contains(name) ? new Part("invariant", name, invariants[index])
+            inStates.add(TraceSettings.INVARIANTS.contains(name) ? new Part("invariant", name, invariants[index])
                     : partOfProperty(invariants[index]));
         }
         for (Action formula : machine.tool.getImpliedActions()) {

@@ -18,33 +18,55 @@ import util.UniqueString;
 
 /** A value as a trace has it. JSON has fewer types than TLA+, so it may stand for several; see {@link Comparison}. */
 final class Recorded {
-    /** In the order of their codes in a {@link TraceFile}. */
-    enum Kind { BOOLEAN, INTEGER, TEXT, ARRAY, SET, OBJECT, MAP }
+    /** In the order of their codes in a {@link PackedLog}. The last three become others as they are read. */
+    enum Kind { BOOLEAN, INTEGER, TEXT, ARRAY, SET, OBJECT, MAP, ANY, WORD, PART, ID, RANKED }
 
     private static final Kind[] KINDS = Kind.values();
     private static Map<String, Value> modelValues;
 
-    final Kind kind;
+    Kind kind;
     int number;
     String text;
     /** Those of an object are texts. */
     Recorded[] keys;
+    /** A word has one: the number or the Boolean that it may stand for. */
     Recorded[] items;
+    /** Whether an object or a map has only some entries. */
+    boolean isPart;
+    /** What the log has, if this is an id or a rank. */
+    private String original;
 
-    Recorded(ByteBuffer in) {
+    /** {@code trace} may be null, if there can be neither ids nor ranks. */
+    Recorded(ByteBuffer in, TraceFile trace) {
         kind = KINDS[in.get()];
+        if (kind == Kind.PART) {
+            isPart = true;
+            kind = KINDS[in.get()];
+        }
         if (kind == Kind.BOOLEAN || kind == Kind.INTEGER) {
             number = in.getInt();
-        } else if (kind == Kind.TEXT) {
+        } else if (kind == Kind.TEXT || kind == Kind.WORD) {
             text = readText(in);
-        } else {
+            items = kind == Kind.WORD ? new Recorded[] {new Recorded(in, trace)} : null;
+        } else if (kind == Kind.RANKED) {
+            kind = Kind.INTEGER;
+            number = trace.ranks[in.getInt()];
+            original = readText(in);
+        } else if (kind == Kind.ID) {
+            Value[] set = trace.members[in.getInt()];
+            original = readText(in);
+            Value member = set[in.getInt()];
+            text = Comparison.nameOf(member);
+            kind = text == null ? Kind.INTEGER : Kind.TEXT;
+            number = text == null ? ((IntValue) member).val : 0;
+        } else if (kind != Kind.ANY) {
             items = new Recorded[in.getInt()];
             keys = kind == Kind.OBJECT || kind == Kind.MAP ? new Recorded[items.length] : null;
             for (int index = 0; index < items.length; index++) {
                 if (keys != null) {
-                    keys[index] = new Recorded(in);
+                    keys[index] = new Recorded(in, trace);
                 }
-                items[index] = new Recorded(in);
+                items[index] = new Recorded(in, trace);
             }
         }
     }
@@ -74,6 +96,10 @@ final class Recorded {
                 return IntValue.gen(number);
             case TEXT:
                 return modelValue(text) == null ? new StringValue(text) : modelValue(text);
+            case WORD:
+                return items[0].toValue();
+            case ANY:
+                throw new IllegalStateException("An argument is unknown, and the next-state relation does not offer it.");
             case ARRAY:
                 return new TupleValue(toValues(items));
             case SET:
@@ -116,7 +142,11 @@ final class Recorded {
             case BOOLEAN:
             case INTEGER:
             case TEXT:
-                return toValue().toString();
+                return original == null ? toValue().toString() : original + " as " + toValue();
+            case WORD:
+                return text;
+            case ANY:
+                return "_";
             case ARRAY:
                 return joined("<<", ", ", ">>");
             case SET:

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 
 /** What many events have in common: all but their values. */
 final class Shape {
-    /** In the order of their codes in a {@link TraceFile}. */
+    /** In the order of their codes in a {@link PackedLog}. */
     enum Kind { ACTION, ANY_STEP, NO_STEP, MAPPED }
 
     /** A variable or an operator whose value the event gives. */
@@ -20,14 +20,21 @@ final class Shape {
         }
     }
 
+    final int number;
     final Kind kind;
+    /** Whether it is a call that never returned, and so may have had no effect. */
+    final boolean isOptional;
     final String action;
     /** Negative when the search must find them. */
     final int argumentCount;
     final Observation[] observations;
+    /** Whether some such event left the search more than one step to choose from. */
+    boolean hasHadChoice;
 
-    Shape(ByteBuffer in) {
+    Shape(int number, ByteBuffer in) {
+        this.number = number;
         kind = Kind.values()[in.get()];
+        isOptional = in.get() != 0;
         action = Recorded.readText(in);
         argumentCount = in.getInt();
         observations = new Observation[in.getInt()];

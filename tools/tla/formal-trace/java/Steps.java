@@ -61,7 +61,7 @@ final class Steps {
 
     void requireHiddenActionsFor(TraceFile trace) {
         for (NamedAction action : hidden) {
-            if (!action.isInRelation && action.definition.getArity() > trace.identities.items.length) {
+            if (!action.isInRelation && action.definition.getArity() > trace.log.identities.items.length) {
                 throw new Refusal(action.name, "`hidden_actions`: " + notInRelation(action));
             }
         }
@@ -80,6 +80,10 @@ final class Steps {
         moves.removeIf(move -> !observables.agree(event, false, move.to));
         if (event.shape.kind == Shape.Kind.ANY_STEP) {
             moves.replaceAll(move -> relation.allowed(from, move.to, null));
+        }
+        for (int index = 1; index < moves.size() && !event.shape.hasHadChoice; index++) {
+            event.shape.hasHadChoice = moves.get(index).to.fingerPrint() != moves.get(0).to.fingerPrint()
+                    && !event.hasUnknownArgument();
         }
         return moves;
     }
@@ -105,10 +109,10 @@ final class Steps {
         if (action.isInRelation) {
             moves.addAll(action.moves(from, null));
         } else {
-            addForIdentities(action, from, trace.identities.items, new Recorded[0], moves);
+            addForIdentities(action, from, trace.log.identities.items, new Recorded[0], moves);
         }
         for (OpDefNode constraint : constraints) {
-            moves.removeIf(move -> !(constraint.getLevel() == Machine.ACTION_LEVEL
+            moves.removeIf(move -> !(constraint.getLevel() == ActionTree.ACTION_LEVEL
                     ? machine.call(constraint, from).between(from, move.to)
                     : machine.call(constraint, move.to)).isTrue());
         }

@@ -5,6 +5,8 @@ import tlc2.value.impl.Value;
 
 /** What a model may read of its trace. TLC evaluates constants once, so each of these needs a JVM of its own. */
 public final class TraceConstants {
+    static PackedLog log;
+    /** Its first trace. */
     static TraceFile trace;
     private static Value header;
     private static Value events;
@@ -12,11 +14,11 @@ public final class TraceConstants {
     private TraceConstants() {}
 
     public static Value constant(int index) {
-        return trace.constants.items[index].toValue();
+        return log.constants.items[index].toValue();
     }
 
     public static Value header() {
-        header = header == null ? trace.header.toValue() : header;
+        header = header == null ? log.header.toValue() : header;
         return header;
     }
 

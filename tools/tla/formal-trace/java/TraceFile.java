@@ -1,46 +1,59 @@
 package formal.tlc;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import tlc2.value.impl.Value;
 
 /**
- * One trace, as the trace-log crate's packed.rs writes it, which also gives the layout.
+ * One trace of a {@link PackedLog}.
  *
  * <p>Events are numbered from 0, each after its predecessors. They stay in the file, and out of the heap.
  */
 final class TraceFile {
-    final Recorded header;
-    final Recorded constants;
-    /** An object from name to value. It is empty if the trace says nothing of its start. */
-    final Recorded initialState;
-    /** The actors, operations and entities of a recorder's trace. */
-    final Recorded identities;
-    final Shape[] shapes;
+    final PackedLog log;
+    final boolean isInOneOrder;
+    /** By set. */
+    final int[] idCounts;
+    final int[] ranks;
     final int size;
+    /** By set, the member that each id stands for in the reading that is being tried. */
+    Value[][] members;
     private final ByteBuffer bytes;
+    private final int initialState;
     private final int eventTable;
     private final int successorStarts;
     private final int successorTable;
 
-    TraceFile(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
-        }
-        bytes.position(bytes.getInt(bytes.limit() - Integer.BYTES));
-        header = new Recorded(bytes);
-        constants = new Recorded(bytes);
-        initialState = new Recorded(bytes);
-        identities = new Recorded(bytes);
-        shapes = new Shape[bytes.getInt()];
-        for (int index = 0; index < shapes.length; index++) {
-            shapes[index] = new Shape(bytes);
-        }
+    TraceFile(PackedLog log, int start) {
+        this.log = log;
+        bytes = log.bytes;
+        bytes.position(start);
+        initialState = bytes.getInt();
+        isInOneOrder = bytes.getInt() != 0;
+        idCounts = log.numbers(TraceSettings.ID_SETS.size());
+        ranks = log.numbers(bytes.getInt());
         size = bytes.getInt();
         eventTable = bytes.position();
         successorStarts = eventTable + size * Integer.BYTES;
         successorTable = successorStarts + (size + 1) * Integer.BYTES;
+    }
+
+    /** An object from name to value. It is empty if the trace says nothing of its start. */
+    Recorded initialState() {
+        bytes.position(initialState);
+        return new Recorded(bytes, this);
+    }
+
+    /** By set, as TLA+ writes the members that stand for ids. */
+    List<List<String>> namesOfMembers() {
+        List<List<String>> names = new ArrayList<>();
+        for (int set = 0; set < members.length; set++) {
+            names.add(Arrays.stream(members[set], 0, idCounts[set]).map(Value::toString).collect(Collectors.toList()));
+        }
+        return names;
     }
 
     private int entry(int table, int index) {
@@ -48,12 +61,12 @@ final class TraceFile {
     }
 
     Shape shapeOf(int event) {
-        return shapes[bytes.getInt(entry(eventTable, event))];
+        return log.shapes[bytes.getInt(entry(eventTable, event))];
     }
 
     Occurrence event(int event) {
         bytes.position(entry(eventTable, event));
-        return new Occurrence(event, shapes[bytes.getInt()], bytes);
+        return new Occurrence(event, log.shapes[bytes.getInt()], this);
     }
 
     /** The events that directly follow this one are in the slots from here to the next event's first. */

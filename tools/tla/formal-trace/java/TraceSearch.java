@@ -2,12 +2,11 @@ package formal.tlc;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import tlc2.tool.TLCState;
-import tlc2.util.SetOfLong;
 
 /**
- * Looks for one behaviour that consumes every event.
+ * Looks for a behaviour that consumes every event, and can then go on to look for one that also violates something.
  *
  * <p>It goes depth-first over events, so a trace that fits costs about one step an event. Between two events it goes
  * breadth-first over hidden steps, so it takes as few as it can. It never visits a state twice with the same events
@@ -19,19 +18,8 @@ final class TraceSearch {
     /** The most events before a rejected one that are shown. */
     static final int HISTORY = 100;
 
-    /** A failure in a behaviour that the search then gave up. */
-    static final class Incident {
-        /** {@link Visit#NO_EVENT} for a hidden step. */
-        final int event;
-        final Visit at;
-        final String text;
-
-        private Incident(int event, Visit at, String text) {
-            this.event = event;
-            this.at = at;
-            this.text = text;
-        }
-    }
+    /** Tells a state that was reached by way of a violation from the same state without one. */
+    private static final long AT_FAULT = 0x5851f42d4c957f2dL;
 
     /** The choices that are left after some events. */
     private static final class Choices {
@@ -43,6 +31,8 @@ final class TraceSearch {
         int event = Visit.NO_EVENT;
         List<Move> moves = List.of();
         int nextMove;
+        /** Whether nothing but that event need be tried from there. */
+        boolean isOnlyEvent;
         /** Reached by hidden steps, and not yet tried. */
         ArrayDeque<Visit> waiting;
 
@@ -58,55 +48,79 @@ final class TraceSearch {
     /** Of each step on the way to where the search is. */
     final List<String> actions = new ArrayList<>();
     volatile long states;
+    /** Whether it follows behaviours past a violation, and wants only those. */
+    boolean seeksFault;
+    boolean hasMetViolation;
+    /** The first failure to evaluate the model. */
     Incident error;
-    Incident violation;
+    /** What is wrong with some reading. One that cannot be followed any further counts at once. */
+    Incident fault;
     private final Steps steps;
     private final TraceFile trace;
     private final int maxHiddenRun;
-    private final SetOfLong visited = new SetOfLong(1 << 10);
+    private final Iterator<Visit> starts;
+    private final Visited visited = new Visited();
+    private final ArrayDeque<Choices> open = new ArrayDeque<>();
     private boolean hasCutHiddenSteps;
 
-    /** {@code statesBefore} is what earlier searches of this trace have used of the budget. */
-    TraceSearch(Steps steps, TraceFile trace, int maxHiddenRun, long statesBefore) {
+    TraceSearch(Steps steps, TraceFile trace, InitialStates start, int maxHiddenRun, boolean seeksFault) {
         this.steps = steps;
         this.trace = trace;
         this.maxHiddenRun = maxHiddenRun;
-        states = statesBefore;
+        this.seeksFault = seeksFault;
         frontier = new Frontier(trace);
         furthest = new Furthest(trace.size);
+        List<Visit> visits = new ArrayList<>(seeksFault && start.violating != null ? start.violating : List.of());
+        start.states.forEach(state -> visits.add(Visit.initial(state, null)));
+        starts = visits.iterator();
     }
 
-    Outcome run(List<TLCState> initialStates) {
-        long budget = states + trace.size + TraceSettings.MAX_STATES;
-        ArrayDeque<Choices> open = new ArrayDeque<>();
-        for (TLCState initial : initialStates) {
-            rewindTo(0, 0);
-            if (isNew(initial, 0)) {
-                Visit start = new Visit(null, Visit.NO_EVENT, new Move(initial, null, null));
-                furthest.offer(start, frontier);
-                open.push(new Choices(start, 0, 0));
+    long extraStates() {
+        return Math.max(states - trace.size - 1, 0);
+    }
+
+    /** Goes on from where it last stopped. */
+    Outcome run(long maxExtraStates) {
+        while (!seeksFault || fault == null) {
+            if (extraStates() > maxExtraStates) {
+                return Outcome.OUT_OF_STATES;
             }
-            while (!open.isEmpty()) {
-                Choices choices = open.peek();
-                rewindTo(choices.consumed, choices.actionCount);
-                if (frontier.count == trace.size) {
+            if (open.isEmpty()) {
+                if (!starts.hasNext()) {
+                    return hasCutHiddenSteps ? Outcome.OUT_OF_HIDDEN_STEPS : Outcome.EXHAUSTED;
+                }
+                begin(starts.next());
+                continue;
+            }
+            Choices choices = open.peek();
+            rewindTo(choices.consumed, choices.actionCount);
+            if (frontier.required == 0) {
+                open.pop();
+                if (!seeksFault) {
                     return Outcome.FITS;
                 }
-                Visit next = choose(choices, budget);
-                if (states > budget) {
-                    return Outcome.OUT_OF_STATES;
-                }
-                // Forgetting spent choices at once keeps the memory of a trace in one order flat.
-                if (next == null || isSpent(choices)) {
-                    open.pop();
-                }
-                if (next != null) {
-                    advance(next);
-                    open.push(new Choices(next, frontier.count, actions.size()));
-                }
+                fault = choices.at.fault;
+                continue;
+            }
+            Visit next = choose(choices, maxExtraStates);
+            // Forgetting spent choices at once keeps the memory of a trace in one order flat.
+            if (isSpent(choices)) {
+                open.pop();
+            }
+            if (next != null) {
+                advance(next);
+                open.push(new Choices(next, frontier.count, actions.size()));
             }
         }
-        return hasCutHiddenSteps ? Outcome.OUT_OF_HIDDEN_STEPS : Outcome.EXHAUSTED;
+        return Outcome.FITS;
+    }
+
+    private void begin(Visit start) {
+        rewindTo(0, 0);
+        if (isNew(start.move, Visit.NO_EVENT, start.fault)) {
+            furthest.offer(start, frontier);
+            open.push(new Choices(start, 0, 0));
+        }
     }
 
     private void rewindTo(int consumed, int actionCount) {
@@ -139,43 +153,36 @@ final class TraceSearch {
     }
 
     private boolean isSpent(Choices choices) {
-        if (choices.at == null) {
-            return choices.waiting == null || choices.waiting.isEmpty();
-        }
-        return steps.hidden.isEmpty() && choices.nextMove == choices.moves.size()
-                && frontier.ready.higher(choices.event) == null;
+        boolean isDone = choices.at == null || choices.event != Visit.NO_EVENT && choices.nextMove == choices.moves.size()
+                && (choices.isOnlyEvent || steps.hidden.isEmpty() && frontier.after(choices.event) == null);
+        return isDone && (choices.waiting == null || choices.waiting.isEmpty());
     }
 
-    /** The next state that consumes an event, or null if there is none left. */
-    private Visit choose(Choices choices, long budget) {
-        while (states <= budget) {
+    /** The next state that consumes an event, or null if there is none left, or no budget. */
+    private Visit choose(Choices choices, long maxExtraStates) {
+        while (extraStates() <= maxExtraStates) {
             if (choices.at == null) {
                 choices.at = choices.waiting == null ? null : choices.waiting.poll();
                 choices.event = Visit.NO_EVENT;
+                choices.isOnlyEvent = false;
                 if (choices.at == null) {
                     return null;
                 }
                 furthest.offer(choices.at, frontier);
             }
-            Visit at = choices.at;
             while (choices.nextMove < choices.moves.size()) {
-                Visit next = admit(at, choices.event, choices.moves.get(choices.nextMove++));
+                Visit next = admit(choices.at, choices.event, choices.moves.get(choices.nextMove++));
                 if (next != null) {
                     return next;
                 }
             }
-            Integer reading = choices.event == Visit.NO_EVENT ? fittingReading(at) : null;
-            Integer event = frontier.ready.higher(choices.event);
-            if (reading != null) {
+            Integer event = frontier.after(choices.event);
+            if (choices.isOnlyEvent) {
                 choices.at = null;
-                Visit next = admit(at, reading, new Move(at.state(), null, null));
-                if (next != null) {
-                    return next;
-                }
+            } else if (choices.event == Visit.NO_EVENT && findOnlyEvent(choices)) {
+                choices.isOnlyEvent = true;
             } else if (event != null) {
-                choices.event = event;
-                choices.moves = trace.shapeOf(event).kind == Shape.Kind.NO_STEP ? List.of() : fitting(at, event);
-                choices.nextMove = 0;
+                offer(choices, event);
             } else {
                 takeHiddenSteps(choices);
                 choices.at = null;
@@ -184,28 +191,36 @@ final class TraceSearch {
         return null;
     }
 
-    /**
-     * A ready event that never changes the state, and fits this one.
-     *
-     * <p>This is the only reduction of orders. Any behaviour that consumes such an event later still fits if it does so
-     * now, whether or not the other actions commute. So nothing else need be tried here.
-     */
-    private Integer fittingReading(Visit at) {
-        for (Integer event : frontier.ready) {
-            if (trace.shapeOf(event).kind == Shape.Kind.NO_STEP && !fitting(at, event).isEmpty()) {
-                return event;
-            }
+    /** Whether the event fits. */
+    private boolean offer(Choices choices, int event) {
+        choices.event = event;
+        choices.nextMove = 0;
+        try {
+            choices.moves = steps.fitting(trace.event(event), choices.at.state());
+        } catch (RuntimeException | StackOverflowError failure) {
+            note(event, choices.at, failure);
+            choices.moves = List.of();
         }
-        return null;
+        return !choices.moves.isEmpty();
     }
 
-    private List<Move> fitting(Visit at, int event) {
-        try {
-            return steps.fitting(trace.event(event), at.state());
-        } catch (RuntimeException | StackOverflowError failure) {
-            note(event, at, failure);
-            return List.of();
+    /**
+     * Offers an event that no reading need put off, if one is ready.
+     *
+     * <p>A behaviour that consumes later an event which is never a step still fits, with the same states, if it does so
+     * now. But a behaviour ends with its last event, so steps that no event needs would be lost with one that may be last.
+     */
+    private boolean findOnlyEvent(Choices choices) {
+        boolean hasNeedlessSteps = !steps.hidden.isEmpty() || frontier.hasOptionalEvents();
+        for (Integer event : frontier.ready) {
+            Shape shape = trace.shapeOf(event);
+            boolean mayBeLast = trace.firstSlot(event) == trace.firstSlot(event + 1) || frontier.hasOptionalEvents();
+            if (shape.kind == Shape.Kind.NO_STEP && !(hasNeedlessSteps && mayBeLast) && offer(choices, event)) {
+                return true;
+            }
         }
+        choices.event = Visit.NO_EVENT;
+        return false;
     }
 
     private void takeHiddenSteps(Choices choices) {
@@ -214,7 +229,7 @@ final class TraceSearch {
             try {
                 for (Move move : steps.hiddenMoves(action, at.state(), trace)) {
                     if (at.hiddenRun == maxHiddenRun) {
-                        hasCutHiddenSteps |= !visited.contains(move.to.fingerPrint() ^ frontier.hash);
+                        hasCutHiddenSteps |= !visited.contains(key(move, Visit.NO_EVENT, at.fault), frontier.optional);
                         continue;
                     }
                     Visit next = admit(at, Visit.NO_EVENT, move);
@@ -229,40 +244,41 @@ final class TraceSearch {
         }
     }
 
-    /** Null if the move leads nowhere new, or violates something. */
+    /** Null if the move leads nowhere new, or violates something when that is not wanted. */
     private Visit admit(Visit at, int event, Move move) {
         try {
-            Obligations.Part violated = null;
-            boolean stays = move.to == at.state() && move.earlier == null;
-            if (!stays) {
-                violated = steps.obligations.violatedDuring(at.state(), move);
-            }
-            if (violated == null && !isNew(move.to, event == Visit.NO_EVENT ? 0 : Frontier.hashOf(event))) {
+            boolean needsNoCheck = at.fault != null || move.to == at.state() && move.earlier == null;
+            Obligations.Part violated = needsNoCheck ? null : steps.obligations.violatedDuring(at.state(), move);
+            if (violated == null && !isNew(move, event, at.fault)) {
                 return null;
             }
-            violated = violated != null || stays ? violated : steps.obligations.violatedIn(move.to, at.state());
+            violated = violated != null || needsNoCheck ? violated : steps.obligations.violatedIn(move.to, at.state());
             if (violated == null) {
-                return new Visit(at, event, move);
+                return new Visit(at, event, move, at.fault);
             }
-            violation = violation != null ? violation : new Incident(event, at, violated.kind + " " + violated.name);
+            hasMetViolation = true;
+            Incident violation = new Incident(event, at, violated);
+            return seeksFault && isNew(move, event, violation) ? new Visit(at, event, move, violation) : null;
         } catch (RuntimeException | StackOverflowError failure) {
             note(event, at, failure);
+            return null;
         }
-        return null;
     }
 
-    private boolean isNew(TLCState state, long eventHash) {
-        boolean isNew = !visited.put(state.fingerPrint() ^ frontier.hash ^ eventHash);
+    private long key(Move move, int event, Incident violation) {
+        return move.to.fingerPrint() ^ frontier.hashWith(event) ^ (violation == null ? 0 : AT_FAULT);
+    }
+
+    private boolean isNew(Move move, int event, Incident violation) {
+        boolean isNew = visited.add(key(move, event, violation), frontier.optionalWith(event));
         states += isNew ? 1 : 0;
         return isNew;
     }
 
     /** Another behaviour may still fit. If none does, an error leaves the question open. */
     private void note(int event, Visit at, Throwable failure) {
-        if (Failure.isAssertion(failure)) {
-            violation = violation != null ? violation : new Incident(event, at, "an assertion");
-        } else if (error == null) {
-            error = new Incident(event, at, Failure.describe(failure));
-        }
+        Incident incident = new Incident(event, at, failure);
+        fault = fault != null ? fault : at.fault != null ? at.fault : incident;
+        error = error == null && !Failure.isAssertion(failure) ? incident : error;
     }
 }

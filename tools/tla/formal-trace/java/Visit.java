@@ -12,14 +12,21 @@ final class Visit {
     final int event;
     /** The hidden steps since the last event. */
     final int hiddenRun;
+    /** The first violation on the way here, or null. */
+    final Incident fault;
     /** Null in an initial state, and where the older part of a long behaviour was let go. */
     Visit previous;
 
-    Visit(Visit previous, int event, Move move) {
+    Visit(Visit previous, int event, Move move, Incident fault) {
+        this.fault = fault;
         this.previous = previous;
         this.event = event;
         this.move = move;
         hiddenRun = event == NO_EVENT && previous != null ? previous.hiddenRun + 1 : 0;
+    }
+
+    static Visit initial(TLCState state, Incident fault) {
+        return new Visit(null, NO_EVENT, new Move(state, null, null), fault);
     }
 
     TLCState state() {

@@ -2,7 +2,7 @@
 
 use crate::judge::Judge;
 use crate::request::Check;
-use crate::session::Runner;
+use crate::session::{Packed, Runner};
 use crate::setup::{Constants, Reads, Setup};
 use crate::trace_spec;
 use anyhow::{Result, bail};
@@ -10,17 +10,16 @@ use diagnostics::{Diagnostic, Diagnostics};
 use event_table::EventTable;
 use harness::{Context, Exhibit};
 use model_values::value::Value;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
 use system::files;
 use system::runfiles::Runfiles;
 use tla_model::model::Model;
 use tlc::jvm::Jvm;
 use tlc::live_output::LiveOutput;
 use tlc::run::Setting;
-use trace_log::Trace;
 use trace_log::recording::{self, Recording};
 use verdicts::finding::Finding;
+use verdicts::policy::Terms;
 use verdicts::result::Input;
 
 impl harness::Check for Check {
@@ -39,13 +38,13 @@ impl harness::Check for Check {
         }
         match &self.trace_spec {
             Some(spec) => trace_spec::check(&self, spec, &setting, terms, &recordings, finding),
-            None => follow(&self, &setting, &recordings, finding),
+            None => follow(&self, &setting, terms, &recordings, finding),
         }
     }
 }
 
 fn take_binding(request: &mut Check, runfiles: &Runfiles) -> Result<()> {
-    let Some(events) = &request.events else { return Ok(()) };
+    let Some(events) = &request.event_table else { return Ok(()) };
     let table: EventTable = files::read_json(&runfiles.path(events)?)?;
     if !table.errors.is_empty() {
         let headline =
@@ -76,42 +75,45 @@ struct Sharing {
     alone: Option<usize>,
 }
 
-fn follow(request: &Check, setting: &Setting, recordings: &[Recording], finding: &mut Finding) -> Result<Exhibit> {
-    let mut setup = Setup::new(setting.model, &request.following)?;
+fn follow(
+    request: &Check,
+    setting: &Setting,
+    terms: &Terms,
+    recordings: &[Recording],
+    finding: &mut Finding,
+) -> Result<Exhibit> {
+    let mut setup = Setup::new(setting.model, &request.following, &request.reading, terms)?;
     let jvm = Jvm::stage(&setting.runtime, &setting.test.scratch)?;
-    let mut judge = Judge::new(request, setting, finding);
-    let mut groups: BTreeMap<Sharing, Vec<(&Recording, Trace, PathBuf)>> = BTreeMap::new();
+    let mut judge = Judge::new(request, setting, setup.has_obligations, finding);
+    let (mut groups, mut notes) = (BTreeMap::<Sharing, Vec<Packed>>::new(), BTreeSet::new());
     for (index, recording) in recordings.iter().enumerate() {
-        let packed = setting.test.scratch.join(format!("{index}.packed"));
+        let path = setting.test.scratch.join(format!("{index}.packed"));
         let mut read = || -> Result<_> {
-            let mut unpacked = trace_log::read(&recording.files, recording.format, &request.reading, &packed)?;
-            let constants =
-                unpacked.header.as_ref().map(|header| setup.constants_of(header, &jvm, &mut unpacked.notes));
+            let unpacked = trace_log::read(&recording.files, recording.format, &request.reading, &path)?;
+            let header = unpacked.header.as_ref();
             let sharing = Sharing {
-                constants: constants.transpose()?.unwrap_or_default(),
-                header: unpacked
-                    .header
-                    .as_ref()
-                    .filter(|_| setup.reads == Reads::Header)
-                    .map(|header| header.raw.clone()),
+                constants: header
+                    .map(|header| setup.constants_of(header, &jvm, &mut notes))
+                    .transpose()?
+                    .unwrap_or_default(),
+                header: header.filter(|_| setup.reads == Reads::Header).map(|header| header.raw.clone()),
                 alone: Some(index).filter(|_| setup.reads == Reads::Events),
             };
             Ok((unpacked.finish(&sharing.constants)?, sharing))
         };
         match read() {
-            Ok((trace, sharing)) => groups.entry(sharing).or_default().push((recording, trace, packed)),
+            Ok((traces, sharing)) => groups.entry(sharing).or_default().push(Packed { recording, traces, path }),
             Err(error) => judge.unreadable(recording, error)?,
         }
     }
 
     let mut runner =
         Runner { setting, search: &request.search, jvm: &jvm, output: LiveOutput::new(&setting.test.outputs)? };
-    for (sharing, members) in &groups {
-        let traces: Vec<(_, &Path)> = members.iter().map(|(_, trace, packed)| (trace, &**packed)).collect();
-        let session = runner.run(&setup, &sharing.constants, &traces)?;
-        let members: Vec<_> = members.iter().map(|(recording, trace, _)| (*recording, trace)).collect();
-        judge.session(session, &sharing.constants, &members)?;
+    for (sharing, logs) in &groups {
+        judge.session(runner.run(&setup, &sharing.constants, logs)?, &sharing.constants, logs)?;
     }
     runner.output.finish()?;
-    Ok(judge.conclude(&setup))
+    let exhibit = judge.conclude(&setup);
+    finding.diagnostics.extend(notes.into_iter().map(Diagnostic::note));
+    Ok(exhibit)
 }

@@ -33,6 +33,17 @@ pub fn event(trace: &Trace, stuck: &Stuck) -> String {
     format!("{}{actor}", shortened(&stuck.text, MAX_CODE_CHARS))
 }
 
+/// A line that says which of the model's values the trace's ids stand for, if it has any.
+pub fn ids(trace: &Trace, members: &[Vec<String>]) -> String {
+    let pairs = trace.ids.iter().flat_map(|(set, ids)| members.get(*set).into_iter().flatten().zip(ids));
+    let pairs: Vec<_> = pairs.map(|(member, id)| format!("{member} is {id}")).collect();
+    if pairs.is_empty() {
+        String::new()
+    } else {
+        format!("\nThe ids: {}", shortened(&pairs.join(", "), MAX_VALUE_CHARS))
+    }
+}
+
 impl<'a> Explainer<'a> {
     fn map(&self) -> SourceMap<'a> {
         SourceMap { sources: &self.model.sources, ignores_layout: self.model.ignores_layout }

@@ -30,6 +30,8 @@ pub struct Loaded {
     /// The definitions of the properties that a finite trace cannot settle.
     pub unchecked: Vec<String>,
     pub has_fairness: bool,
+    pub variables: Vec<String>,
+    pub state_functions: Vec<String>,
     pub refusal: Option<Refusal>,
     pub failure: Option<String>,
 }
@@ -47,6 +49,8 @@ pub struct Coverage {
     pub unexercised: Vec<String>,
     /// Where the mapping gave some variable no value.
     pub left_open: Option<String>,
+    /// The sets to which ids were given in only one of the ways that may matter.
+    pub ids_in_order: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -90,16 +94,38 @@ pub struct Checked {
     #[serde(default)]
     pub history: Vec<PastStep>,
     pub start: Option<Reason>,
-    pub violation: Option<Incident>,
+    /// How many events a fit leaves out that are not optional.
+    pub unmet: Option<u64>,
+    /// Of a trace that fits, what is wrong with another reading.
+    pub fault: Option<Incident>,
+    #[serde(default)]
+    pub has_untried_readings: bool,
+    /// By set, the member that each id stands for.
+    #[serde(default)]
+    pub members: Vec<Vec<String>>,
+    /// It comes with the last trace of a log.
+    #[serde(default)]
+    pub open: Vec<OpenShape>,
     pub error: Option<Incident>,
     pub refusal: Option<Refusal>,
     pub shape: Option<u32>,
 }
 
-/// It happened in a hidden step if it has no event.
+/// Events that left something to the search.
+#[derive(Debug, Deserialize)]
+pub struct OpenShape {
+    pub shape: usize,
+    /// Those for which it chose arguments.
+    pub parameters: Vec<String>,
+}
+
+/// It happened at the start or in a hidden step if it has no event.
 #[derive(Debug, Deserialize)]
 pub struct Incident {
     pub event: Option<usize>,
+    /// As in `expect`, or `error`.
+    pub kind: String,
+    /// The definition that is violated, or TLC's message.
     pub text: String,
 }
 

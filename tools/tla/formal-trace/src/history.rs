@@ -91,16 +91,17 @@ impl History {
 
 /// The lines of the longest prefix that fits, in the order in which they fit.
 pub fn prefix_as_text(trace: &Trace, checked: &Checked) -> String {
-    let mut runs: Vec<(u32, u32, u32)> = Vec::new();
+    let mut runs: Vec<(usize, u32, u32)> = Vec::new();
     for origin in checked.prefix.iter().flat_map(|(first, last)| &trace.origins[*first..=*last]) {
+        let (file, line) = (origin.spot.file, origin.spot.place.line);
         match runs.last_mut() {
-            Some((file, _, last)) if (*file, *last + 1) == (origin.file, origin.line) => *last += 1,
-            _ => runs.push((origin.file, origin.line, origin.line)),
+            Some((other, _, last)) if *other == file && (*last..=*last + 1).contains(&line) => *last = line,
+            _ => runs.push((file, line, line)),
         }
     }
-    let line = |(file, first, last): (u32, u32, u32)| {
+    let line = |(file, first, last): (usize, u32, u32)| {
         let end = if last > first { format!("-{last}") } else { String::new() };
-        format!("{}:{first}{end}\n", trace.files[file as usize].shown)
+        format!("{}:{first}{end}\n", trace.log.files[file].shown)
     };
     runs.into_iter().map(line).collect()
 }

@@ -3,12 +3,13 @@
 
 mod bounds;
 mod one_trace;
+mod unread;
 
 use crate::explain::{self, Explainer};
 use crate::findings::Loaded;
 use crate::history::History;
 use crate::request::Check;
-use crate::session::{self, Session};
+use crate::session::{self, Packed, Session};
 use crate::setup::{Constants, Setup};
 use anyhow::Result;
 use bounds::Totals;
@@ -18,8 +19,9 @@ use harness::Exhibit;
 use std::collections::BTreeSet;
 use system::process::Ending;
 use tlc::run::Setting;
+use trace_log::Format;
 use trace_log::recording::Recording;
-use trace_log::{Format, Trace};
+use unread::Vocabulary;
 use verdicts::finding::{Finding, Piece, Scope};
 use verdicts::result::{Property, PropertyResult, Status};
 
@@ -45,6 +47,7 @@ pub struct Judge<'a> {
     setting: &'a Setting<'a>,
     finding: &'a mut Finding,
     explainer: Explainer<'a>,
+    has_obligations: bool,
     totals: Totals,
     /// The summaries of the first trace that was rejected, and of the first that was left open.
     first_rejected: Option<String>,
@@ -55,10 +58,21 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(request: &'a Check, setting: &'a Setting<'a>, finding: &'a mut Finding) -> Self {
+    pub fn new(request: &'a Check, setting: &'a Setting<'a>, has_obligations: bool, finding: &'a mut Finding) -> Self {
         let explainer = Explainer { model: setting.model, is_mapped: request.reading.is_mapped };
         let (totals, first_rejected, first_incomplete, history, absent_paths) = Default::default();
-        Self { request, setting, finding, explainer, totals, first_rejected, first_incomplete, history, absent_paths }
+        Self {
+            request,
+            setting,
+            finding,
+            explainer,
+            has_obligations,
+            totals,
+            first_rejected,
+            first_incomplete,
+            history,
+            absent_paths,
+        }
     }
 
     pub fn unreadable(&mut self, recording: &Recording, error: anyhow::Error) -> Result<()> {
@@ -66,44 +80,54 @@ impl<'a> Judge<'a> {
         let cause = errors.first().map_or("", |error| error.message.lines().next().unwrap_or_default());
         let place = errors.first().and_then(|error| error.location.as_ref()).map_or(name.clone(), ToString::to_string);
         let summary = format!("A trace could not be read. {place}: {}.", cause.trim_end_matches('.'));
-        self.record(recording, name, Some(Failure::incomplete(summary, errors)))
+        self.totals.traces += 1;
+        self.record(recording, name, vec![(name.clone(), Failure::incomplete(summary, errors))])
     }
 
-    pub fn session(
-        &mut self,
-        mut session: Session,
-        constants: &Constants,
-        traces: &[(&Recording, &Trace)],
-    ) -> Result<()> {
+    pub fn session(&mut self, mut session: Session, constants: &Constants, logs: &[Packed]) -> Result<()> {
         let has_finished = session.ending == Ending::Exited(0) && session.coverage.is_some();
-        let mut breakdown = (!has_finished).then(|| self.breakdown(&session, traces));
+        let mut breakdown = (!has_finished).then(|| self.breakdown(&session, logs));
+        let vocabulary = Vocabulary::new(self.setting.model, constants, session.loaded.as_ref());
         if let Some(loaded) = session.loaded.take() {
             let features = self.setting.runtime.read_features()?;
             self.finding.tools = self.setting.tools(features, loaded.tlc.clone(), loaded.java.clone());
             self.totals.add_session(loaded, session.coverage, constants);
         }
         // What a JVM reported counts only if it went on to finish, or was merely stopped.
-        let is_trusted = has_finished || session.ending == Ending::TimedOut || session.checked.len() < traces.len();
+        let traces: usize = logs.iter().map(|log| log.traces.len()).sum();
+        let is_trusted = has_finished || session.ending == Ending::TimedOut || session.checked.len() < traces;
         let mut checked = session.checked.into_iter().filter(|_| is_trusted);
-        for (recording, trace) in traces {
-            self.totals.add_trace(trace);
+        for Packed { recording, traces, .. } in logs {
+            let (log, mut failures, mut open) = (&*traces[0].log, Vec::new(), Vec::new());
+            self.totals.add_log(recording.format, traces);
             if recording.format == Format::Log {
-                let absent = self.absent_paths.get_or_insert_with(|| trace.absent_paths.clone());
-                absent.retain(|path| trace.absent_paths.contains(path));
+                let absent = self.absent_paths.get_or_insert_with(|| log.absent_paths.clone());
+                absent.retain(|path| log.absent_paths.contains(path));
             }
-            let failure = match checked.next() {
-                Some(checked) => self.one_trace(trace, &checked)?,
-                None => Some(breakdown.take().unwrap_or_else(|| Failure::incomplete("A trace was not reached.", []))),
-            };
-            self.record(recording, &trace.name(), failure)?;
+            for trace in traces {
+                let failure = match checked.next() {
+                    Some(mut checked) => {
+                        open.append(&mut checked.open);
+                        self.one_trace(trace, &checked)?
+                    }
+                    None => {
+                        Some(breakdown.take().unwrap_or_else(|| Failure::incomplete("A trace was not reached.", [])))
+                    }
+                };
+                failures.extend(failure.map(|failure| (trace.name(), failure)));
+            }
+            self.finding.caveats.extend(vocabulary.doubts(log, &open));
+            let chosen = open.iter().filter(|open| !open.parameters.is_empty());
+            self.totals.without_arguments.extend(chosen.filter_map(|open| log.names[open.shape].first().cloned()));
+            self.record(recording, &log.name(), failures)?;
         }
         Ok(())
     }
 
-    fn breakdown(&self, session: &Session, traces: &[(&Recording, &Trace)]) -> Failure {
+    fn breakdown(&self, session: &Session, logs: &[Packed]) -> Failure {
         let output = Vec::from(session.last_lines.clone()).join("\n");
         let reached =
-            session.progress.and_then(|progress| Some(session::describe(progress, traces.get(progress.trace)?.1)));
+            session.progress.and_then(|progress| Some(session::describe(progress, session::trace_at(logs, progress)?)));
         let reached = reached.map_or_else(String::new, |reached| format!(" It had reached {reached}."));
         let last_output = Some(Diagnostic::error(format!("The last output:\n{output}"))).filter(|_| !output.is_empty());
         match (&session.loaded, session.ending) {
@@ -135,48 +159,56 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn record(&mut self, recording: &Recording, name: &str, failure: Option<Failure>) -> Result<()> {
-        let status = match &failure {
-            None => Status::Holds,
-            Some(failure) if failure.violations.is_empty() => Status::Unknown,
-            Some(_) => Status::Violated,
-        };
-        self.finding.properties.push(PropertyResult { property: Property::named("trace", name), status });
-        let violations = failure.as_ref().map_or_else(Vec::new, |failure| failure.violations.clone());
-        self.finding.pieces.push(Piece { name: name.to_owned(), violations });
-        let Some(Failure { violations, summary, errors }) = failure else { return Ok(()) };
-        let (first, count) = match status {
-            Status::Violated => (&mut self.first_rejected, &mut self.totals.rejected),
-            _ => (&mut self.first_incomplete, &mut self.totals.incomplete),
-        };
-        for violation in violations {
-            if !self.finding.violations.contains(&violation) {
-                self.finding.violations.push(violation);
+    /// `failures` has the name of each trace of the recording that did not pass.
+    fn record(&mut self, recording: &Recording, name: &str, failures: Vec<(String, Failure)>) -> Result<()> {
+        let status_of =
+            |failure: &Failure| if failure.violations.is_empty() { Status::Unknown } else { Status::Violated };
+        let statuses: Vec<_> = failures.iter().map(|(_, failure)| status_of(failure)).collect();
+        let status = [Status::Unknown, Status::Violated].into_iter().find(|status| statuses.contains(status));
+        let (property, status) = (Property::named("trace", name), status.unwrap_or(Status::Holds));
+        self.finding.properties.push(PropertyResult { property, status });
+        let (mut piece, mut is_shown) = (Piece { name: name.to_owned(), violations: Vec::new() }, false);
+        for ((trace, Failure { violations, summary, errors }), status) in failures.into_iter().zip(statuses) {
+            if trace != name {
+                self.finding.properties.push(PropertyResult { property: Property::named("trace", &trace), status });
+            }
+            for violation in violations {
+                for known in [&mut piece.violations, &mut self.finding.violations] {
+                    known.extend(Some(violation.clone()).filter(|violation| !known.contains(violation)));
+                }
+            }
+            let (first, count) = match status {
+                Status::Violated => (&mut self.first_rejected, &mut self.totals.rejected),
+                _ => (&mut self.first_incomplete, &mut self.totals.incomplete),
+            };
+            first.get_or_insert(summary);
+            *count += 1;
+            if *count <= MAX_FAILURES_SHOWN {
+                self.finding.diagnostics.extend(errors);
+                is_shown = true;
             }
         }
-        first.get_or_insert(summary);
-        *count += 1;
-        if *count <= MAX_FAILURES_SHOWN {
-            self.finding.diagnostics.extend(errors);
+        self.finding.pieces.push(piece);
+        if is_shown || std::mem::take(&mut self.totals.has_new_doubt) {
             recording.keep(self.setting.test)?;
-            if let Some(seed) = recording.seed {
-                let repeat = format!("To run it alone, set `seed = {seed}` and `runs = 1`");
-                self.finding
-                    .diagnostics
-                    .push(Diagnostic::note(format!("{name} is among this test's outputs. {repeat}.")));
-            }
+            let repeat = |seed| {
+                format!("{name} is among this test's outputs. To run it alone, set `seed = {seed}` and `runs = 1`.")
+            };
+            self.finding.diagnostics.extend(recording.seed.map(repeat).map(Diagnostic::note));
         }
         Ok(())
     }
 
     pub fn conclude(self, setup: &Setup) -> Exhibit {
-        let Totals { rejected, incomplete, .. } = self.totals;
-        let traces = self.finding.properties.len() as u64;
+        let Totals { traces, rejected, incomplete, .. } = self.totals;
         let tally = if traces > 1 {
             format!(" Of {}, {rejected} did not fit and {incomplete} could not be checked.", counted(traces, "trace"))
         } else {
             String::new()
         };
+        if self.finding.pieces.len() == 1 {
+            self.finding.pieces.clear();
+        }
         let violations = self.finding.violations.clone();
         match (self.first_incomplete, self.first_rejected) {
             (Some(summary), _) => self.finding.stop(summary + &tally),

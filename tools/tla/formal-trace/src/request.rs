@@ -18,7 +18,7 @@ pub struct Check {
     pub sources: trace_log::recording::Sources,
     pub reading: trace_log::Options,
     /// A binding's event table.
-    pub events: Option<String>,
+    pub event_table: Option<String>,
     pub following: Following,
     pub trace_spec: Option<TraceSpec>,
 }

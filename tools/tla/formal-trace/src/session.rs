@@ -6,20 +6,33 @@ use anyhow::Result;
 use diagnostics::text::{counted, grouped, shortened};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::PathBuf;
 use system::files;
 use system::process::{self, Ending};
 use tlc::jvm::Jvm;
 use tlc::live_output::LiveOutput;
 use tlc::run::Setting;
 use tlc::search::Search;
-use tlc::{flags, working_files};
+use tlc::working_files;
 use trace_log::Trace;
+use trace_log::recording::Recording;
 
 const LAST_LINES_KEPT: usize = 15;
 /// SANY's and TLC's own lines, which are not the model's printing.
 const CHATTER: [&str; 6] =
     ["Parsing file ", "Semantic processing ", "Starting... ", "Loading ", "Linting of ", "Warning: Failed to match "];
+
+pub struct Packed<'a> {
+    pub recording: &'a Recording,
+    /// One for each key.
+    pub traces: Vec<Trace>,
+    pub path: PathBuf,
+}
+
+/// The trace that the search has got to.
+pub fn trace_at<'a>(logs: &'a [Packed], progress: Progress) -> Option<&'a Trace> {
+    logs.iter().flat_map(|log| &log.traces).nth(progress.trace)
+}
 
 pub struct Session {
     pub ending: Ending,
@@ -45,26 +58,21 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Each trace comes with its packed file.
-    pub fn run(&mut self, setup: &Setup, constants: &Constants, traces: &[(&Trace, &Path)]) -> Result<Session> {
+    pub fn run(&mut self, setup: &Setup, constants: &Constants, logs: &[Packed]) -> Result<Session> {
         let Self { setting, search, jvm, .. } = *self;
-        flags::check_jvm_flags(&search.jvm_flags, false)?;
-        flags::check_environment(&search.env)?;
         setup.write(jvm, constants)?;
         working_files::stage(setting.data, setting.runfiles, &jvm.working_directory())?;
-        let (list, report) = (setting.test.scratch.join("traces.list"), setting.test.scratch.join("report"));
-        files::write(&list, traces.iter().map(|(_, packed)| format!("{}\n", packed.display())).collect::<String>())?;
+        let report = setting.test.scratch.join("report");
         files::write(&report, "")?;
 
-        let mut flags = vec![format!("-Xmx{}m", search.heap_megabytes), "-XX:+ExitOnOutOfMemoryError".to_owned()];
-        if !search.jvm_flags.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC")) {
-            // The search has one thread, and most of its states die young.
-            flags
-                .extend(["-XX:+UseSerialGC".to_owned(), format!("-Xmn{}m", (search.heap_megabytes / 8).clamp(2, 256))]);
-        }
-        flags.extend(setup.properties().into_iter().chain(search.jvm_flags.iter().cloned()));
-        let mut command = jvm.command(&flags, &setting.jars()?, "formal.tlc.CheckTraces")?;
-        command.envs(&search.env).envs(setting.runfiles.environment()).arg(&setup.model.root).arg(&list).arg(&report);
+        let paths = logs.iter().map(|log| log.path.display());
+        let settings =
+            setup.settings().set("root", &setup.model.root).set("report", report.display()).list("logs", paths);
+        // The search has one thread, and most of its states die young.
+        let young = format!("-Xmn{}m", (search.heap_megabytes / 8).clamp(2, 256));
+        let collector = ["-XX:+UseSerialGC", &young];
+        let mut command = search.launch(jvm, "formal.tlc.CheckTraces", &settings, &collector, &setting.jars()?)?;
+        command.envs(setting.runfiles.environment());
 
         let (mut progress, mut last_lines) = (None, VecDeque::new());
         let ending = process::run(command, setting.test.deadline(), |line| {
@@ -75,7 +83,7 @@ impl Runner<'_> {
             match Report::from_line(line) {
                 Some(Ok(Report::Following(latest))) => {
                     progress = Some(latest);
-                    self.output.progress(|| traces.get(latest.trace).map(|(trace, _)| describe(latest, trace)));
+                    self.output.progress(|| trace_at(logs, latest).map(|trace| describe(latest, trace)));
                 }
                 Some(Ok(Report::Crashed { cause })) => remember(&cause),
                 _ if line.trim().is_empty() || CHATTER.iter().any(|start| line.starts_with(start)) => {

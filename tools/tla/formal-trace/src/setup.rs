@@ -13,7 +13,10 @@ use tla_syntax::module::{end_of_first_module, words};
 use tla_syntax::{Name, Position};
 use tlc::jvm::Jvm;
 use tlc::sany::{self};
-use trace_log::Header;
+use tlc::settings::Settings;
+use trace_log::{Header, Options};
+use verdicts::caveat::traces::Caveat;
+use verdicts::policy::Terms;
 
 /// Machine.java uses the first, and FormalSupport.java takes the place of the second.
 const SUPPORT: &str =
@@ -39,13 +42,17 @@ pub struct Setup<'a> {
     pub reads: Reads,
     /// The parts of the cfg that have no bearing on a trace.
     pub set_aside: Vec<String>,
+    /// Whether a reading of a trace could violate anything.
+    pub has_obligations: bool,
+    tries_every_reading: bool,
+    id_sets: Vec<String>,
     config: Config,
     hidden_constraints: Vec<String>,
     declared_constants: Option<BTreeSet<String>>,
 }
 
 impl<'a> Setup<'a> {
-    pub fn new(model: &'a Model, following: &'a Following) -> Result<Self> {
+    pub fn new(model: &'a Model, following: &'a Following, reading: &Options, terms: &Terms) -> Result<Self> {
         if !model.has_behaviour {
             bail!("the configuration names no behaviours, so there is nothing for a trace to follow");
         }
@@ -72,7 +79,23 @@ impl<'a> Setup<'a> {
         if reads == Reads::Events && following.mapping_action.is_none() {
             bail!("the model reads TraceEvents, which only a target with a `mapping` has");
         }
-        Ok(Self { model, following, reads, set_aside, config, hidden_constraints, declared_constants: None })
+        if reads == Reads::Events && !(reading.partition_by.is_empty() && reading.meanings.ids.is_empty()) {
+            bail!("the model reads TraceEvents, which is one constant, so `partition_by` and `ids` cannot apply to it");
+        }
+        let has_obligations = model.has_assertions || !model.invariants.is_empty() || !model.properties.is_empty();
+        Ok(Self {
+            model,
+            following,
+            reads,
+            set_aside,
+            has_obligations,
+            tries_every_reading: has_obligations
+                && terms.refuses(&Caveat::UntriedReadings { trace: String::new() }.into()),
+            id_sets: reading.meanings.ids.values().cloned().collect(),
+            config,
+            hidden_constraints,
+            declared_constants: None,
+        })
     }
 
     /// Those of the header's constants that the model is to have. Remarks go to `notes`.
@@ -128,23 +151,19 @@ impl<'a> Setup<'a> {
     }
 
     /// What TraceSettings.java reads.
-    pub fn properties(&self) -> Vec<String> {
-        let Following { hidden_actions, mapping_action, trust_initial_state, max_states, max_hidden_steps, .. } =
-            self.following;
-        let definitions =
-            |goals: &[tla_model::model::Goal]| goals.iter().map(|goal| &*goal.definition).collect::<Vec<_>>().join(",");
-        let settings = [
-            ("parent", std::process::id().to_string()),
-            ("invariants", definitions(&self.model.invariants)),
-            ("properties", definitions(&self.model.properties)),
-            ("hiddenActions", hidden_actions.join(",")),
-            ("constraints", self.hidden_constraints.join(",")),
-            ("mapping", mapping_action.clone().unwrap_or_default()),
-            ("mappedInit", if mapping_action.is_some() { MAPPED_INIT } else { "" }.to_owned()),
-            ("trustsInitialState", trust_initial_state.to_string()),
-            ("maxStates", max_states.to_string()),
-            ("maxHiddenSteps", max_hidden_steps.to_string()),
-        ];
-        settings.iter().map(|(name, value)| format!("-Dformal.{name}={value}")).collect()
+    pub fn settings(&self) -> Settings {
+        let Self { model, following, .. } = self;
+        Settings::default()
+            .list("invariants", model.invariants.iter().map(|goal| &goal.definition))
+            .list("properties", model.properties.iter().map(|goal| &goal.definition))
+            .list("hiddenActions", &following.hidden_actions)
+            .list("constraints", &self.hidden_constraints)
+            .list("idSets", &self.id_sets)
+            .list("mapping", &following.mapping_action)
+            .list("mappedInit", following.mapping_action.as_ref().map(|_| MAPPED_INIT))
+            .set("trustsInitialState", following.trust_initial_state)
+            .set("triesEveryReading", self.tries_every_reading)
+            .set("maxStates", following.max_states)
+            .set("maxHiddenSteps", following.max_hidden_steps)
     }
 }

@@ -14,9 +14,8 @@ use tlc::judge;
 use tlc::run::Setting;
 use tlc::search::Search;
 use tlc::transcript::Transcript;
-use trace_log::Source;
-use trace_log::lines::{LineFilter, Lines};
 use trace_log::recording::Recording;
+use trace_log::{Form, Reader, Source, Syntax};
 use verdicts::caveat::traces::Caveat;
 use verdicts::finding::{Finding, Piece, Scope};
 use verdicts::policy::Terms;
@@ -25,7 +24,7 @@ use verdicts::result::Property;
 /// A file as the spec gets it.
 struct Log<'a> {
     source: &'a Source,
-    filter: &'a LineFilter,
+    form: &'a Form,
     path: PathBuf,
     /// Of each event, in the user's file.
     lines: Vec<u32>,
@@ -33,16 +32,21 @@ struct Log<'a> {
 
 impl<'a> Log<'a> {
     /// Only what must be counted or filtered need be JSON lines.
-    fn read(source: &'a Source, filter: &'a LineFilter, is_counted: bool, setting: &Setting) -> Result<Self> {
+    fn read(source: &'a Source, form: &'a Form, is_counted: bool, setting: &Setting) -> Result<Self> {
         let (mut lines, mut text) = (Vec::new(), Vec::new());
-        if is_counted || !filter.is_empty() {
-            let mut reader = Lines::open(source, filter)?;
+        if is_counted || !form.format.is_empty() || !form.line_pattern.is_empty() || !form.select.is_empty() {
+            let mut reader = Reader::open(source, form)?;
+            if reader.syntax != Syntax::Json {
+                bail!("a `trace_spec` gets JSON lines, and {} is not JSON", source.shown);
+            }
+            reader.written = Some(String::new());
             while reader.next_object()?.is_some() {
-                lines.push(reader.number);
-                text.extend(reader.text().iter().chain(b"\n"));
+                lines.push(reader.place.line);
+                text.extend(reader.written.iter().flat_map(|written| written.bytes()).chain(*b"\n"));
             }
         } else {
-            text = std::fs::read(&source.path).with_context(|| format!("cannot read {}", source.shown))?;
+            let read = trace_log::uncompressed(&source.path).and_then(|mut file| file.read_to_end(&mut text));
+            read.with_context(|| format!("cannot read {}", source.shown))?;
             let numbered = (1..).zip(text.split(|byte| *byte == b'\n'));
             lines.extend(numbered.filter(|(_, line)| !line.trim_ascii().is_empty()).map(|(number, _)| number));
         }
@@ -55,7 +59,7 @@ impl<'a> Log<'a> {
         }
         let path = setting.test.scratch.join("log").join(source.path.file_name().unwrap_or_default());
         files::write(&path, text)?;
-        Ok(Self { source, filter, path, lines })
+        Ok(Self { source, form, path, lines })
     }
 
     /// The line of the event at `index`, or of the last one.
@@ -71,9 +75,9 @@ impl<'a> Log<'a> {
         });
         let parts = values.flat_map(|(_, value)| if let Value::Seq(items) = value { items } else { vec![value] });
         let records: Vec<_> = parts.filter(|part| matches!(part, Value::Record(_))).map(Value::canonical).collect();
-        let (mut reader, mut found) = (Lines::open(self.source, self.filter).ok()?, Vec::new());
+        let (mut reader, mut found) = (Reader::open(self.source, self.form).ok()?, Vec::new());
         while let Some(event) = reader.next_object().ok()?.filter(|_| !records.is_empty()) {
-            found.extend(records.contains(&event.canonical()).then_some(reader.number));
+            found.extend(records.contains(&event.canonical()).then_some(reader.place.line));
         }
         found.first().copied().filter(|_| found.len() == 1)
     }
@@ -140,7 +144,7 @@ pub fn check(
     let (blank, mut events, mut pieces, mut caveats, mut failure) = (finding.clone(), 0, Vec::new(), Vec::new(), None);
     for (recording, source) in &sources {
         *finding = blank.clone();
-        let log = Log::read(source, &request.reading.filter, search.watched_variable.is_some(), setting)
+        let log = Log::read(source, &request.reading.form, search.watched_variable.is_some(), setting)
             .inspect_err(|_| drop(recording.keep(setting.test)))?;
         search.env.insert(spec.env.clone(), log.path.to_string_lossy().into_owned());
         let exhibit = check_file(&log, &search, setting, finding)?;
@@ -164,7 +168,7 @@ pub fn check(
         let left = if left == 0 { String::new() } else { format!(" That left {} unchecked.", counted(left, "file")) };
         let summary = format!("{} does not accept {}. {}{left}", model.root, source.shown, first.summary());
         *finding = first;
-        (finding.bounds, finding.pieces) = (blank.bounds, pieces);
+        (finding.bounds, finding.pieces) = (blank.bounds, if pieces.len() > 1 { pieces } else { Vec::new() });
         if finding.violations.is_empty() {
             finding.stop(summary)
         } else {

@@ -1,7 +1,12 @@
 //! Checks each captured event against the binding, and derives its predecessors.
 
+use crate::encoder::Mode;
+use crate::header::Spot;
+use crate::json;
+use crate::options::Options;
 use crate::packed::{Kind, Observation, Shape};
-use crate::{Options, Unpacked, json};
+use crate::source::Place;
+use crate::unpacked::Unpacked;
 use diagnostics::text::did_you_mean;
 use event_table::{Classification, EventTable, Point, Step};
 use model_values::value::Value;
@@ -37,7 +42,7 @@ impl<'a> Events<'a> {
     pub fn new(options: &'a Options, trace: &mut Unpacked) -> Result<Self, String> {
         let table = options.table.as_ref().filter(|_| !options.is_mapped);
         let table = table.ok_or("this trace names links, so the target needs `binding`, and no `mapping`")?;
-        trace.precedence.is_explicit = true;
+        trace.part().precedence.is_explicit = true;
         if !table.hidden_actions.is_empty() {
             trace.identities = vec![BTreeSet::new(); IDENTITIES.len()];
         }
@@ -45,7 +50,7 @@ impl<'a> Events<'a> {
     }
 
     fn capture_of(&self, event: &Value) -> Result<&'a Step, String> {
-        let (name, point) = (json::at(event, &["step"]), json::at(event, &["point"]));
+        let (name, point) = (json::at(event, "step"), json::at(event, "point"));
         let found = self.table.steps.iter().find(|step| {
             // With several points on one link, TlaLink adds the point to the name.
             let is_named =
@@ -59,9 +64,9 @@ impl<'a> Events<'a> {
         })
     }
 
-    pub fn add(&mut self, event: &Value, line: u32, trace: &mut Unpacked) -> Result<(), String> {
-        let field = |name: &str| json::at(event, &[name]);
-        let number = trace.origins.len() as u32;
+    pub fn add(&mut self, event: &Value, place: Place, trace: &mut Unpacked) -> Result<(), String> {
+        let field = |name: &str| json::at(event, name);
+        let number = trace.part().origins.len() as u32;
         if field("sequence") != Some(&Value::Int(i64::from(number) + 1)) {
             return Err(format!("this event's `sequence` must be {}. Events were lost or moved.", number + 1));
         }
@@ -114,12 +119,13 @@ impl<'a> Events<'a> {
             names: vec![step.binding.clone(), format!("{}.{}", step.binding, step.point.name())],
             argument_count: Some(step.arity).filter(|_| is_step),
             observations: states.iter().map(observation).collect(),
+            is_optional: false,
         };
         let (actor, source) = (field("actor").map(json::label), Some(step.location.to_string()));
-        trace.begin_event(shape, line, actor, source).map_err(|error| format!("{error:#}"))?;
+        trace.begin_event(shape, Spot::in_only_file(place), actor, source)?;
         let mut write = |name: &str, value: Option<&Value>| {
             let value = value.ok_or_else(|| format!("this event has no `{name}`, which the model needs"))?;
-            trace.writer.exact(value).map_err(|unfit| unfit.in_field(name))
+            trace.encoder().write(name, value, Mode::Whole)
         };
         if is_step {
             let passed = step.arity.saturating_sub(arguments.len());
@@ -147,7 +153,7 @@ impl<'a> Events<'a> {
     }
 
     fn link(&mut self, event: &Value, number: u32, trace: &mut Unpacked) -> Result<(), String> {
-        let field = |name: &str| json::at(event, &[name]);
+        let field = |name: &str| json::at(event, name);
         let earlier = |name: &str| {
             let sequence = |value: &Value| match value {
                 Value::Int(sequence) if (1..=i64::from(number)).contains(sequence) => Ok(*sequence as u32 - 1),
@@ -169,7 +175,7 @@ impl<'a> Events<'a> {
                 "`predecessors` must be {derived:?}, by this event's operation, guard, thread and causes"
             ));
         }
-        trace.precedence.edges.extend(predecessors.into_iter().map(|earlier| (earlier, number)));
+        trace.part().precedence.edges.extend(predecessors.into_iter().map(|earlier| (earlier, number)));
         Ok(())
     }
 }

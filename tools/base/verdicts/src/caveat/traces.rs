@@ -4,7 +4,7 @@ caveats! {
     /// A log has a field that may hold arguments or state, and that the check does not read.
     Doubt "unread_field" UnreadField { field: String, content: String }
         => "The field `{field}` is not read, and may hold {content}.",
-        fix "Say where the arguments and the state are, with `fields` or `actions`.";
+        fix "Say where the arguments and the state are, with `fields` or `events`.";
     /// A trace leaves something open. It fits one way, and violates an invariant, a property or an assertion another way.
     Doubt "violating_reading" ViolatingReading { trace: String, violation: String }
         => "Read another way, {trace} violates {violation}, and the real run may be that one.",

@@ -6,8 +6,9 @@ use model_values::value::Value;
 use p_model::{Machine, Model, Type};
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
-use trace_log::lines::LineFilter;
-use trace_log::{Order, json};
+use trace_log::time::Clock;
+use trace_log::unread::Unread;
+use trace_log::{Form, Order, Place, json, number};
 
 const FIELDS: [&str; 6] = ["event", "payload", "key", "actor", "source", "timestamp"];
 /// As a path, the whole line.
@@ -21,7 +22,7 @@ pub struct Reading {
     /// `payload` and `key` may also be given for one event, as `eGrant.key`.
     pub fields: BTreeMap<String, String>,
     #[serde(flatten)]
-    pub filter: LineFilter,
+    pub form: Form,
     /// From the log's name to the model's.
     pub events: BTreeMap<String, String>,
     pub ignored_events: Vec<String>,
@@ -29,7 +30,8 @@ pub struct Reading {
 }
 
 struct Path {
-    steps: Vec<String>,
+    /// Empty for the whole line.
+    steps: String,
     /// Whether the target gave it, so that lines must have it.
     is_given: bool,
 }
@@ -38,10 +40,7 @@ impl Path {
     fn new(reading: &Reading, field: &str, event: &str) -> Self {
         let given = reading.fields.get(&format!("{event}.{field}")).or(reading.fields.get(field));
         let path = given.map_or(field, |path| path);
-        Self {
-            steps: if path == WHOLE { Vec::new() } else { path.split('.').map(String::from).collect() },
-            is_given: given.is_some(),
-        }
+        Self { steps: if path == WHOLE { String::new() } else { path.to_owned() }, is_given: given.is_some() }
     }
 
     fn of<'a>(&self, line: &'a Value) -> Option<&'a Value> {
@@ -50,14 +49,11 @@ impl Path {
 
     /// Even as `null`.
     fn is_in(&self, line: &Value) -> bool {
-        self.steps.split_last().is_none_or(|(last, before)| {
-            self.of(line).is_some()
-                || matches!(json::at(line, before), Some(Value::Record(fields)) if fields.iter().any(|(name, _)| name == last))
-        })
+        json::find(line, &self.steps).is_some()
     }
 
     fn shown(&self) -> String {
-        self.steps.join(".")
+        self.steps.clone()
     }
 }
 
@@ -151,7 +147,7 @@ impl<'a> Layout<'a> {
     }
 
     /// None if no spec observes its event.
-    pub fn read(&self, line: &Value) -> Result<Option<Line<'a>>, String> {
+    pub fn read(&self, line: &Value, clock: &mut Clock) -> Result<Option<Line<'a>>, String> {
         let name = self.event.of(line).map(json::label);
         let name = name.ok_or_else(|| {
             format!(
@@ -169,7 +165,7 @@ impl<'a> Layout<'a> {
         let Some(observed) = observed else { return Ok(None) };
         let key = match observed.key.as_ref().map(|path| (path, path.of(line))) {
             None => Key::Every,
-            Some((_, Some(key))) => Key::Named(json::label(key)),
+            Some((_, Some(key))) => Key::Named(json::exact_label(key).map_err(|cause| format!("its key {cause}"))?),
             Some((path, None)) if path.is_given => {
                 return Err(format!(
                     "this {name} has no `{}`, which is its key. If it concerns every key, list it in `broadcast_events`.",
@@ -180,7 +176,8 @@ impl<'a> Layout<'a> {
         };
         let unread =
             (!observed.payload.is_in(line) && *observed.declared != Type::Null).then(|| self.unread(line, observed));
-        let payload = self.model.read(observed.payload.of(line), observed.declared, &observed.payload.shown());
+        let payload = observed.payload.of(line).map(|payload| typed(payload, observed.declared));
+        let payload = self.model.read(payload.as_ref(), observed.declared, &observed.payload.shown());
         let payload = payload.map_err(|cause| format!("in this {name}, {cause}"))?;
         Ok(Some(Line {
             event: observed.name,
@@ -189,37 +186,56 @@ impl<'a> Layout<'a> {
             key,
             actor: self.actor.of(line).map(json::label),
             source: self.source.of(line).map(json::label),
-            time: if self.reading.order == Order::Timestamp { self.time(line)? } else { 0 },
+            time: if self.reading.order == Order::Timestamp { self.time(line, clock)? } else { 0 },
         }))
     }
 
     fn unread(&self, line: &Value, observed: &Observed) -> Option<String> {
         let paths = [&self.event, &self.actor, &self.source, &self.timestamp].into_iter().chain(&observed.key);
-        let selected = self.reading.filter.select.keys().map(|path| path.split('.').collect());
-        let read: Vec<Vec<&str>> =
-            paths.map(|path| path.steps.iter().map(String::as_str).collect()).chain(selected).collect();
-        field_beside(line, &read.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        let selected = self.reading.form.select.keys().map(String::as_str);
+        let (read, mut unread): (Vec<_>, Unread) =
+            (paths.map(|path| &*path.steps).chain(selected).collect(), Unread::default());
+        unread.add(line, &read, 0, Place::START);
+        unread.0.into_keys().next()
     }
 
-    fn time(&self, line: &Value) -> Result<i128, String> {
+    fn time(&self, line: &Value, clock: &mut Clock) -> Result<i128, String> {
         let path = || self.timestamp.shown();
         let value = self
             .timestamp
             .of(line)
             .ok_or_else(|| format!("this event has no `{}`, which this `order` needs", path()))?;
-        trace_log::instant(value).map_err(|cause| format!("`{}` {cause}", path()))
+        clock.read(value).map_err(|cause| format!("`{}` {cause}", path()))
     }
 }
 
-/// The path of a field that none of `paths` reads.
-fn field_beside(value: &Value, paths: &[&[&str]]) -> Option<String> {
-    let Value::Record(fields) = value else { return None };
-    fields.iter().find_map(|(name, field)| {
-        let rests: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(&[name.as_str()])).collect();
-        match &rests[..] {
-            [] => Some(name.clone()),
-            _ if rests.iter().any(|rest| rest.is_empty()) => None,
-            _ => field_beside(field, &rests).map(|inner| format!("{name}.{inner}")),
+/// Reads text from a format without types, and a number such as `1.0`, as the declared type has it.
+fn typed(value: &Value, declared: &Type) -> Value {
+    let whole = |number: Option<i128>| number.and_then(|number| i64::try_from(number).ok()).map(Value::Int);
+    let read = match (value, declared) {
+        (Value::Model(word), Type::String) => Some(Value::Str(word.clone())),
+        (Value::Model(word), Type::Float) => json::parse(word),
+        (Value::Model(word), _) => whole(number::in_word(word)).or(word.to_lowercase().parse().ok().map(Value::Bool)),
+        (Value::Unserializable(text), Type::Int | Type::Enum(_)) => whole(number::whole(text)),
+        (Value::Seq(items), Type::Seq(item) | Type::Set(item)) => {
+            Some(Value::Seq(items.iter().map(|each| typed(each, item)).collect()))
         }
-    })
+        (Value::Seq(items), Type::Tuple(types)) if items.len() == types.len() => {
+            Some(Value::Seq(items.iter().zip(types).map(|(each, item)| typed(each, item)).collect()))
+        }
+        (Value::Record(fields), _) => {
+            let type_of = |name: &String| match declared {
+                Type::Record(types) => {
+                    types.iter().find(|(other, _)| other == name).map_or(&Type::Any, |(_, each)| each)
+                }
+                Type::Map(_, values) => values,
+                _ => &Type::Any,
+            };
+            Some(Value::Record(
+                fields.iter().map(|(name, field)| (name.clone(), typed(field, type_of(name)))).collect(),
+            ))
+        }
+        _ => None,
+    };
+    read.unwrap_or_else(|| json::text(value).map_or_else(|| value.clone(), |text| Value::Str(text.to_owned())))
 }

@@ -6,7 +6,7 @@ use diagnostics::text::counted;
 use diagnostics::{Diagnostic, Location};
 use std::collections::HashMap;
 use std::io::{self, Write};
-use trace_log::lines::Lines;
+use trace_log::time::Clock;
 use trace_log::{Item, Source};
 
 pub struct Entry<'a> {
@@ -45,9 +45,7 @@ impl<'a> Log<'a> {
     pub fn read(&mut self, files: &[Source], layout: &Layout<'a>) -> Result<()> {
         let (first, unobserved, skipped) = (self.entries.len(), self.unobserved, self.skipped_lines);
         self.traces.push(files.iter().map(|file| &*file.shown).collect::<Vec<_>>().join(" + "));
-        for file in files {
-            self.read_file(file, layout)?;
-        }
+        self.read_files(files, layout)?;
         self.entries[first..].sort_by_key(|entry| entry.line.time);
         let known = self.partitions.len();
         self.split(first)?;
@@ -68,10 +66,10 @@ impl<'a> Log<'a> {
         Ok(())
     }
 
-    fn read_file(&mut self, source: &Source, layout: &Layout<'a>) -> Result<()> {
-        let (mut lines, file) = (Lines::open(source, &layout.reading.filter)?, self.files.len());
-        self.files.push(source.shown.clone());
-        trace_log::read_items(&mut lines, false, |item| {
+    fn read_files(&mut self, files: &[Source], layout: &Layout<'a>) -> Result<()> {
+        let (first, mut clock) = (self.files.len(), Clock::default());
+        self.files.extend(files.iter().map(|file| file.shown.clone()));
+        self.skipped_lines += trace_log::read_items(files, &layout.reading.form, false, |item| {
             match item {
                 Item::Header(header) if header.constants.is_empty() && header.init.is_empty() => {}
                 Item::Header(_) => {
@@ -79,14 +77,13 @@ impl<'a> Log<'a> {
                         "a P model has no `constants` or `init`. The target's `params` sets its parameters.".to_owned()
                     );
                 }
-                Item::Event(object, number) => match layout.read(&object)? {
-                    Some(line) => self.entries.push(Entry { line, file, number }),
+                Item::Event(object, spot) => match layout.read(&object, &mut clock)? {
+                    Some(line) => self.entries.push(Entry { line, file: first + spot.file, number: spot.place.line }),
                     None => self.unobserved += 1,
                 },
             }
             Ok(())
         })?;
-        self.skipped_lines += lines.skipped;
         Ok(())
     }
 

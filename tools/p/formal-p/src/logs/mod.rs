@@ -43,7 +43,8 @@ impl Check for Request {
         self.runtime.describe(runfiles, model, finding)?;
         let specs = select_specs(model, &self.specs)?;
         let (params, layout) = (read_params(model, &specs, &self.params)?, Layout::new(model, &specs, &self.reading)?);
-        let options = trace_log::Options { is_mapped: true, ..trace_log::Options::default() };
+        let options =
+            trace_log::Options { is_mapped: true, form: self.reading.form.clone(), ..trace_log::Options::default() };
         let recordings = recording::find(&self.sources, &options, &self.env, test, runfiles)?;
         let (mut log, mut errors) = (Log::default(), Vec::new());
         for recording in &recordings {

@@ -8,18 +8,24 @@ use diagnostics::Diagnostic;
 use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
-use trace_log::{Order, Trace};
+use trace_log::{Format, Order, Trace};
 use verdicts::caveat::traces::Caveat;
 use verdicts::finding::Finding;
 use verdicts::result::{Property, PropertyResult, Status};
+
+const MAX_UNREAD_NAMED: usize = 20;
 
 #[derive(Default)]
 pub struct Totals {
     pub states: u64,
     pub rejected: u64,
     pub incomplete: u64,
-    pub warnings: u64,
-    traces: u64,
+    pub traces: u64,
+    /// How many traces have a reading that is in doubt, and whether the last log has one that is shown.
+    pub doubted: u64,
+    pub has_new_doubt: bool,
+    /// The actions for which the search chose arguments.
+    pub without_arguments: BTreeSet<String>,
     events: u64,
     skipped_lines: u64,
     orders: BTreeSet<Order>,
@@ -32,7 +38,9 @@ pub struct Totals {
     /// Each value that a header gave.
     constants: BTreeMap<String, BTreeSet<String>>,
     left_open: Option<String>,
-    notes: BTreeSet<String>,
+    ids_in_order: BTreeSet<String>,
+    has_tlalink: bool,
+    unread: BTreeSet<String>,
 }
 
 fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
@@ -40,13 +48,15 @@ fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 }
 
 impl Totals {
-    pub fn add_trace(&mut self, trace: &Trace) {
-        self.traces += 1;
-        self.events += trace.origins.len() as u64;
-        self.skipped_lines += trace.skipped_lines;
-        self.orders.insert(trace.order);
-        self.has_open_order |= !trace.is_in_one_order;
-        self.notes.extend(trace.notes.iter().cloned());
+    pub fn add_log(&mut self, format: Format, traces: &[Trace]) {
+        let log = &traces[0].log;
+        self.traces += traces.len() as u64;
+        self.events += traces.iter().map(|trace| trace.origins.len() as u64).sum::<u64>();
+        self.skipped_lines += log.skipped_lines;
+        self.orders.insert(log.order);
+        self.has_open_order |= traces.iter().any(|trace| !trace.is_in_one_order);
+        self.has_tlalink |= format == Format::TlaLink;
+        self.unread.extend(log.unread.iter().flat_map(|unread| unread.0.keys()).cloned());
     }
 
     pub fn add_session(&mut self, loaded: Loaded, coverage: Option<Coverage>, constants: &Constants) {
@@ -55,7 +65,8 @@ impl Totals {
         for (name, value) in constants {
             self.constants.entry(name.clone()).or_default().insert(value.to_string());
         }
-        let Some(Coverage { exercised, unexercised, left_open }) = coverage else { return };
+        let Some(Coverage { exercised, unexercised, left_open, ids_in_order }) = coverage else { return };
+        self.ids_in_order.extend(ids_in_order);
         self.left_open = self.left_open.take().or(left_open);
         exercised.into_iter().for_each(|(action, steps)| *self.exercised.entry(action).or_default() += steps);
         self.unexercised.get_or_insert_with(|| unexercised.clone()).retain(|action| unexercised.contains(action));
@@ -131,17 +142,31 @@ impl Totals {
         finding.bounds.extend(bounds.into_iter().filter_map(applying));
         finding.metrics.extend(metrics.into_iter().filter_map(applying));
 
-        let unexercised = self.unexercised.as_deref().unwrap_or_default();
+        let (unexercised, reading) = (self.unexercised.as_deref().unwrap_or_default(), &request.reading);
         let caveats = [
             Some(Caveat::RecordedExecutions),
             (!unexercised.is_empty()).then(|| Caveat::ActionsNotTraced { actions: listed(unexercised) }),
             (!self.unchecked.is_empty() || !model.postconditions.is_empty())
                 .then(|| Caveat::BeyondATrace { properties: listed(&unchecked) }),
+            (!self.without_arguments.is_empty())
+                .then(|| Caveat::ArgumentsNotRecorded { actions: listed(&self.without_arguments) }),
+            (!reading.partition_by.is_empty())
+                .then(|| Caveat::KeysCheckedApart { field: reading.partition_by.clone() }),
+            self.has_tlalink.then_some(Caveat::RecordingOfUnknownCode),
             following.trust_initial_state.then_some(Caveat::TrustedInitialState),
-            self.left_open.as_ref().map(|place| Caveat::OpenMapping { place: explainer.message(place) }),
         ];
-        caveats.into_iter().flatten().filter(|_| has_passed).for_each(|caveat| finding.raise(caveat));
+        let whatever_the_verdict = [
+            self.left_open.as_ref().map(|place| Caveat::OpenMapping { place: explainer.message(place) }),
+            (!reading.meanings.ranks.is_empty())
+                .then(|| Caveat::RankedNumbers { fields: listed(reading.meanings.ranks.keys()) }),
+            (!self.ids_in_order.is_empty()).then(|| Caveat::IdsInOrder { sets: listed(&self.ids_in_order) }),
+        ];
+        let caveats = caveats.into_iter().filter(|_| has_passed).chain(whatever_the_verdict);
+        caveats.flatten().for_each(|caveat| finding.raise(caveat));
+        let actor = reading.fields.get("actor").map_or("actor", String::as_str);
+        let unread = listed(self.unread.iter().filter(|path| *path != actor).take(MAX_UNREAD_NAMED));
         let notes = [
+            (!unread.is_empty(), format!("These fields of the events were not read: {unread}.")),
             (
                 !setup.set_aside.is_empty(),
                 format!("These parts of the cfg do not apply to a trace: {}.", listed(&setup.set_aside)),
@@ -152,6 +177,6 @@ impl Totals {
             ),
         ];
         let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
-        finding.diagnostics.extend(notes.chain(self.notes.iter().cloned()).map(Diagnostic::note));
+        finding.diagnostics.extend(notes.map(Diagnostic::note));
     }
 }

@@ -10,8 +10,8 @@ use diagnostics::text::{counted, grouped, shortened};
 use model_values::value::{Itf, ModelValues};
 use serde_json::json;
 use system::files;
-use trace_log::Trace;
-use trace_log::lines::Lines;
+use trace_log::{Reader, Trace};
+use verdicts::caveat::traces::Caveat;
 
 const NO_INITIAL_STATE: &str = "No state satisfies the initial predicate, so the model has no behaviours at all. Check Init against the constants.";
 const MAX_LINE_CHARS: usize = 600;
@@ -31,8 +31,8 @@ impl Judge<'_> {
             counted(trace.origins.len() as u64, "event")
         );
         let failure = match (checked.outcome, &checked.error) {
-            (Outcome::Fits, _) if checked.consumed == trace.origins.len() as u64 => {
-                self.warn_of_abandoned(trace, checked);
+            (Outcome::Fits, _) if checked.unmet == Some(0) => {
+                self.weigh_other_readings(trace, checked);
                 return Ok(None);
             }
             (Outcome::Exhausted | Outcome::WrongStart, None) => {
@@ -41,9 +41,9 @@ impl Judge<'_> {
             (Outcome::Exhausted, Some(error)) => {
                 let summary = format!("TLC could not evaluate the model on {name}, so nothing says whether it fits.");
                 let is_explained = checked.stuck.iter().any(|stuck| matches!(stuck.reason.cause, Cause::Fails { .. }));
-                let bare = self.incident(trace, error, "TLC could not evaluate the model", Diagnostic::error);
+                let bare = self.incident(trace, error);
                 let altered =
-                    Some(Vec::from_iter(trace.altered_fields.clone()).join(", ")).filter(|names| !names.is_empty());
+                    Some(Vec::from_iter(trace.log.altered_fields.clone()).join(", ")).filter(|names| !names.is_empty());
                 let altered = altered.map(|names| {
                     Diagnostic::error(format!(
                         "These fields hold a number that TLC cannot, and reach the mapping as strings: {names}."
@@ -73,7 +73,7 @@ impl Judge<'_> {
             (Outcome::Refused, _) if let Some(refusal) = &checked.refusal => {
                 let event = checked.shape.and_then(|shape| trace.first_with_shape(shape));
                 let (cause, location) =
-                    (explain::refusal(refusal), event.map_or(trace.start.clone(), |event| trace.location(event)));
+                    (explain::refusal(refusal), event.map_or(trace.log.start(), |event| trace.location(event)));
                 Failure::incomplete(
                     format!("{name} cannot be checked: {cause}"),
                     [Diagnostic::error(cause).at(location)],
@@ -85,43 +85,63 @@ impl Judge<'_> {
         Ok(Some(failure))
     }
 
-    fn incident(&self, trace: &Trace, incident: &Incident, what: &str, make: fn(String) -> Diagnostic) -> Diagnostic {
+    fn incident(&self, trace: &Trace, incident: &Incident) -> Diagnostic {
         let during = if incident.event.is_some() { "at this event" } else { "in a hidden step" };
-        make(format!("{what} {during}: {}", self.explainer.message(&incident.text)))
-            .at(incident.event.map(|event| trace.location(event)))
+        Diagnostic::error(format!(
+            "TLC could not evaluate the model {during}: {}",
+            self.explainer.message(&incident.text)
+        ))
+        .at(incident.event.map(|event| trace.location(event)))
     }
 
-    fn warn_of_abandoned(&mut self, trace: &Trace, checked: &Checked) {
-        let incidents = [
-            (&checked.violation, "Another reading of the trace violates something"),
-            (&checked.error, "TLC could not evaluate another reading of the trace"),
-        ];
-        for (incident, what) in incidents.iter().filter_map(|(incident, what)| Some((incident.as_ref()?, what))) {
-            if self.totals.warnings < super::MAX_FAILURES_SHOWN {
-                self.totals.warnings += 1;
-                self.finding.diagnostics.push(self.incident(trace, incident, what, Diagnostic::warning));
+    /// Of a trace that fits.
+    fn weigh_other_readings(&mut self, trace: &Trace, checked: &Checked) {
+        let caveat = match &checked.fault {
+            Some(fault) if fault.kind == "error" => Caveat::UnevaluatedReading { trace: trace.name() },
+            Some(Incident { kind, text, .. }) => {
+                let named = || format!("the {kind} {}", self.explainer.goal_name(text));
+                let violation = if kind == "assertion" { "an assertion".to_owned() } else { named() };
+                Caveat::ViolatingReading { trace: trace.name(), violation }
             }
+            None if !checked.has_untried_readings => return,
+            None if self.has_obligations => Caveat::UntriedReadings { trace: trace.name() },
+            None => return self.finding.raise(Caveat::SomeReadings),
+        };
+        let event = checked.fault.as_ref().and_then(|fault| fault.event);
+        self.finding.raise(caveat.at(event.map_or_else(|| trace.log.start(), |event| trace.location(event))));
+        self.totals.doubted += 1;
+        if self.totals.doubted <= super::MAX_FAILURES_SHOWN {
+            self.totals.has_new_doubt = true;
+            let cause =
+                checked.fault.iter().filter(|fault| fault.kind == "error").map(|fault| self.incident(trace, fault));
+            let notes: Vec<_> = cause.map(|error| Diagnostic::note(error.message).at(error.location)).collect();
+            self.finding.diagnostics.extend(notes);
         }
     }
 
-    /// The event's own line, for one that a mapping reads.
+    /// The event as it was written, for one that a mapping reads.
     fn quote(&self, trace: &Trace, event: usize) -> Option<String> {
-        let origin = trace.origins[event];
-        let source = Some(&trace.files[origin.file as usize])
-            .filter(|_| self.request.reading.is_mapped && origin.line <= MAX_LINE_QUOTED)?;
-        let mut lines = Lines::open(source, &self.request.reading.filter).ok()?;
-        while lines.number < origin.line {
-            lines.next_object().ok()??;
-        }
-        Some(shortened(&String::from_utf8_lossy(lines.text()), MAX_LINE_CHARS))
+        let (spot, reading) = (trace.origins[event].spot, &self.request.reading);
+        let source =
+            Some(&trace.log.files[spot.file]).filter(|_| reading.is_mapped && spot.place.line <= MAX_LINE_QUOTED)?;
+        let mut reader = Reader::open(source, &reading.form).ok()?;
+        reader.written = Some(String::new());
+        let event = std::iter::from_fn(|| Some((reader.next_object().ok()??, reader.place)))
+            .find(|each| each.1 == spot.place)?
+            .0;
+        Some(shortened(
+            &reader.written.filter(|text| !text.is_empty()).unwrap_or_else(|| event.to_string()),
+            MAX_LINE_CHARS,
+        ))
     }
 
     fn misfits(&self, trace: &Trace, checked: &Checked, history: Option<&History>) -> Vec<Diagnostic> {
         let state = history.map_or_else(String::new, |history| format!("\n{}", history.as_text()));
+        let state = state + &explain::ids(trace, &checked.members);
         if let Some(reason) = &checked.start {
             let why =
                 self.explainer.reason(reason).replacen("the state before it differs", "the closest one differs", 1);
-            return vec![Diagnostic::error(format!("no initial state fits: {why}{state}")).at(trace.start.clone())];
+            return vec![Diagnostic::error(format!("no initial state fits: {why}{state}")).at(trace.log.start())];
         }
         let mut errors = Vec::new();
         for (index, stuck) in checked.stuck.iter().enumerate() {
@@ -177,18 +197,15 @@ impl Judge<'_> {
             Some(stuck) => format!(
                 "{fitted}, and then {} on line {} {fault}.",
                 explain::event(trace, stuck),
-                trace.origins[stuck.event].line
+                trace.origins[stuck.event].spot.place.line
             ),
             None if violation.kind == "initial_state" => {
                 format!("No initial state of the model fits the start of {}.", trace.name())
             }
             None => format!("The initial state of {} {fault}.", trace.name()),
         };
-        if !matches!(reason.cause, Cause::Violates { .. } | Cause::Asserts { .. }) {
-            self.warn_of_abandoned(trace, checked);
-        }
-        if self.first_rejected.is_none() {
-            let location = stuck.map_or(trace.start.clone(), |stuck| trace.location(stuck.event));
+        if !self.finding.sections.contains_key("rejection") {
+            let location = stuck.map_or(trace.log.start(), |stuck| trace.location(stuck.event));
             let mut rejection = json!({
                 "trace": trace.name(),
                 "events": trace.origins.len(),
@@ -196,6 +213,7 @@ impl Judge<'_> {
                 "event": {"path": location.path, "line": location.line},
                 "reason": self.explainer.reason_as_json(reason),
             });
+            trace.key.iter().for_each(|key| rejection["key"] = json!(key));
             if let Some(stuck) = stuck {
                 let (event, name) = (stuck.event, trace.names_of(stuck.event).first().map(String::as_str));
                 for (key, value) in [

@@ -48,8 +48,4 @@ final class Settings {
     static int integer(String name, int otherwise) {
         return (int) Math.min(number(name, otherwise), Integer.MAX_VALUE);
     }
-
-    static List<String> names(String property) {
-        return list(property.substring("formal.".length()));
-    }
 }

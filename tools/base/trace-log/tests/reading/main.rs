@@ -1,11 +1,13 @@
 //! What the readers accept, and what they say of the rest.
 
+mod formats;
+mod values;
+
 use diagnostics::Location;
 use event_table::{Classification, EventTable, Point, State, Step};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use trace_log::lines::LineFilter;
-use trace_log::{Format, Options, Order, Source, Trace};
+use trace_log::{Form, Format, Options, Order, Source, Trace};
 
 const GO: &str = r#"{"action": "Go", "args": [1, "é"], "state": {"x": {"a": [true]}}, "actor": "p"}"#;
 
@@ -16,7 +18,7 @@ fn read_as(name: &str, text: &[u8], options: &Options) -> Result<(Trace, Vec<u8>
     std::fs::write(&source.path, text).unwrap();
     let format = Format::of(&source, options);
     let trace = trace_log::read(&[source], format, options, &packed).and_then(|unpacked| unpacked.finish(&[]));
-    Ok((trace.map_err(|error| format!("{error:#}"))?, std::fs::read(packed).unwrap()))
+    Ok((trace.map_err(|error| format!("{error:#}"))?.remove(0), std::fs::read(packed).unwrap()))
 }
 
 fn read(text: &str, options: &Options) -> Result<(Trace, Vec<u8>), String> {
@@ -36,7 +38,7 @@ fn ordered(order: Order) -> Options {
 
 fn lines_in_order(text: &str, options: &Options) -> (Vec<u32>, bool) {
     let (trace, _) = read(text, options).unwrap();
-    (trace.origins.iter().map(|origin| origin.line).collect(), trace.is_in_one_order)
+    (trace.origins.iter().map(|origin| origin.spot.place.line).collect(), trace.is_in_one_order)
 }
 
 #[test]
@@ -53,40 +55,29 @@ fn the_way_a_file_was_saved_changes_nothing() {
 
 #[test]
 fn a_faulty_line_is_named_with_its_cause() {
-    let deep = format!(r#"{{"action": "Go", "args": {}"#, "[".repeat(10_000));
+    let deep = format!(r#"{{"action": "Go", "args": {}{}}}"#, "[".repeat(1000), "]".repeat(1000));
     assert_refused(
         &Options::default(),
         &[
             ("", "t:1:1: the trace has no events"),
             ("\nINFO {}", "t:2:1: this line is not a JSON object"),
-            (
-                r#"{"action": "Go", "args": [1"#,
-                "t:1:28: expected `,` or `]`, but the text ends. Each event must be whole",
-            ),
-            (r#"{"action": "A"} {"action": "B"}"#, "t:1:17: expected nothing more"),
-            (r#"{"action": "A", "state": {"x": 1, "x": 2}}"#, "t:1:26: this object has `x` twice"),
+            (r#"{"action": "Go", "args": [1"#, "t:1:28: the JSON is cut off here"),
+            ("{\"action\": \"A\"\n{\"action\": \"B\"}", "t:1:15: this is not JSON: expected `,` or `}`"),
+            ("[{\"action\": \"A\"},", "t:1:18: the array of events is cut off"),
+            (r#"{"action": "A", "state": {"x": 1, "x": 2}}"#, "t:1:1: `state.x` is given twice"),
             (
                 r#"{"action": "A", "state": {"x": {"y": [0, null]}}}"#,
-                "t:1:1: `state.x.y[1]` is null, which is no TLA+ value",
+                "t:1:1: `state.x.y.1` is null, which is no TLA+ value",
             ),
-            (r#"{"action": "A", "args": [0.5]}"#, "t:1:1: `args[0]` is 0.5, which is no TLA+ value"),
-            (r#"{"action": "A", "args": [2147483648]}"#, "t:1:1: `args[0]` is 2147483648, which TLC cannot hold"),
+            (r#"{"action": "A", "args": [0.5]}"#, "t:1:1: `args.0` is 0.5, which is no TLA+ value"),
+            (r#"{"action": "A", "args": [2147483648]}"#, "t:1:1: `args.0` is 2147483648, which TLC cannot hold"),
             (
                 r##"{"action": "A", "args": [{"#set": [{"#bigint": "-99999999999999999999"}]}]}"##,
-                "t:1:1: `args[0]` is -9999",
+                "t:1:1: `args.0` is -9999",
             ),
-            (r#"{"action": "A", "args": 1}"#, "t:1:1: `args` must be an array"),
             (r#"{"action": "A", "state": []}"#, "t:1:1: `state` must be an object"),
             (r#"{"action": 3}"#, "t:1:1: `action` must be a name"),
             (r#"{"N": 3}"#, "t:1:1: this event has no `action`"),
-            (
-                r#"{"action": "A", "State": {}}"#,
-                "t:1:1: this event has `State`, which would not be read. Did you mean state?",
-            ),
-            (
-                r#"{"action": "A", "arguments": []}"#,
-                "t:1:1: this event has `arguments`, which would not be read. Did you mean args?",
-            ),
             (r#"{"header": {"version": 2}}"#, "t:1:1: this trace has version 2"),
             (r#"{"header": {"constant": {}}}"#, "t:1:1: a header has no `constant`"),
             (
@@ -94,7 +85,7 @@ fn a_faulty_line_is_named_with_its_cause() {
                 "t:2:1: this line says that the file has 2 events, but it has 1",
             ),
             ("{\"end\": {\"events\": 0}}\n{\"action\": \"A\"}", "t:2:1: this line comes after"),
-            (&deep, "t:1:626: arrays and objects nest deeper"),
+            (&deep, "t:1:625: arrays and objects nest deeper"),
         ],
     );
     assert!(read_as("t", b"\xff\xfe{\0", &Options::default()).unwrap_err().contains("UTF-16"));
@@ -104,7 +95,8 @@ fn a_faulty_line_is_named_with_its_cause() {
 #[test]
 fn a_filter_keeps_the_lines_own_numbers_and_columns() {
     let select = [("meta.on".to_owned(), "true".to_owned())].into();
-    let options = Options { filter: LineFilter { line_pattern: "TRACE".into(), select }, ..Options::default() };
+    let options =
+        Options { form: Form { line_pattern: "TRACE".into(), select, ..Form::default() }, ..Options::default() };
     let event = |on: bool| format!(r#"é {{1}} TRACE {{"action": "A", "meta": {{"on": {on}}}}} (3 ms)"#);
     let text = ["other".to_owned(), event(true), event(false), event(true)].join("\n");
     assert_eq!(lines_in_order(&text, &options), (vec![2, 4], true));
@@ -113,22 +105,22 @@ fn a_filter_keeps_the_lines_own_numbers_and_columns() {
         &[
             (
                 "other",
-                "t:1:1: the trace has no events, so it shows nothing. `line_pattern` and `select` left out all 1",
+                "t:1:1: the trace has no events, so it shows nothing. `line_pattern`, `select` and `ignored_events` left out all 1",
             ),
-            ("TRACE {\"action\": \"A\"} { \"action\": \"B\"}", "t:1:23: expected nothing more"),
-            ("TRACE {\"action\": \"A\"}\rTRACE {}", "t:1:7: lines end in a carriage return"),
+            ("TRACE {\"action\": \"A\"} { \"action\": \"B\"}", "t:1:23: this line has a second object"),
+            ("TRACE {\"action\": \"A\"}\rTRACE {}", "t:1:1: lines end in a carriage return"),
             ("TRACE cut", "t:1:1: this line matches `line_pattern`, but has no JSON object"),
-            ("é TRACE {\"a\" 1}", "t:1:14: expected `:`"),
-            ("TRACE {\"action\": \"A\"} TRACE {\"action\": \"B\"}", "t:1:23: expected nothing more"),
+            ("é TRACE {\"a\" 1}", "t:1:14: this is not JSON: expected `:`"),
+            ("TRACE {\"action\": \"A\"} TRACE {\"action\": \"B\"}", "t:1:29: this line has a second object"),
         ],
     );
 }
 
 #[test]
 fn a_filter_does_not_hide_the_header_or_the_end() {
-    let by_field = LineFilter { select: [("actor".to_owned(), "p".to_owned())].into(), ..LineFilter::default() };
-    for filter in [by_field, LineFilter { line_pattern: "Go".into(), ..LineFilter::default() }] {
-        let options = Options { filter, ..Options::default() };
+    let by_field = Form { select: [("actor".to_owned(), "p".to_owned())].into(), ..Form::default() };
+    for form in [by_field, Form { line_pattern: "Go".into(), ..Form::default() }] {
+        let options = Options { form, ..Options::default() };
         let cut = [r#"{"header": {"has_end": true}}"#, r#"{"header": {"host": "a"}}"#, GO].join("\n");
         assert_refused(&options, &[(&cut, "t:4:1: the trace is unfinished")]);
         assert_eq!(lines_in_order(&(cut + "\n{\"end\": {\"events\": 2}}"), &options), (vec![3], true));
@@ -153,7 +145,7 @@ fn nothing_that_constrains_a_trace_is_dropped() {
     let fields = [("before", "state.x"), ("args", "state.x.b"), ("source", "file")];
     let options =
         Options { fields: fields.map(|(field, path)| (field.into(), path.into())).into(), ..Options::default() };
-    assert_eq!(read(GO, &options).unwrap().0.absent_paths, ["state.x.b".to_owned()].into());
+    assert_eq!(read(GO, &options).unwrap().0.log.absent_paths, ["state.x.b".to_owned()].into());
 }
 
 fn events(fields: &[&str]) -> String {
@@ -297,6 +289,17 @@ fn tlalinks_file_is_read_and_its_own_claims_are_checked() {
     }
 }
 
+fn damage(bytes: &mut Vec<u8>, edits: Vec<(prop::sample::Index, u8, u8)>) {
+    for (place, byte, how) in edits {
+        let place = place.index(bytes.len());
+        match how {
+            0 => bytes[place] = byte,
+            1 => bytes.insert(place, b"{}[]\",:-0e\n"[byte as usize % 11]),
+            _ => drop(bytes.remove(place)),
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
@@ -310,14 +313,7 @@ proptest! {
             (recorded(&[captured(1, ""), captured(2, r#","causes":[1]"#)]), bound()),
         ][kind].clone();
         let mut bytes = text.into_bytes();
-        for (place, byte, how) in edits {
-            let place = place.index(bytes.len());
-            match how {
-                0 => bytes[place] = byte,
-                1 => bytes.insert(place, b"{}[]\",:-0e\n"[byte as usize % 11]),
-                _ => drop(bytes.remove(place)),
-            }
-        }
+        damage(&mut bytes, edits);
         if let Err(error) = read_as("t", &bytes, &options) {
             prop_assert!(error.starts_with("t:") && error.as_bytes()[2].is_ascii_digit(), "{}", error);
         }
