@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod init;
+mod trace;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -35,6 +36,9 @@ enum Command {
     Source(link_commands::Command),
     #[command(flatten)]
     Evidence(reports::Command),
+    /// Get started with checking a log against a model.
+    #[command(subcommand)]
+    Trace(trace::Command),
     /// Run long campaigns that compare the checkers on generated cases.
     #[command(subcommand)]
     Fuzz(fuzz::Command),
@@ -67,6 +71,7 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
             print(&String::from_utf8(script)?, is_json(format)?).map(|()| ExitCode::SUCCESS)
         }
         Command::Fuzz(command) => fuzz::run(command, is_json(format)?),
+        Command::Trace(command) => trace::run(command, is_json(format)?),
         Command::Toolchain(command) => formal_toolchain::run(command, is_json(format)?),
         Command::Source(command) => link_commands::run(command, format),
         Command::Evidence(command) => reports::run(command, format),

@@ -7,8 +7,7 @@ use std::collections::{HashMap, HashSet};
 use tla_syntax::config::{Assigned, Config, Keyword};
 use tla_syntax::is_identifier;
 use tla_syntax::module::words;
-use verdicts::caveat::Raised;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 use super::sources::Module;
 
