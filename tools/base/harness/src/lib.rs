@@ -97,7 +97,7 @@ impl Run {
             None
         });
         let mut is_published = self.is_published.lock().expect("a panic ends the process");
-        report::publish_with_text(test, &result, steps.as_deref())?;
+        report::publish(test, &result, steps.as_deref())?;
         *is_published = true;
         Ok(result.exit_code())
     }
@@ -109,7 +109,7 @@ impl Run {
         let mut finding = Finding::default();
         finding.diagnostics.extend(details.map(Diagnostic::error));
         finding.stop(summary);
-        let _ = report::publish_with_text(&self.context.test, &policy::judge(&self.context.terms, finding), None);
+        let _ = report::publish(&self.context.test, &policy::judge(&self.context.terms, finding), None);
         process::exit(NO_VERDICT.into());
     }
 }

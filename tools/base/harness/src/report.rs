@@ -3,7 +3,7 @@
 use crate::junit;
 use crate::trace_log::TraceLog;
 use crate::trace_page::PageWriter;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use model_values::trace::{Graph, ItfWriter, Lanes, Step, Trace};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -42,27 +42,16 @@ pub struct Exhibit {
 impl Exhibit {
     /// Writes the page and the ITF file, and returns the text for the log.
     pub fn write(self, directory: &Path, result: &CheckResult) -> Result<Option<String>> {
-        if let Some(Execution { steps, lanes, behaviour }) = &self.execution {
-            write_lanes_in(directory, result, steps, lanes, *behaviour)?;
+        if let Some(execution) = &self.execution {
+            write_execution(directory, result, execution)?;
         }
         let steps = write_trace_files(directory, result, self.trace, self.graph)?;
         Ok([steps, self.text].into_iter().flatten().reduce(|steps, text| format!("{steps}\n{text}")))
     }
 }
 
-pub fn publish(
-    test: &BazelTest,
-    result: &CheckResult,
-    trace: Option<Trace<'_>>,
-    graph: Option<Graph<'_>>,
-) -> Result<()> {
-    let pages = write_trace_files(&test.outputs, result, trace, graph);
-    publish_with_text(test, result, pages.as_ref().ok().and_then(Option::as_deref))?;
-    pages.map(drop).context("cannot write the trace")
-}
-
-/// Like [`publish`], for a check that words its own steps. They follow the errors in the log.
-pub fn publish_with_text(test: &BazelTest, result: &CheckResult, steps: Option<&str>) -> Result<()> {
+/// `steps` follow the errors in the log.
+pub(crate) fn publish(test: &BazelTest, result: &CheckResult, steps: Option<&str>) -> Result<()> {
     let mut log = format!("{}: {}\n", result.verdict, result.summary);
     let (errors, remarks): (Vec<_>, Vec<_>) = result.diagnostics.iter().partition(|each| each.is_error());
     errors.iter().for_each(|error| log += &format!("{error}\n"));
@@ -85,26 +74,9 @@ pub fn publish_with_text(test: &BazelTest, result: &CheckResult, steps: Option<&
     Ok(())
 }
 
-/// Writes the page for the end of a recorded execution, and as ITF the first `behaviour` steps. Call it before
-/// [`publish`].
-pub fn write_lanes(
-    test: &BazelTest,
-    result: &CheckResult,
-    steps: &[Step],
-    lanes: &Lanes,
-    behaviour: usize,
-) -> Result<()> {
-    write_lanes_in(&test.outputs, result, steps, lanes, behaviour)
-}
-
-/// Like [`write_lanes`], outside a test.
-pub fn write_lanes_in(
-    directory: &Path,
-    result: &CheckResult,
-    steps: &[Step],
-    lanes: &Lanes,
-    behaviour: usize,
-) -> Result<()> {
+/// Writes the page for the end of a recorded execution, and its behaviour as ITF.
+fn write_execution(directory: &Path, result: &CheckResult, execution: &Execution) -> Result<()> {
+    let Execution { steps, lanes, behaviour } = execution;
     let create = |name| File::create(directory.join(name)).map(BufWriter::new);
     let vars: Vec<_> = steps.iter().take(1).flat_map(|step| &step.state).map(|(name, _)| name.clone()).collect();
     let mut page = PageWriter::begin(create(PAGE_FILE)?, result, Some(lanes))?;
@@ -112,7 +84,7 @@ pub fn write_lanes_in(
     page.end(&vars, None, None)?;
     if result.verdict == Verdict::Rejected {
         let mut itf = ItfWriter::begin(create(COUNTEREXAMPLE_FILE)?, &result.label, &result.summary)?;
-        steps[..behaviour].iter().try_for_each(|step| itf.step(step))?;
+        steps[..*behaviour].iter().try_for_each(|step| itf.step(step))?;
         itf.end(&vars, None)?;
     }
     Ok(())

@@ -154,37 +154,6 @@ pub struct CheckResult {
 }
 
 impl CheckResult {
-    /// A result that is incomplete until [`CheckResult::conclude`] says otherwise. It has the running test's fingerprint.
-    pub fn new(label: &str, check: &str, expect: &str) -> Self {
-        Self {
-            schema_version: SCHEMA_VERSION,
-            label: label.to_owned(),
-            check: check.to_owned(),
-            verdict: Verdict::Incomplete,
-            expect: expect.to_owned(),
-            expectation_met: false,
-            expectation_unmet_in: Vec::new(),
-            caveats: Vec::new(),
-            summary: "The check did not run.".to_owned(),
-            bounds: Fields::default(),
-            violations: Vec::new(),
-            properties: Vec::new(),
-            diagnostics: Vec::new(),
-            metrics: Fields::default(),
-            tools: Vec::new(),
-            inputs: Vec::new(),
-            fingerprint: Fingerprint::of_this_test(),
-            sections: Fields::default(),
-        }
-    }
-
-    /// Sets the verdict, and compares it and `violations` with `expect`.
-    pub fn conclude(&mut self, verdict: Verdict, summary: impl Into<String>) {
-        self.verdict = verdict;
-        self.summary = summary.into();
-        self.expectation_met = self.meets(&self.expect);
-    }
-
     /// Derived from what was found, so that a stored result cannot just say so.
     pub fn meets(&self, expect: &str) -> bool {
         match self.verdict {

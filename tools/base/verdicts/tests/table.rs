@@ -19,9 +19,12 @@ fn the_manual_lists_every_caveat() {
     let path = checkout().join("docs/what-evidence-shows.md");
     let page = fs::read_to_string(&path).unwrap();
     let mut wanted = page.clone();
-    for (heading, class) in [("| Doubt | When |\n|---|---|\n", Class::Doubt), ("| Bound | When |\n|---|---|\n", Class::Bound)] {
+    for (heading, class) in
+        [("| Doubt | When |\n|---|---|\n", Class::Doubt), ("| Bound | When |\n|---|---|\n", Class::Bound)]
+    {
         let start = wanted.find(heading).unwrap() + heading.len();
-        let length: usize = wanted[start..].split_inclusive('\n').take_while(|line| line.starts_with('|')).map(str::len).sum();
+        let length: usize =
+            wanted[start..].split_inclusive('\n').take_while(|line| line.starts_with('|')).map(str::len).sum();
         wanted.replace_range(start..start + length, &listed(class));
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {

@@ -16,7 +16,7 @@ use std::env;
 use system::bazel_test::{BazelTest, Shard};
 use system::files;
 use system::program::Driver;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
 use verdicts::result::{Fields, Property, PropertyResult, Status};
 

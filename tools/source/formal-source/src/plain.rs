@@ -13,7 +13,7 @@ use tla_model::model::{Source, Translation};
 use tla_syntax::{module, pluscal};
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::Caveat;
 
 /// The request of a `bazel run` target, so its paths are runfiles.
 #[derive(Deserialize)]

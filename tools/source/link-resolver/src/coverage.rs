@@ -8,7 +8,7 @@ use source_index::changes::{Change, Changes, Effect};
 use source_index::usage::Certainty;
 use source_index::{DeclarationKind, Role, Symbol, Syntax, tokens};
 use std::collections::HashSet;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::Caveat;
 
 /// A change to the field of a link.
 pub(crate) struct BoundChange<'a> {

@@ -10,8 +10,7 @@ use source_index::tree::Usage;
 use source_index::usage::Certainty;
 use source_index::{DeclarationKind, Role, Symbol, Syntax, tokens};
 use std::collections::{HashMap, HashSet, VecDeque};
-use verdicts::caveat::Raised;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 const MAX_CALLEES: usize = 1000;
 

@@ -5,8 +5,7 @@ use diagnostics::{Diagnostic, Location};
 use link_table::annotation::Annotation;
 use source_index::select::Selection;
 use source_index::{Comment, Language, Role, SourceFile, Sources};
-use verdicts::caveat::Raised;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 pub struct Mark<'a> {
     pub annotation: Annotation,

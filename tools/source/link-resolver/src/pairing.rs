@@ -12,8 +12,7 @@ use link_table::{Endpoint, EndpointKind, Language, LinkKind, Problem, ProblemKin
 use source_index::select::{Failure, Selection};
 use source_index::{DeclarationKind, Sources};
 use std::collections::{BTreeSet, HashMap};
-use verdicts::caveat::Raised;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 pub struct Binding<'a> {
     pub settings: &'a Settings,

@@ -5,8 +5,7 @@ use crate::model::{LinkComment, Model, advance};
 use diagnostics::{Diagnostic, Location};
 use link_table::Endpoint;
 use std::ops::Range;
-use verdicts::caveat::Raised;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 pub(crate) struct Text<'a> {
     pub path: &'a str,

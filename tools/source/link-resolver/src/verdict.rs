@@ -8,8 +8,7 @@ use link_table::{Exclusion, Link, LinkTable, ProblemKind, SourceDigest, Verdict}
 use source_index::select::Selection;
 use std::collections::HashSet;
 use system::files::sha256;
-use verdicts::caveat::Raised;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 use verdicts::fingerprint::Part;
 
 fn link(paired: &Paired<'_>) -> Option<Link> {

@@ -4,7 +4,7 @@ use crate::{LinkKind, LinkTable, ProblemKind, Verdict};
 use diagnostics::{Diagnostic, Diagnostics};
 use serde_json::json;
 use std::collections::BTreeSet;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::caveat::{Raised, refusal_to_accept};
 use verdicts::finding::{Finding, Scope};
 use verdicts::policy::{Terms, judge};

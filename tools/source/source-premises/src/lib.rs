@@ -19,7 +19,7 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use system::files;
-use verdicts::caveat::source::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::result::Status;
 
 pub use judgement::{Judged, Judgement};

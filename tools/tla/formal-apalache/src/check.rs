@@ -11,7 +11,7 @@ use serde::Deserialize;
 use system::files;
 use tla_model::model::Model;
 use tla_model::source_map::SourceMap;
-use verdicts::caveat::symbolic::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 use verdicts::fingerprint::Fingerprint;
 use verdicts::result::Tool;

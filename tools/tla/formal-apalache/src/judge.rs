@@ -11,8 +11,7 @@ use diagnostics::text::counted;
 use serde_json::json;
 use tla_model::model::{Goal, Model};
 use tla_model::source_map::SourceMap;
-use verdicts::caveat::symbolic::Caveat;
-use verdicts::caveat::{Raised, search};
+use verdicts::caveat::{Caveat, Raised};
 use verdicts::finding::Scope;
 use verdicts::policy::Terms;
 use verdicts::result::{Property, PropertyResult, Status};
@@ -73,7 +72,7 @@ impl<'a> Judge<'a> {
         }
         for warning in explanation::unknown_warnings(&answer) {
             let place = warning.span.as_ref().and_then(|span| map.location(span));
-            self.finding.raise(search::Caveat::CheckerWarning { warning: warning.text.clone() }.at(place));
+            self.finding.raise(Caveat::CheckerWarning { warning: warning.text.clone() }.at(place));
         }
         self.faults.extend(answer.faults.iter().map(|Reached { fault, span }| {
             let (mut subject, span) = (fault.subject().to_owned(), span.as_ref());
@@ -163,10 +162,10 @@ impl<'a> Judge<'a> {
                 let (goals, steps) =
                     (listed(&[&model.invariants, &model.properties]), counted(self.length.into(), "step"));
                 self.finding.bounds.insert("max_depth", json!(self.length));
-                self.finding.raise(search::Caveat::DepthLimit);
+                self.finding.raise(Caveat::DepthLimit);
                 self.finding.caveats.extend((stage == Stage::Properties).then(|| Caveat::RepeatingBehaviours.into()));
                 let summary = if goals.is_empty() {
-                    self.finding.raise(search::Caveat::NothingToCheck);
+                    self.finding.raise(Caveat::NothingToCheck);
                     format!("Some execution has {steps}.")
                 } else {
                     format!("Checked {goals} in every execution of up to {steps}{constants}. One has that length.")

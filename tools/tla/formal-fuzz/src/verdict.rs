@@ -12,7 +12,7 @@ use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::BTreeSet;
 use system::files;
-use verdicts::caveat::symbolic::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
 use verdicts::result::{Property, Tool};
 

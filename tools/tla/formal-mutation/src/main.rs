@@ -20,7 +20,7 @@ use tlc::runtime::Runtime;
 use tlc::search::Search;
 use tlc::working_files::DataFile;
 use trials::{Runner, WHOLE};
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 
 /// By default, a mutant may have this many times the states of the unmutated model.

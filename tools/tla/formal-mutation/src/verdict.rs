@@ -10,8 +10,7 @@ use diagnostics::text::{counted, did_you_mean};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::BTreeMap;
-use verdicts::caveat::Raised;
-use verdicts::caveat::replay::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 use verdicts::finding::{Finding, Scope};
 use verdicts::result::{Property, PropertyResult, Status};
 

@@ -13,7 +13,7 @@ use tlc::run::Setting;
 use tlc::runtime::Runtime;
 use tlc::search::Search;
 use tlc::working_files::DataFile;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 
 #[derive(Deserialize)]

@@ -12,8 +12,7 @@ use tla_syntax::config::{self, Assigned, Config, Constant, Keyword, Literal};
 use tla_syntax::{Name, Position, is_identifier};
 use tlc::USE_NEWER_TLC;
 use tlc::runtime::Features;
-use verdicts::caveat::Raised;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 /// The attributes that stand for a cfg's sections.
 const SECTIONS: [(&str, Keyword); 9] = [

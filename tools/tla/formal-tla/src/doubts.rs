@@ -9,7 +9,7 @@ use tla_model::source_map::{SourceMap, Span, spans};
 use tla_model::uses::Definition;
 use tla_syntax::config::{Assigned, Keyword};
 use tlc::sany::Parsed;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 
 const RANDOM_OPERATORS: [(&str, &str); 4] = [
     ("TLC", "RandomElement"),

@@ -11,7 +11,7 @@ use tla_model::model::Translation;
 use tla_syntax::pluscal::{Pluscal, labels};
 use tlc::jvm::Jvm;
 use tlc::translator::{self, Comparison, Translated};
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 
 /// The name under which a fresh translation is parsed beside the committed one.
 const FRESH_MODULE: &str = "FormalFreshTranslation";

@@ -22,7 +22,7 @@ use tla_syntax::module::without_empty_lines;
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
 use tlc::sany::{self, Parsed};
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 
 #[derive(Deserialize)]
 pub struct Request {

@@ -7,7 +7,7 @@ use tla_syntax::config::Keyword;
 use tlc::live_output::LOG_FILE;
 use tlc::run::Setting;
 use tlc::search::Search;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 
 /// A view often hides a variable that grows for ever, so the search must end by itself.

@@ -15,7 +15,7 @@ use tlc::jvm::Jvm;
 use tlc::sany::{self};
 use tlc::settings::Settings;
 use trace_log::{Header, Options};
-use verdicts::caveat::traces::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::policy::Terms;
 
 /// Machine.java uses the first, and FormalSupport.java takes the place of the second.

@@ -16,7 +16,7 @@ use tlc::search::Search;
 use tlc::transcript::Transcript;
 use trace_log::recording::Recording;
 use trace_log::{Form, Reader, Source, Syntax};
-use verdicts::caveat::traces::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Piece, Scope};
 use verdicts::policy::Terms;
 use verdicts::result::Property;
@@ -181,7 +181,7 @@ pub fn check(
     finding.metrics.extend(counts.clone());
     finding.bounds.extend(counts);
     // Reaching the end of the trace is the check.
-    caveats.retain(|caveat| *caveat != verdicts::caveat::search::Caveat::NothingToCheck.into());
+    caveats.retain(|caveat| *caveat != verdicts::caveat::Caveat::NothingToCheck.into());
     finding.caveats = caveats;
     finding.raise(Caveat::RecordedExecutions);
     finding.raise(Caveat::OwnTraceSpec);

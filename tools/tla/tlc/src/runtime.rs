@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use system::files;
 use system::runfiles::Runfiles;
 use tla_model::model::Source;
-use verdicts::caveat::Raised;
-use verdicts::caveat::tlc_faults::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Runtime {

@@ -13,7 +13,7 @@ use serde_json::json;
 use tla_model::model::Model;
 use tla_syntax::config::Keyword;
 use tlc::search::Search;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 
 /// Of all the traces of one target.
 const MAX_BYTES: u64 = 2 << 30;

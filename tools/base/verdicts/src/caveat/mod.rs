@@ -40,13 +40,9 @@ macro_rules! caveats {
     };
 }
 
-pub mod provers;
-pub mod replay;
-pub mod search;
-pub mod source;
-pub mod symbolic;
-pub mod tlc_faults;
-pub mod traces;
+mod table;
+
+pub use table::{Caveat, TABLE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,16 +62,10 @@ pub struct Row {
     pub remedy: &'static str,
 }
 
-pub fn rows() -> impl Iterator<Item = &'static Row> {
-    [search::TABLE, tlc_faults::TABLE, symbolic::TABLE, traces::TABLE, replay::TABLE, provers::TABLE, source::TABLE]
-        .into_iter()
-        .flatten()
-}
-
 /// Why `name` cannot be a key of `accept`.
 pub fn refusal_to_accept(name: &str) -> Option<String> {
-    let doubts = || rows().filter(|row| row.class == Class::Doubt).map(|row| row.name);
-    match rows().find(|row| row.name == name) {
+    let doubts = || TABLE.iter().filter(|row| row.class == Class::Doubt).map(|row| row.name);
+    match TABLE.iter().find(|row| row.name == name) {
         Some(Row { class: Class::Doubt, .. }) => None,
         Some(_) => Some(format!("`accept` names {name}, which is a bound. A bound passes anyway, so remove it.")),
         None => Some(format!(
@@ -110,7 +100,7 @@ impl Raised {
     }
 
     pub fn remedy(&self) -> &'static str {
-        rows().find(|row| row.name == self.name).map_or("", |row| row.remedy)
+        TABLE.iter().find(|row| row.name == self.name).map_or("", |row| row.remedy)
     }
 }
 

@@ -1,6 +1,6 @@
 use super::*;
-use crate::caveat::search::Caveat;
-use crate::caveat::{refusal_to_accept, rows};
+use crate::caveat::Caveat;
+use crate::caveat::{TABLE, refusal_to_accept};
 use crate::finding::{Piece, Scope};
 use crate::result::Property;
 use Verdict::{Incomplete, Passed, Rejected};
@@ -112,8 +112,8 @@ fn only_a_doubt_can_be_accepted() {
 
 #[test]
 fn each_row_has_its_own_name_and_each_doubt_a_remedy() {
-    assert_eq!(rows().map(|row| row.name).collect::<HashSet<_>>().len(), rows().count());
-    rows().for_each(|row| assert_eq!(row.remedy.is_empty(), row.class == Class::Bound, "{}", row.name));
+    assert_eq!(TABLE.iter().map(|row| row.name).collect::<HashSet<_>>().len(), TABLE.iter().count());
+    TABLE.iter().for_each(|row| assert_eq!(row.remedy.is_empty(), row.class == Class::Bound, "{}", row.name));
 }
 
 #[test]

@@ -6,8 +6,7 @@ use diagnostics::Diagnostic;
 use diagnostics::text::{counted, shortened};
 use serde_json::json;
 use std::collections::BTreeSet;
-use verdicts::caveat::Raised;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 use verdicts::finding::Finding;
 use verdicts::result::{Property, PropertyResult, Status};
 

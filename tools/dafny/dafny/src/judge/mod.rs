@@ -11,7 +11,7 @@ use diagnostics::{Diagnostic, Severity};
 pub use evidence::Evidence;
 use std::collections::{BTreeMap, BTreeSet};
 use system::files;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 use verdicts::result::{Input, Property, PropertyResult, Status};
 

@@ -7,7 +7,7 @@ use diagnostics::Diagnostic;
 use diagnostics::text::{counted, shortened};
 use serde_json::json;
 use system::process::Ending;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
 use verdicts::result::Property;
 

@@ -5,7 +5,7 @@ use crate::render::Format;
 use crate::report::Report;
 use diagnostics::{Diagnostic, Location};
 use serde_json::{Value, json};
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 
 fn rendered(format: Format, run: &Run) -> String {
     format.render(&judge::report(run)).unwrap()

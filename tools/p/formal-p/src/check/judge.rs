@@ -11,8 +11,7 @@ use diagnostics::text::{counted, grouped};
 use p_model::Model;
 use serde_json::json;
 use std::collections::BTreeSet;
-use verdicts::caveat::Raised;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 use verdicts::finding::{Finding, Scope};
 
 /// One test case's search, and the replay of its bug.

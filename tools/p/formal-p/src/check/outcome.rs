@@ -7,7 +7,7 @@ use diagnostics::Diagnostic;
 use harness::Exhibit;
 use p_model::Model;
 use std::collections::BTreeMap;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Piece, Scope};
 use verdicts::result::{Property, PropertyResult, Status};
 

@@ -11,7 +11,7 @@ use p_model::{Datum, Machine, Model};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use trace_log::Order;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Piece, Scope};
 use verdicts::policy::Terms;
 use verdicts::result::{Property, PropertyResult, Status};

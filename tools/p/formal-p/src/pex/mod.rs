@@ -18,7 +18,7 @@ use system::files;
 use system::jvm::JvmHome;
 use system::program;
 use system::runfiles::Runfiles;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
 use verdicts::result::Tool;
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 use std::ops::ControlFlow;
 use system::process::Ending;
-use verdicts::caveat::provers::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
 use verdicts::result::{Property, PropertyResult, Status};
 

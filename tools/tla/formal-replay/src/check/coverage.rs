@@ -7,8 +7,7 @@ use replay_protocol::trace_file::{BOUNDS_KEY, CAVEATS_KEY};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use verdicts::caveat::replay::Caveat;
-use verdicts::caveat::{Raised, search};
+use verdicts::caveat::{Caveat, Raised};
 use verdicts::finding::{Finding, Scope};
 
 /// Transitions that have no numbers are told apart by digests, up to this many.
@@ -127,7 +126,7 @@ impl Coverage {
         finding.bounds.insert("traces", json!(self.traces));
         if let Some(depth) = max_depth {
             finding.bounds.insert("max_depth", json!(depth));
-            finding.raise(search::Caveat::DepthLimit);
+            finding.raise(Caveat::DepthLimit);
         }
         if !self.uncompared.is_empty() {
             finding.bounds.insert("ignore_vars", json!(self.uncompared));
@@ -139,7 +138,7 @@ impl Coverage {
             finding
                 .caveats
                 .extend(constraints.map(|constraints| Caveat::TracesWithinConstraints { constraints }.into()));
-            finding.caveats.extend(model.view.clone().map(|view| search::Caveat::MergedByView { view }.into()));
+            finding.caveats.extend(model.view.clone().map(|view| Caveat::MergedByView { view }.into()));
         }
         if let [common] = &models[..] {
             finding.bounds.extend(common.constants.as_ref().map(|constants| ("constants", json!(constants))));

@@ -23,7 +23,7 @@ use session::Halt;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use system::bazel_test::Shard;
-use verdicts::caveat::replay::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Piece};
 use verdicts::result::{Property, PropertyResult, Status, Tool};
 

@@ -7,8 +7,7 @@ use tla_model::model::Model;
 use tla_model::uses::{Definition, Uses};
 use tla_syntax::config::{Assigned, Keyword};
 use tlc::sany::Parsed;
-use verdicts::caveat::search;
-use verdicts::caveat::symbolic::Caveat;
+use verdicts::caveat::Caveat;
 
 /// Apalache takes its own version of these, or of their operators, whatever lies beside the root.
 const REPLACED_MODULES: &str = "Apalache Bags BagsExt FiniteSets FiniteSetsExt Folds Functions Integers Naturals Reals \
@@ -34,7 +33,7 @@ pub fn raise_doubts(
     for own in closure.own_modules().filter(|own| REPLACED_MODULES.split(' ').any(|name| name == own.name())) {
         if is_typecheck || evaluated.iter().chain(&overriding).any(|definition| definition.module == own.name()) {
             let (path, replacement) = (own.source.path.clone(), format!("Apalache's own module {}", own.name()));
-            model.caveats.push(search::Caveat::ModuleReplaced { path, replacement }.into());
+            model.caveats.push(Caveat::ModuleReplaced { path, replacement }.into());
         }
     }
     // For a constant, it is only a way to give a value.

@@ -9,7 +9,7 @@ use diagnostics::text::{counted, grouped};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use trace_log::{Format, Order, Trace};
-use verdicts::caveat::traces::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 use verdicts::result::{Property, PropertyResult, Status};
 

@@ -11,7 +11,7 @@ use model_values::value::{Itf, ModelValues};
 use serde_json::json;
 use system::files;
 use trace_log::{Reader, Trace};
-use verdicts::caveat::traces::Caveat;
+use verdicts::caveat::Caveat;
 
 const NO_INITIAL_STATE: &str = "No state satisfies the initial predicate, so the model has no behaviours at all. Check Init against the constants.";
 const MAX_LINE_CHARS: usize = 600;

@@ -8,8 +8,7 @@ use tla_model::model::Model;
 use tla_syntax::module::words;
 use trace_log::unread::{self, Field};
 use trace_log::{Log, json};
-use verdicts::caveat::Raised;
-use verdicts::caveat::traces::Caveat;
+use verdicts::caveat::{Caveat, Raised};
 
 /// The model's names, which a field may bear or hold.
 pub struct Vocabulary {

@@ -5,7 +5,7 @@ use crate::event::Coverage;
 use crate::search::Simulation;
 use diagnostics::text::counted;
 use serde_json::json;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
 
 /// Records the figures and settings that hold whatever the verdict.

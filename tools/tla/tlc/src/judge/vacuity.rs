@@ -3,7 +3,7 @@
 use super::{Conclusion, Run, name_of};
 use crate::event::Coverage;
 use diagnostics::text::{counted, grouped};
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 use verdicts::result::{Property, Status};
 

@@ -5,7 +5,7 @@ use crate::advice::without_boilerplate;
 use crate::message::code;
 use diagnostics::Diagnostic;
 use diagnostics::text::shortened;
-use verdicts::caveat::search::Caveat;
+use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
 
 const MAX_WARNING_CHARS: usize = 300;
