@@ -12,7 +12,7 @@ def _is_csharp(source_set, file):
 
 def _compilation(source_set):
     return source_set.indexing.request["roslyn"] | {
-        "instrumenter": source_set.csharp.instrumenter.assembly.path,
+        "bridge": source_set.csharp.instrumenter.assembly.path,
         "srcs": [{"path": file.path, "shown": shown_path(file)} for file in source_set.srcs if _is_csharp(source_set, file)],
     }
 

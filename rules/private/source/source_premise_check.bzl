@@ -24,7 +24,7 @@ def _premises(ctx):
 def _compilation(source_set):
     language = source_set.indexing.request["language"]
     return source_set.indexing.request["roslyn"] | {
-        "reader": source_set.csharp.premise_reader.assembly.path,
+        "bridge": source_set.csharp.premise_reader.assembly.path,
         "srcs": [{"path": file.path, "shown": shown_path(file)} for file in source_set.srcs if language or file.extension == "cs"],
     }
 

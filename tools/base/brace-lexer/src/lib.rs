@@ -1,81 +1,88 @@
-//! Splits Dafny or P that its own parser has accepted into comments and tokens.
-//!
-//! A token is a word, a literal or one other character. That is enough to place comments and to digest code.
+//! Splits Dafny or P into comments and tokens. A token is a word, a literal or one other character.
 
-use crate::model::ModelLanguage;
-use std::ops::Range;
-
-#[derive(Default)]
-pub struct Lexed {
-    pub tokens: Vec<Range<usize>>,
-    /// Each with its delimiters, and without.
-    pub comments: Vec<(Range<usize>, Range<usize>)>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Dafny,
+    P,
 }
 
-pub fn lex(language: ModelLanguage, text: &str) -> Lexed {
-    let is_dafny = language == ModelLanguage::Dafny;
-    let is_in_word = |each: char| each.is_alphanumeric() || each == '_' || (is_dafny && matches!(each, '\'' | '?'));
-    let (mut lexed, mut at) = (Lexed::default(), 0);
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let (len, closer) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (rest.find('\n').unwrap_or(rest.len()), Some(0)),
-            [b'/', b'*', ..] => block_len(rest, is_dafny).map_or((rest.len(), Some(0)), |len| (len, Some(2))),
-            [b'"', ..] => (string_len(rest), None),
-            [b'@', b'"', ..] if is_dafny => (verbatim_len(rest), None),
-            [b'\'', ..] if is_dafny && character_len(rest).is_some() => (character_len(rest).unwrap_or(1), None),
-            _ if is_in_word(first) => (rest.find(|each| !is_in_word(each)).unwrap_or(rest.len()), None),
-            _ => (first.len_utf8(), None),
-        };
-        match closer {
-            Some(closer) => lexed.comments.push((at..at + len, at + 2..at + len - closer)),
-            None if first.is_whitespace() => {}
-            None => lexed.tokens.push(at..at + len),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind<'a> {
+    Space,
+    /// With its text between the delimiters, which starts at its third byte.
+    Comment(&'a str),
+    Token,
+}
+
+/// The piece that `text` starts with, and its length. None at the end.
+pub fn next(dialect: Dialect, text: &str) -> Option<Result<(Kind<'_>, usize), &'static str>> {
+    Some(match text.chars().next()? {
+        ' ' | '\t' | '\n' => Ok((Kind::Space, 1)),
+        '/' if text.starts_with("//") => {
+            let end = text.find('\n').unwrap_or(text.len());
+            Ok((Kind::Comment(&text[2..end]), end))
         }
-        at += len;
-    }
-    lexed
+        '/' if text.starts_with("/*") => comment(text, dialect == Dialect::Dafny)
+            .map(|end| (Kind::Comment(&text[2..end - 2]), end))
+            .ok_or("this comment never ends"),
+        first => token(dialect, text, first).map(|end| (Kind::Token, end)).ok_or("this string never ends"),
+    })
 }
 
-fn block_len(text: &str, nests: bool) -> Option<usize> {
-    let (mut depth, mut at) = (1_usize, 2);
+fn comment(text: &str, nests: bool) -> Option<usize> {
+    let (mut end, mut depth) = (2, 1);
     while depth > 0 {
-        match text.as_bytes().get(at..at + 2)? {
-            b"/*" if nests => (depth, at) = (depth + 1, at + 2),
-            b"*/" => (depth, at) = (depth - 1, at + 2),
-            _ => at += 1,
+        match text.as_bytes().get(end..end + 2)? {
+            b"/*" if nests => (end, depth) = (end + 2, depth + 1),
+            b"*/" => (end, depth) = (end + 2, depth - 1),
+            _ => end += 1,
         }
     }
-    Some(at)
+    Some(end)
 }
 
-fn string_len(text: &str) -> usize {
-    let mut is_escaped = false;
-    let ends = |each: char| {
-        let is_end = each == '"' && !is_escaped;
-        is_escaped = each == '\\' && !is_escaped;
-        is_end
-    };
-    text[1..].find(ends).map_or(text.len(), |at| at + 2)
+fn token(dialect: Dialect, text: &str, first: char) -> Option<usize> {
+    let word = |others: &str| text.find(|each: char| !each.is_ascii_alphanumeric() && !others.contains(each));
+    Some(match first {
+        '"' => string(text, dialect == Dialect::P)?,
+        _ if dialect == Dialect::P => word("_").unwrap_or(text.len()).max(first.len_utf8()),
+        '@' if text.starts_with("@\"") => verbatim_string(text)?,
+        '\'' if let Some(length) = character(text) => length.max(word("_'?").unwrap_or(text.len())),
+        '0'..='9' => word("_").unwrap_or(text.len()),
+        'a'..='z' | 'A'..='Z' | '_' | '\'' | '?' => word("_'?").unwrap_or(text.len()),
+        _ => first.len_utf8(),
+    })
 }
 
-/// A backslash is no escape here, and a quote is doubled.
-fn verbatim_len(text: &str) -> usize {
-    let mut at = 1;
-    while text[at..].starts_with('"') {
-        at = text[at + 1..].find('"').map_or(text.len(), |len| at + len + 2);
+fn string(text: &str, spans_lines: bool) -> Option<usize> {
+    let mut end = 1;
+    loop {
+        match *text.as_bytes().get(end)? {
+            b'"' => return Some(end + 1),
+            b'\n' if !spans_lines => return None,
+            b'\\' if text.as_bytes().get(end + 1) != Some(&b'\n') => end += 2,
+            _ => end += 1,
+        }
     }
-    at
 }
 
-/// None if the quote starts a name instead.
-fn character_len(text: &str) -> Option<usize> {
-    let mut rest = text[1..].chars();
-    let is_closed = match rest.next()? {
-        '\\' => rest.next().is_some() && rest.any(|each| each == '\''),
-        _ => rest.next() == Some('\''),
+fn verbatim_string(text: &str) -> Option<usize> {
+    let mut end = 1;
+    while text[end..].starts_with('"') {
+        end += 2 + text[end + 1..].find('"')?;
+    }
+    Some(end)
+}
+
+/// A quote that starts no character starts an identifier.
+fn character(text: &str) -> Option<usize> {
+    let mut characters = text[1..].chars();
+    let length = match characters.next().filter(|each| !matches!(each, '\'' | '\n'))? {
+        '\\' if matches!(characters.next()?, '\'' | '"' | '\\') => 2,
+        '\\' => 1 + text[2..].find(|each: char| !each.is_ascii_alphanumeric() && !"{}_".contains(each))?,
+        other => other.len_utf8(),
     };
-    is_closed.then(|| text.len() - rest.as_str().len())
+    text[1 + length..].starts_with('\'').then_some(length + 2)
 }
 
 #[cfg(test)]
@@ -84,21 +91,27 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    fn comments(language: ModelLanguage, text: &str) -> Vec<&str> {
-        lex(language, text).comments.into_iter().map(|(_, body)| &text[body]).collect()
+    fn comments(dialect: Dialect, mut text: &str) -> Vec<&str> {
+        let mut found = Vec::new();
+        while let Some(Ok((kind, length))) = next(dialect, text) {
+            assert!(length > 0);
+            found.extend(if let Kind::Comment(body) = kind { Some(body) } else { None });
+            text = &text[length..];
+        }
+        found
     }
 
     #[test]
     fn only_dafnys_comments_nest() {
         let text = "/*a/*b*/ x //c*/ y /*d*/";
-        assert_eq!(comments(ModelLanguage::Dafny, text), ["a/*b*/ x //c", "d"]);
-        assert_eq!(comments(ModelLanguage::P, text), ["a/*b", "c*/ y /*d*/"]);
+        assert_eq!(comments(Dialect::Dafny, text), ["a/*b*/ x //c", "d"]);
+        assert_eq!(comments(Dialect::P, text), ["a/*b", "c*/ y /*d*/"]);
     }
 
     #[test]
     fn literals_hold_no_comment_and_hide_none() {
         for code in [r#""/* \" //\\""#, r#"@"/*\" @"a""\""#, r#"'"'"#, r"'\''", r"'\U{1F600}'", "x' + '/'*x''", "'a"] {
-            assert_eq!(comments(ModelLanguage::Dafny, &format!("{code} /*it's \"*/ //b")), ["it's \"", "b"], "{code}");
+            assert_eq!(comments(Dialect::Dafny, &format!("{code} /*it's \"*/ //b")), ["it's \"", "b"], "{code}");
         }
     }
 
@@ -106,13 +119,9 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn nothing_but_space_is_lost(text in r#"[/*"'@\\é \nx]{0,30}"#, is_dafny: bool) {
-            let lexed = lex(if is_dafny { ModelLanguage::Dafny } else { ModelLanguage::P }, &text);
-            prop_assert!(lexed.comments.iter().all(|(_, body)| text.get(body.clone()).is_some()));
-            let mut pieces: Vec<_> = lexed.comments.into_iter().map(|(bytes, _)| bytes).chain(lexed.tokens).collect();
-            pieces.sort_by_key(|piece| piece.start);
-            let kept: String = pieces.into_iter().map(|piece| &text[piece]).collect();
-            prop_assert_eq!(kept.replace([' ', '\n'], ""), text.replace([' ', '\n'], ""));
+        fn any_text_is_split_between_characters(text in r#"[/*"'@\\é \nx]{0,30}"#, is_dafny: bool) {
+            let text = format!("/*a*/{text}");
+            prop_assert_eq!(comments(if is_dafny { Dialect::Dafny } else { Dialect::P }, &text)[0], "a");
         }
     }
 }

@@ -1,5 +1,6 @@
-//! Just enough of Dafny's lexical rules to drop comments, and to find includes and modules.
+//! Drops a Dafny file's comments, and lists the tokens in which to find includes and modules.
 
+use brace_lexer::{Dialect, Kind};
 use diagnostics::{Diagnostic, Location};
 
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +21,9 @@ pub struct Scanned<'a> {
 pub fn scan<'a>(text: &'a str, shown_path: &str) -> Result<Scanned<'a>, Diagnostic> {
     let mut scanned = Scanned { tokens: Vec::new(), code: String::new(), lines: Vec::new() };
     let (mut rest, mut line, mut column, mut indent) = (text, 1, 1, 0);
-    while let Some(first) = rest.chars().next() {
+    while let Some(next) = brace_lexer::next(Dialect::Dafny, rest) {
         let refuse = |cause: &str| Diagnostic::error(cause).at(Location::new(shown_path, line, column));
-        let (length, is_token) = match first {
-            ' ' | '\t' | '\n' => (1, false),
-            '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
-            '/' if rest.starts_with("/*") => (comment(rest).ok_or_else(|| refuse("this comment never ends"))?, false),
-            _ => (token(rest, first).ok_or_else(|| refuse("this string never ends"))?, true),
-        };
+        let (length, is_token) = next.map(|(kind, length)| (length, kind == Kind::Token)).map_err(refuse)?;
         let piece;
         (piece, rest) = rest.split_at(length);
         let breaks = piece.matches('\n').count() as u32;
@@ -57,61 +53,6 @@ pub fn scan<'a>(text: &'a str, shown_path: &str) -> Result<Scanned<'a>, Diagnost
 /// Dafny's preprocessor obeys these even inside a comment, so such a file is left as it is.
 fn has_directives(text: &str) -> bool {
     text.lines().any(|line| ["#if", "#els", "#endif"].iter().any(|word| line.trim_start().starts_with(word)))
-}
-
-fn comment(text: &str) -> Option<usize> {
-    let (mut end, mut depth) = (2, 1);
-    while depth > 0 {
-        match text.as_bytes().get(end..end + 2)? {
-            b"/*" => (end, depth) = (end + 2, depth + 1),
-            b"*/" => (end, depth) = (end + 2, depth - 1),
-            _ => end += 1,
-        }
-    }
-    Some(end)
-}
-
-fn token(text: &str, first: char) -> Option<usize> {
-    let word = |others: &str| text.find(|each: char| !each.is_ascii_alphanumeric() && !others.contains(each));
-    Some(match first {
-        '"' => string(text)?,
-        '@' if text.starts_with("@\"") => verbatim_string(text)?,
-        '\'' if let Some(length) = character(text) => length.max(word("_'?").unwrap_or(text.len())),
-        '0'..='9' => word("_").unwrap_or(text.len()),
-        'a'..='z' | 'A'..='Z' | '_' | '\'' | '?' => word("_'?").unwrap_or(text.len()),
-        _ => first.len_utf8(),
-    })
-}
-
-fn string(text: &str) -> Option<usize> {
-    let mut end = 1;
-    loop {
-        match *text.as_bytes().get(end)? {
-            b'"' => return Some(end + 1),
-            b'\n' => return None,
-            b'\\' if text.as_bytes().get(end + 1) != Some(&b'\n') => end += 2,
-            _ => end += 1,
-        }
-    }
-}
-
-fn verbatim_string(text: &str) -> Option<usize> {
-    let mut end = 1;
-    while text[end..].starts_with('"') {
-        end += 2 + text[end + 1..].find('"')?;
-    }
-    Some(end)
-}
-
-/// A quote that starts no character starts an identifier.
-fn character(text: &str) -> Option<usize> {
-    let mut characters = text[1..].chars();
-    let length = match characters.next().filter(|each| !matches!(each, '\'' | '\n'))? {
-        '\\' if matches!(characters.next()?, '\'' | '"' | '\\') => 2,
-        '\\' => 1 + text[2..].find(|each: char| !each.is_ascii_alphanumeric() && !"{}_".contains(each))?,
-        other => other.len_utf8(),
-    };
-    text[1 + length..].starts_with('\'').then_some(length + 2)
 }
 
 #[cfg(test)]

@@ -1,15 +1,14 @@
 //! The action of `source_set`. A file that does not parse is passed on as an error, for the binding's test to report.
 
-use crate::roslyn::Roslyn;
+use crate::roslyn;
 use anyhow::Result;
 use diagnostics::{Diagnostic, Location};
-use link_resolver::request::InputFile;
 use link_table::Language;
 use serde::Deserialize;
 use source_index::SourceSet;
+use source_index::inputs::{Compilation, InputFile};
 use source_syntax::Indexer;
 use std::path::PathBuf;
-use system::files;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -18,7 +17,7 @@ pub struct Request {
     pub language: Option<Language>,
     #[serde(default)]
     pub ignored_macros: Vec<String>,
-    pub roslyn: Option<Roslyn>,
+    pub roslyn: Option<Compilation>,
     pub output: PathBuf,
 }
 
@@ -30,7 +29,7 @@ impl Request {
             let mut index = || {
                 let language =
                     self.language.or(Language::of_path(&file.shown)).ok_or_else(|| unknown_language(file))?;
-                let text = files::read_source(&file.path, &file.shown)?;
+                let text = file.text()?;
                 match language {
                     Language::Csharp => csharp.push((file.shown.clone(), text)),
                     _ => set.files.push(indexer.index(language, &file.shown, text)?),
@@ -41,8 +40,8 @@ impl Request {
         }
         match &self.roslyn {
             _ if csharp.is_empty() => {}
-            Some(roslyn) => roslyn.index(csharp, harness::beside(&self.output), &mut set)?,
-            None => anyhow::bail!("{} is C#. Set `language = \"csharp\"` on its source_set.", csharp[0].0),
+            Some(compilation) => roslyn::index(compilation, csharp, harness::beside(&self.output), &mut set)?,
+            None => anyhow::bail!("{} is C#, and this request has no .NET to read it with", csharp[0].0),
         }
         set.write(&self.output)
     }

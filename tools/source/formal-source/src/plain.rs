@@ -1,11 +1,11 @@
 //! Reads plain files for `formal links` and `formal symbols`, which have neither parsers nor a JVM of their own.
 
-use crate::roslyn::Roslyn;
 use crate::{index, outline};
 use anyhow::{Context, Result};
-use link_resolver::request::{InputFile, PlainFiles};
+use link_resolver::request::PlainFiles;
 use link_resolver::tla::Outline;
 use serde::Deserialize;
+use source_index::inputs::{Compilation, InputFile};
 use std::path::{Path, PathBuf};
 use system::files;
 use system::runfiles::Runfiles;
@@ -19,7 +19,7 @@ use verdicts::caveat::Caveat;
 #[derive(Deserialize)]
 pub struct Tools {
     runtime: Runtime,
-    roslyn: Option<Roslyn>,
+    roslyn: Option<Compilation>,
 }
 
 impl Tools {
@@ -53,7 +53,7 @@ fn read_model(jvm: &Jvm, root: &InputFile, imports: &[InputFile]) -> Result<Outl
         if sources.iter().any(|source| source.path == file.shown) {
             continue;
         }
-        let (mut text, mut translation) = (files::read_source(&file.path, &file.shown)?, None);
+        let (mut text, mut translation) = (file.text()?, None);
         match pluscal::find(&text) {
             Some(algorithm) if algorithm.translation.is_none() => {
                 let translated = tlc::translator::translate(jvm, &file.shown, &text, &algorithm, &[])??;

@@ -1,8 +1,7 @@
 //! Reads the text of an `@link` comment, wherever it stands.
 
 use link_table::annotation::{Annotation, Selector};
-use source_index::select::is_documentation_id;
-use source_index::tokens::skip_trivia;
+use source_index::select::check_selector;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -80,23 +79,6 @@ pub fn is_stable_id(text: &str) -> bool {
 /// The first half of a well-formed link ID.
 pub fn alias_of(id: &str) -> Option<&str> {
     id.split_once("::").filter(|(alias, name)| is_stable_id(alias) && is_stable_id(name)).map(|(alias, _)| alias)
-}
-
-pub fn check_selector(selector: &Selector) -> Result<(), &'static str> {
-    let (position, count) = (selector.position.unwrap_or(1), selector.expected_matches.unwrap_or(1));
-    let is_blank = |text: &Option<String>| text.as_ref().is_some_and(|text| text.trim().is_empty());
-    let is_only_trivia = |tokens: &String| skip_trivia(link_table::Language::Csharp, tokens).is_empty();
-    Err(match () {
-        () if selector.symbol.trim().is_empty() => "`symbol` is blank",
-        () if is_blank(&selector.file) || is_blank(&selector.syntax) => "`file` and `syntax` cannot be blank",
-        () if selector.tokens.as_ref().is_some_and(is_only_trivia) => "`tokens` has no token",
-        () if !(1..=count).contains(&position) => "`match` must be from 1 to `expected_matches`",
-        () if count > 1 && !selector.selects_inside() => "`match` and `expected_matches` need `tokens` or `syntax`",
-        () if is_documentation_id(&selector.symbol) && selector.tokens.is_some() && selector.syntax.is_none() => {
-            "in C#, `tokens` needs `syntax`, such as \"ExpressionStatement\""
-        }
-        () => return Ok(()),
-    })
 }
 
 fn check(annotation: &Annotation, json: &str) -> Result<(), Fault> {

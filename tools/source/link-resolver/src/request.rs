@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use diagnostics::Diagnostic;
 use serde::{Deserialize, Serialize};
 use source_index::SourceSet;
+use source_index::inputs::InputFile;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use system::files;
@@ -25,13 +26,6 @@ pub struct Settings {
     pub next: String,
     /// The doubts with which the binding may pass, and serve what consumes it.
     pub accept: BTreeSet<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct InputFile {
-    pub path: PathBuf,
-    /// As messages show it.
-    pub shown: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -58,13 +52,14 @@ impl Request {
 }
 
 pub fn read_model(language: ModelLanguage, outlines: &[PathBuf], files: &[InputFile]) -> Result<Model> {
-    let text = |file: &InputFile| files::read_source(&file.path, &file.shown);
     match (language, outlines, files) {
-        (ModelLanguage::Tla, [outline], [file]) => Ok(tla::read(&files::read_json(outline)?, &file.shown, text(file)?)),
+        (ModelLanguage::Tla, [outline], [file]) => {
+            Ok(tla::read(&files::read_json(outline)?, &file.shown, file.text()?))
+        }
         (ModelLanguage::Tla, ..) => bail!("a TLA+ model has one root module"),
         _ => {
             let outlines: Vec<_> = outlines.iter().map(|path| files::read_json(path)).collect::<Result<_>>()?;
-            let read = |file: &InputFile| Ok(ModelFile { path: file.shown.clone(), text: text(file)? });
+            let read = |file: &InputFile| Ok(ModelFile { path: file.shown.clone(), text: file.text()? });
             braces::read(language, &outlines, files.iter().map(read).collect::<Result<_>>()?)
         }
     }

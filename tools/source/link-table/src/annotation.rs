@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 pub use event_table::{Classification, Point};
+pub use source_places::Selector;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,31 +26,6 @@ pub struct Bind {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Selector>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Selector {
-    pub symbol: String,
-    /// The end of a path, to tell twins apart.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub syntax: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tokens: Option<String>,
-    /// Which of the matches, counted from 1.
-    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
-    pub position: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected_matches: Option<usize>,
-}
-
-impl Selector {
-    /// Whether it selects a node in the declaration, and not the whole.
-    pub fn selects_inside(&self) -> bool {
-        self.syntax.is_some() || self.tokens.is_some()
-    }
 }
 
 /// What to record of a state or a step. In a binding that passed, a step's has `point`, `classification`, `actor` and

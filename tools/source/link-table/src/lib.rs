@@ -5,20 +5,18 @@
 
 pub mod annotation;
 mod finding;
-mod language;
 mod problem;
 
 use annotation::{Capture, Selector};
 use anyhow::{Result, ensure};
 use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 use std::path::Path;
 use verdicts::caveat::Raised;
 use verdicts::fingerprint::Part;
 
-pub use language::Language;
 pub use problem::{Problem, ProblemKind};
+pub use source_places::{Language, LinkKind, SourceEnd, SourceNode};
 pub use verdicts::result::Verdict;
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -133,42 +131,6 @@ impl EndpointKind {
     pub fn holds_a_value(self) -> bool {
         matches!(self, Self::Variable | Self::Field)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum LinkKind {
-    /// A field or a global variable.
-    State,
-    /// A statement or a call.
-    Step,
-    Declaration,
-}
-
-/// The code that a link selects.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceEnd {
-    pub kind: LinkKind,
-    pub language: Language,
-    pub node: SourceNode,
-    /// The full name of `member`: a documentation ID in C#, and otherwise a path such as `Pool::take`.
-    pub symbol: String,
-    /// The last part of `symbol`, as code writes it.
-    pub name: String,
-    /// The innermost declaration that is or holds `node`.
-    pub member: SourceNode,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceNode {
-    /// Its path is the file's `shown_path`.
-    pub location: Location,
-    pub last_line: u32,
-    pub bytes: Range<usize>,
-    /// A Roslyn `SyntaxKind` or a tree-sitter node kind.
-    pub syntax: String,
-    /// Of its tokens, so layout and comments do not change it.
-    pub sha256: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use crate::tree::{Flow, Node, Tree};
 use diagnostics::Location;
-use link_table::{Language, SourceNode};
 use serde::{Deserialize, Serialize};
+use source_places::{Language, SourceNode};
 use std::ops::Range;
 use std::sync::OnceLock;
 

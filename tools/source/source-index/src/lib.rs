@@ -4,6 +4,7 @@
 
 pub mod changes;
 mod file;
+pub mod inputs;
 pub mod select;
 mod sources;
 pub mod tokens;
@@ -17,7 +18,7 @@ use std::path::Path;
 use system::files;
 
 pub use file::{Comment, Declaration, DeclarationKind, Kind, Role, SourceFile, Syntax};
-pub use link_table::Language;
+pub use source_places::Language;
 pub use sources::{Sources, Symbol};
 
 pub const SCHEMA_VERSION: u32 = 1;

@@ -2,8 +2,7 @@
 
 use crate::sources::without_trait;
 use crate::{DeclarationKind, Role, Sources, Symbol, Syntax, tokens};
-use link_table::annotation::Selector;
-use link_table::{Language, LinkKind, SourceEnd};
+use source_places::{Language, LinkKind, Selector, SourceEnd};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Selection<'a> {
@@ -104,6 +103,23 @@ impl<'a> SymbolPath<'a> {
 
 pub fn is_documentation_id(symbol: &str) -> bool {
     matches!(symbol.as_bytes(), [b'T' | b'M' | b'F' | b'P' | b'E', b':', next, ..] if *next != b':')
+}
+
+pub fn check_selector(selector: &Selector) -> Result<(), &'static str> {
+    let (position, count) = (selector.position.unwrap_or(1), selector.expected_matches.unwrap_or(1));
+    let is_blank = |text: &Option<String>| text.as_ref().is_some_and(|text| text.trim().is_empty());
+    let is_only_trivia = |tokens: &String| tokens::skip_trivia(Language::Csharp, tokens).is_empty();
+    Err(match () {
+        () if selector.symbol.trim().is_empty() => "`symbol` is blank",
+        () if is_blank(&selector.file) || is_blank(&selector.syntax) => "`file` and `syntax` cannot be blank",
+        () if selector.tokens.as_ref().is_some_and(is_only_trivia) => "`tokens` has no token",
+        () if !(1..=count).contains(&position) => "`match` must be from 1 to `expected_matches`",
+        () if count > 1 && !selector.selects_inside() => "`match` and `expected_matches` need `tokens` or `syntax`",
+        () if is_documentation_id(&selector.symbol) && selector.tokens.is_some() && selector.syntax.is_none() => {
+            "in C#, `tokens` needs `syntax`, such as \"ExpressionStatement\""
+        }
+        () => return Ok(()),
+    })
 }
 
 /// Whether `end` is `path`, or its last components.

@@ -1,21 +1,26 @@
 //! Several source sets, and the symbols that they declare.
 
 use crate::{Declaration, DeclarationKind, SourceFile, SourceSet, Syntax};
-use link_table::Language;
+use source_places::Language;
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
+#[derive(Default)]
 pub struct Sources<'a> {
     /// A file that is in two sets is here once.
     pub files: Vec<&'a SourceFile>,
     /// By simple name, and by documentation ID.
     by_name: HashMap<&'a str, Vec<Symbol<'a>>>,
+    /// Answers that are asked for again and again as a value is followed.
+    pub(crate) referents: RefCell<HashMap<Syntax<'a>, Vec<Symbol<'a>>>>,
+    pub(crate) bases: RefCell<HashMap<&'a str, HashSet<&'a str>>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(sets: &'a [SourceSet]) -> Self {
         let mut seen = HashSet::new();
         let files = sets.iter().flat_map(|set| &set.files).filter(|file| seen.insert(&file.path)).collect();
-        let (mut sources, mut by_name) = (Self { files, by_name: HashMap::new() }, HashMap::<_, Vec<_>>::new());
+        let (mut sources, mut by_name) = (Self { files, ..Self::default() }, HashMap::<_, Vec<_>>::new());
         for symbol in sources.symbols() {
             for key in [Some(symbol.name()), symbol.declaration.id.as_deref()].into_iter().flatten() {
                 by_name.entry(key).or_default().push(symbol);

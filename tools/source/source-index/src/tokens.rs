@@ -4,7 +4,7 @@
 //! of the tree, and a pattern may have them.
 
 use crate::{Role, Syntax};
-use link_table::Language;
+use source_places::Language;
 use std::borrow::Cow;
 
 /// Written together, these are one token and not two.

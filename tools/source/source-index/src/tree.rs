@@ -88,29 +88,11 @@ pub struct Tree(pub Vec<Node>);
 
 const USAGES: [Usage; 5] = [Usage::None, Usage::Read, Usage::Call, Usage::Write, Usage::Local];
 const RECEIVERS: [Receiver; 3] = [Receiver::None, Receiver::Own, Receiver::Other];
+#[rustfmt::skip]
 const FLOWS: [Flow; 19] = {
     use Flow::*;
-    [
-        Read,
-        Same,
-        Name,
-        Owner,
-        Indexed,
-        Dereferenced,
-        Lent,
-        Borrowed,
-        Wrapped,
-        Callee,
-        Argument,
-        Parameter,
-        Returned,
-        Value,
-        Iterated,
-        Assigned,
-        Declared,
-        Key,
-        Lost,
-    ]
+    [Read, Same, Name, Owner, Indexed, Dereferenced, Lent, Borrowed, Wrapped, Callee, Argument, Parameter, Returned,
+     Value, Iterated, Assigned, Declared, Key, Lost]
 };
 const HAS_TARGET: u32 = 1 << 6;
 /// A number has five bits to a character, lowest first. Neither range has a character that JSON escapes.

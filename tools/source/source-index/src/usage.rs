@@ -2,7 +2,7 @@
 
 use crate::tree::{Receiver, Usage};
 use crate::{DeclarationKind, Role, Sources, Symbol, Syntax};
-use link_table::Language;
+use source_places::Language;
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +64,10 @@ impl<'a> Sources<'a> {
 
     /// Whether the heading of a type names `base`, or names a type that extends it.
     pub(crate) fn extends(&self, name: &'a str, base: &str) -> bool {
+        self.bases.borrow_mut().entry(name).or_insert_with(|| self.words_above(name)).contains(base)
+    }
+
+    fn words_above(&self, name: &'a str) -> HashSet<&'a str> {
         let (mut seen, mut pending) = (HashSet::from([name]), vec![name]);
         while let Some(name) = pending.pop() {
             for each in self.named(name).iter().filter(|each| each.kind() == DeclarationKind::Type) {
@@ -72,7 +76,7 @@ impl<'a> Sources<'a> {
                 pending.extend(heading.map(Syntax::text).filter(|text| seen.insert(text)));
             }
         }
-        seen.contains(base)
+        seen
     }
 
     /// The tokens that name `symbol`, apart from its declaration.
@@ -96,7 +100,8 @@ impl<'a> Sources<'a> {
             let is_of_kind = token.target().is_some() || is_call != each.kind().is_state();
             is_of_kind && self.refers_to(token, *each).is_some()
         };
-        self.named(token.target().unwrap_or(token.text())).iter().copied().filter(fits).collect()
+        let named = self.named(token.target().unwrap_or(token.text())).iter().copied();
+        self.referents.borrow_mut().entry(token).or_insert_with(|| named.filter(fits).collect()).clone()
     }
 }
 

@@ -19,6 +19,7 @@ use edits::Edits;
 use link_table::{Language, Link, LinkKind, LinkTable, SourceNode, Verdict};
 use serde::Deserialize;
 use site::Instrumenter;
+use source_index::inputs::Compilation;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use system::files;
@@ -43,7 +44,7 @@ pub struct Request {
     links: PathBuf,
     files: Vec<Copy>,
     go_importpath: String,
-    csharp: Vec<csharp::Compilation>,
+    csharp: Vec<Compilation>,
 }
 
 impl Request {
@@ -67,7 +68,7 @@ impl Request {
 pub struct Options<'a> {
     pub binding_id: &'a str,
     pub go_importpath: &'a str,
-    pub csharp: &'a [csharp::Compilation],
+    pub csharp: &'a [Compilation],
 }
 
 /// Edits the files, which go by their shown paths, for the links of a binding that passed.
@@ -115,9 +116,11 @@ pub fn instrument(
         }
     }
     for compilation in options.csharp {
-        let sites: Vec<_> = pending.extract_if(.., |site| compilation.owns(&site.node.location.path)).collect();
+        let sites: Vec<_> = pending
+            .extract_if(.., |site| compilation.srcs.iter().any(|file| file.shown == site.node.location.path))
+            .collect();
         if !sites.is_empty() {
-            refusals.extend(compilation.instrument(options.binding_id, &sites, &mut edits)?);
+            refusals.extend(csharp::instrument(compilation, options.binding_id, &sites, &mut edits)?);
         }
     }
     refusals.extend(pending.iter().map(|site| site.events[0].refusal(site.node, "its file is in no source set")));

@@ -24,6 +24,14 @@ pub struct Judged {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+pub(crate) fn verdict(status: Status) -> &'static str {
+    match status {
+        Status::Holds => "passed",
+        Status::Violated => "rejected",
+        Status::Unknown => "incomplete",
+    }
+}
+
 impl Judgement {
     pub fn report(self, finding: &mut Finding) {
         finding.diagnostics.extend(self.errors);
@@ -31,12 +39,7 @@ impl Judgement {
         for Judged { id, kind, status, diagnostics } in &self.premises {
             finding.properties.push(PropertyResult { property: Property::named("premise", id), status: *status });
             finding.diagnostics.extend_from_slice(diagnostics);
-            let verdict = match status {
-                Status::Holds => "passed",
-                Status::Violated => "rejected",
-                Status::Unknown => "incomplete",
-            };
-            listed.push(json!({"id": id, "kind": kind, "verdict": verdict, "diagnostics": diagnostics}));
+            listed.push(json!({"id": id, "kind": kind, "verdict": verdict(*status), "diagnostics": diagnostics}));
         }
         finding.sections.insert("premises", json!(listed));
         let with = |status| self.premises.iter().filter(move |each| each.status == status).map(|each| &*each.id);

@@ -1,21 +1,22 @@
 //! Checks what a model assumes of its code. Front ends lower functions to graphs, and the rules search those.
 
-mod csharp;
 mod graph;
 mod judgement;
 mod premise;
 mod rules;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use diagnostics::Diagnostic;
 use diagnostics::text::{did_you_mean, shortened};
 use graph::{Event, Finding, Lowered};
-use link_resolver::request::InputFile;
-use link_table::{Language, LinkKind, LinkTable, SourceEnd};
+use link_table::{Language, Link, LinkKind, LinkTable, SourceDigest, SourceEnd};
 use premise::{Premise, Rule};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
+use source_index::inputs::{Compilation, InputFile};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use system::files;
@@ -33,7 +34,7 @@ pub struct Request {
     links: PathBuf,
     premises: Vec<Map<String, Value>>,
     files: Vec<InputFile>,
-    csharp: Vec<csharp::Compilation>,
+    csharp: Vec<Compilation>,
     output: PathBuf,
 }
 
@@ -45,12 +46,12 @@ struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn new(written: &Map<String, Value>, table: &'a LinkTable) -> Result<Self, String> {
+    fn new(written: &Map<String, Value>, label: &str, links: &'a [Link]) -> Result<Self, String> {
         let mut premise = Premise::read(written)?;
         let id = &premise.binding;
-        let link = table.link(id).ok_or_else(|| {
-            let advice = did_you_mean(id, table.links.iter().map(|link| link.id.as_str()));
-            format!("{} has no link `{id}`.{advice}", table.label)
+        let link = links.iter().find(|link| link.id == *id).ok_or_else(|| {
+            let advice = did_you_mean(id, links.iter().map(|link| link.id.as_str()));
+            format!("{label} has no link `{id}`.{advice}")
         })?;
         let source = link.source.as_ref().ok_or_else(|| format!("the link `{id}` is broken"))?;
         if !premise.applies_to(source.language) {
@@ -94,12 +95,11 @@ impl Request {
     }
 
     fn judge(&self, table: &LinkTable, mut judgement: Judgement) -> Result<Judgement> {
-        let mut texts = Texts::new();
-        for InputFile { shown, path } in &self.files {
-            texts.insert(shown.clone(), files::read_source(path, shown)?);
-        }
-        let tasks: Vec<_> = self.premises.iter().map(|written| Task::new(written, table)).collect();
-        let mut lowered = self.lower(&tasks.iter().flatten().collect::<Vec<_>>(), table, &texts)?;
+        let texts: Texts =
+            self.files.iter().map(|file| Ok((file.shown.clone(), file.text()?))).collect::<Result<_>>()?;
+        let tasks: Vec<_> =
+            self.premises.iter().map(|written| Task::new(written, &table.label, &table.links)).collect();
+        let mut lowered = lower(&self.csharp, &tasks.iter().flatten().collect::<Vec<_>>(), &table.files, &texts)?;
         for (written, task) in self.premises.iter().zip(&tasks) {
             let [id, kind] = ["id", "kind"].map(|key| written.get(key).and_then(Value::as_str).unwrap_or_default());
             let (status, diagnostics) = match task {
@@ -117,31 +117,38 @@ impl Request {
         }
         Ok(judgement)
     }
+}
 
-    fn lower(&self, tasks: &[&Task<'_>], table: &LinkTable, texts: &Texts) -> Result<BTreeMap<String, Lowered>> {
-        let mut all = BTreeMap::<_, Lowered>::new();
-        for compilation in &self.csharp {
-            let seen = |task: &&Task<'_>| {
-                task.source.language == Language::Csharp && compilation.sees(&task.source.node.location.path)
-            };
-            let own: Vec<_> = tasks.iter().copied().filter(seen).collect();
-            let answers = if own.is_empty() { Vec::new() } else { compilation.lower(&own)? };
-            for (task, answer) in own.iter().zip(answers) {
-                let merged = all.entry(task.premise.id.clone()).or_default();
-                merged.graphs.extend(answer.graphs);
-                merged.findings.extend(answer.findings);
-            }
+fn lower(
+    csharp: &[Compilation],
+    tasks: &[&Task<'_>],
+    files: &[SourceDigest],
+    texts: &Texts,
+) -> Result<BTreeMap<String, Lowered>> {
+    let mut all = BTreeMap::<_, Lowered>::new();
+    for compilation in csharp {
+        let seen = |task: &&Task<'_>| {
+            task.source.language == Language::Csharp
+                && compilation.files().any(|file| file.shown == task.source.node.location.path)
+        };
+        let own: Vec<_> = tasks.iter().copied().filter(seen).collect();
+        let answers: Vec<Lowered> = if own.is_empty() { Vec::new() } else { compilation.ask(json!({"tasks": own}))? };
+        ensure!(answers.len() == own.len(), "the C# premise reader skipped a premise");
+        for (task, answer) in own.iter().zip(answers) {
+            let merged = all.entry(task.premise.id.clone()).or_default();
+            merged.graphs.extend(answer.graphs);
+            merged.findings.extend(answer.findings);
         }
-        for language in [Language::Rust, Language::Go, Language::Java] {
-            let own: Vec<_> = tasks.iter().filter(|task| task.source.language == language).collect();
-            let paths = table.files.iter().filter(|file| file.language == language && !own.is_empty());
-            let parsed = syntax::parse(language, paths.map(|file| file.path.as_str()), texts)?;
-            let files: Vec<_> = parsed.iter().map(syntax::File::new).collect();
-            let program = syntax::Program::new(language, &files);
-            all.extend(own.iter().map(|task| (task.premise.id.clone(), syntax::lower(&program, task))));
-        }
-        Ok(all)
     }
+    for language in [Language::Rust, Language::Go, Language::Java] {
+        let own: Vec<_> = tasks.iter().filter(|task| task.source.language == language).collect();
+        let paths = files.iter().filter(|file| file.language == language && !own.is_empty());
+        let parsed = syntax::parse(language, paths.map(|file| file.path.as_str()), texts)?;
+        let files: Vec<_> = parsed.iter().map(syntax::File::new).collect();
+        let program = syntax::Program::new(language, &files);
+        all.extend(own.iter().map(|task| (task.premise.id.clone(), syntax::lower(&program, task))));
+    }
+    Ok(all)
 }
 
 fn status(findings: &[Finding]) -> Status {

@@ -2,7 +2,7 @@
 
 use diagnostics::text::shortened;
 use diagnostics::{Diagnostic, Location};
-use link_table::Language;
+use source_places::Language;
 use tree_sitter::Tree;
 
 fn location(path: &str, text: &str, offset: usize) -> Location {

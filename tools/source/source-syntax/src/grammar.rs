@@ -192,11 +192,12 @@ impl KindTable {
 
 #[cfg(test)]
 mod tests {
-    use crate::languages::ALL;
+    use crate::languages::{ALL, grammar};
 
     /// A misspelt kind or field would silently hide writes.
     #[test]
     fn every_kind_and_field_is_in_its_grammar() {
+        let tsx = grammar(source_places::Language::Typescript, "a.tsx").unwrap();
         for grammar in ALL {
             let language = tree_sitter::Language::from(grammar.parser);
             let flows = grammar.flows.iter().map(|each| each.1);
@@ -207,7 +208,9 @@ mod tests {
             for (kinds, field) in edges.into_iter().chain(flows).chain(members).chain(plain) {
                 assert!(matches!(field, "" | "0") || language.field_id_for_name(field).is_some(), "{field} of {kinds}");
                 for kind in kinds.split_whitespace() {
-                    assert_ne!(language.id_for_node_kind(kind, true), 0, "{kind}, in {kinds}");
+                    // TSX shares TypeScript's lists, and reads `<T>x` as an element.
+                    let is_lacking = std::ptr::eq(grammar, tsx) && kind == "type_assertion";
+                    assert_eq!(language.id_for_node_kind(kind, true) == 0, is_lacking, "{kind}, in {kinds}");
                 }
             }
         }

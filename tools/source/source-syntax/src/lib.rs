@@ -12,8 +12,8 @@ mod walk;
 
 use diagnostics::{Diagnostic, Location};
 use grammar::{Grammar, KindTable};
-use link_table::{Language, SourceNode};
 use source_index::SourceFile;
+use source_places::{Language, SourceNode};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use tree_sitter::{Node, Parser, Tree};

@@ -1,5 +1,6 @@
 //! Finds the comments of a TLA+ module, and those inside its PlusCal algorithm.
 
+use crate::lexer::{Kind, Lexer};
 use std::ops::Range;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -12,9 +13,9 @@ pub struct Comment {
     pub is_in_algorithm: bool,
 }
 
+/// Where the first module starts.
 pub fn header(text: &str) -> usize {
-    let is_header = |at: &usize| text[*at..].trim_start_matches('-').trim_start_matches(' ').starts_with("MODULE");
-    text.match_indices("----").map(|(at, _)| at).find(is_header).unwrap_or(0)
+    Lexer::new(text).take_until_module().map_or(0, str::len)
 }
 
 /// Also returns the algorithm's bytes. `algorithm` is an offset in the line where that starts.
@@ -31,53 +32,27 @@ pub fn scan(text: &str, algorithm: Option<usize>) -> (Vec<Comment>, Option<Range
     (comments, body)
 }
 
-fn block_end(bytes: &[u8], mut at: usize) -> Option<usize> {
-    let mut depth = 0_usize;
-    loop {
-        match bytes.get(at..at + 2)? {
-            b"(*" => (depth, at) = (depth + 1, at + 2),
-            b"*)" if depth == 1 => return Some(at + 2),
-            b"*)" => (depth, at) = (depth - 1, at + 2),
-            _ => at += 1,
-        }
-    }
-}
-
-fn string_end(bytes: &[u8], mut at: usize) -> usize {
-    loop {
-        at += if bytes.get(at) == Some(&b'\\') { 2 } else { 1 };
-        if bytes.get(at).is_none_or(|byte| matches!(byte, b'"' | b'\n')) {
-            return at + 1;
-        }
-    }
-}
-
 fn scan_range(text: &str, range: Range<usize>, is_in_algorithm: bool) -> Vec<Comment> {
-    let (bytes, mut at) = (&text.as_bytes()[..range.end], range.start);
+    let mut lexer = Lexer::new(&text[range.clone()]);
     let (mut comments, mut attached) = (Vec::<Comment>::new(), 0);
-    while at < bytes.len() {
-        let (end, body) = match bytes[at..] {
-            [b'(', b'*', ..] => match block_end(bytes, at) {
-                Some(end) => (end, Some(at + 2..end - 2)),
-                None => break,
-            },
-            [b'\\', b'*', ..] => {
-                let end = bytes[at..].iter().position(|byte| *byte == b'\n').map_or(bytes.len(), |len| at + len);
-                (end, Some(at + 2..end))
+    loop {
+        let (rest, at) = (lexer.rest(), range.end - lexer.rest().len());
+        match lexer.next_token().map(|token| token.map(|token| (token.kind, at + token.text.len()))) {
+            Ok(None) => return comments,
+            Ok(Some((Kind::Space, _))) => {}
+            Ok(Some((Kind::Comment, end))) => {
+                let body = at + 2..if rest.starts_with('(') { end - 2 } else { end };
+                comments.push(Comment { bytes: at..end, body, next_code: None, is_in_algorithm });
             }
-            [b'"', ..] => (string_end(bytes, at), None),
-            [b'/', b'\\', ..] | [b'\\', b'/', ..] => (at + 2, None),
-            _ => (at + 1, None),
-        };
-        if let Some(body) = body {
-            comments.push(Comment { bytes: at..end, body, next_code: None, is_in_algorithm });
-        } else if !bytes[at].is_ascii_whitespace() {
-            comments[attached..].iter_mut().for_each(|comment| comment.next_code = Some(at));
-            attached = comments.len();
+            Ok(Some(_)) => {
+                comments[attached..].iter_mut().for_each(|comment| comment.next_code = Some(at));
+                attached = comments.len();
+            }
+            // Prose may follow a module or an algorithm.
+            Err(_) if rest.starts_with("(*") => return comments,
+            Err(_) => lexer = Lexer::new(&rest[rest.find('\n').unwrap_or(rest.len())..]),
         }
-        at = end;
     }
-    comments
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! They take text as [`system::files::read_source`] returns it.
 
 pub mod annotations;
+pub mod comments;
 pub mod config;
 pub mod known_modules;
 mod lexer;

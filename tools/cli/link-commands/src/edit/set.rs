@@ -8,7 +8,7 @@ use crate::project::{Project, Target};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use diagnostics::Diagnostics;
 use link_resolver::model::{LinkComment, ModelFile, ModelLanguage};
-use link_resolver::{annotation, repair};
+use link_resolver::repair;
 use link_table::Endpoint;
 use link_table::annotation::{Annotation, Bind, Capture, Selector};
 use serde_json::json;
@@ -103,7 +103,7 @@ impl Set {
             return Ok(None);
         }
         let selector = over(old.filter(|_| self.symbol.is_none()).unwrap_or_default());
-        annotation::check_selector(&selector).map_err(|cause| anyhow!("{cause}. Nothing was written."))?;
+        source_index::select::check_selector(&selector).map_err(|cause| anyhow!("{cause}. Nothing was written."))?;
         Ok(Some(selector))
     }
 

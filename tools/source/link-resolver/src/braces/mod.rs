@@ -1,11 +1,10 @@
 //! Attaches the `@link` comments of Dafny or P files to the declarations that the checker's own parser reported.
 
-mod lexer;
-
 use crate::model::{Model, ModelFile, ModelLanguage};
 use crate::text::Text;
 use anyhow::{Context, Result, ensure};
-use diagnostics::Location;
+use brace_lexer::{Dialect, Kind};
+use diagnostics::{Diagnostic, Location};
 use link_table::{Endpoint, EndpointKind};
 use serde::Deserialize;
 use std::ops::Range;
@@ -42,11 +41,21 @@ pub fn read(language: ModelLanguage, outlines: &[Outline], files: Vec<ModelFile>
     let is_known = outlines.iter().all(|outline| outline.schema_version == SCHEMA_VERSION);
     ensure!(is_known, "the model's outline is from another version of rules_formal");
     let mut model = Model { language, ..Model::default() };
+    let dialect = if language == ModelLanguage::P { Dialect::P } else { Dialect::Dafny };
     for ModelFile { path, text } in &files {
         let outline = outlines.iter().flat_map(|outline| &outline.files).find(|file| file.path == *path);
         let declarations = &outline.with_context(|| format!("no library lists what {path} declares"))?.declarations;
-        let lexer::Lexed { tokens, comments } = lexer::lex(language, text);
-        let file = File { text: Text::new(path, text), tokens };
+        let (mut file, mut comments, mut at) =
+            (File { text: Text::new(path, text), tokens: Vec::new() }, Vec::new(), 0);
+        while let Some(next) = brace_lexer::next(dialect, &text[at..]) {
+            let (kind, length) = next.map_err(|cause| Diagnostic::error(cause).at(file.text.location(at)))?;
+            match kind {
+                Kind::Comment(body) => comments.push((at..at + length, at + 2..at + 2 + body.len())),
+                _ if text[at..].starts_with(char::is_whitespace) => {}
+                _ => file.tokens.push(at..at + length),
+            }
+            at += length;
+        }
         let mut endpoints = declarations.iter().map(|each| file.endpoint(each)).collect::<Result<Vec<_>>>()?;
         endpoints.sort_by_key(|each| position(&each.location));
         for (bytes, body) in &comments {

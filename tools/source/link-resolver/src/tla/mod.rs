@@ -1,16 +1,14 @@
 //! Attaches the `@link` comments of a TLA+ module to the declarations that SANY reported.
 
-mod comments;
-
 use crate::annotation;
 use crate::model::{Action, Model, ModelFile};
 use crate::text::Text;
-use comments::Comment;
 use diagnostics::{Diagnostic, Location};
 use link_table::{Endpoint, EndpointKind};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
+use tla_syntax::comments::{self, Comment};
 use verdicts::caveat::Raised;
 
 /// What SANY says of a root module. It holds nothing of the comments.
@@ -99,16 +97,14 @@ impl<'a> File<'a> {
         added.map_or(line, |added| added.next_source_line + line - added.lines.end() - 1)
     }
 
-    /// SANY may count a tab as far as the next multiple of 8.
     fn users_column(&self, line: u32, column: u32) -> u32 {
         let text = self.source.line_starts.get(line as usize - 1).map_or("", |start| &self.source.text[*start..]);
-        let units = text.lines().next().unwrap_or_default().encode_utf16();
-        let mut expanded = 1;
-        for (unit, plain) in units.zip(1..) {
-            if expanded >= column {
+        let (mut counted, mut plain) = (0, 1);
+        for character in text.lines().next().unwrap_or_default().chars() {
+            if counted + 1 >= column {
                 return plain;
             }
-            expanded += if unit == u16::from(b'\t') { 8 - (expanded - 1) % 8 } else { 1 };
+            (counted, plain) = (tla_syntax::columns_after(counted, character), plain + character.len_utf16() as u32);
         }
         column
     }

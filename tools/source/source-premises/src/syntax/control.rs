@@ -3,22 +3,6 @@
 use super::flow::{Ends, Flow, Frame};
 use super::program::Syntax;
 use crate::graph::Event;
-use std::collections::HashSet;
-
-/// The names that a closure, a macro or a pointer could change.
-pub fn escaped(function: Syntax<'_>) -> HashSet<&str> {
-    let is_deferred = |each: Syntax<'_>| {
-        each.fills("call_expression", "function") && each.ancestors().nth(1).is_some_and(|up| up.is("defer_statement"))
-    };
-    let hides = |each: &Syntax<'_>| {
-        each.is("closure_expression async_block reference_expression token_tree selector_expression")
-            || (each.is("func_literal") && !is_deferred(*each))
-            || (each.is("unary_expression") && each.text().starts_with('&'))
-    };
-    // A `return` assigns Go's named results.
-    let holders = function.subtree().into_iter().filter(hides).chain(function.get("result"));
-    holders.flat_map(Syntax::names).map(Syntax::name).collect()
-}
 
 impl<'a> Flow<'a, '_> {
     /// The declaration that a name refers to, and whether it holds a Rust guard.

@@ -84,7 +84,7 @@ impl<'a, 's> Flow<'a, 's> {
             frames: Vec::new(),
             way_out: 0,
             deferred: Vec::new(),
-            escaped: super::control::escaped(function),
+            escaped: escaped(function),
             depth: 0,
         };
         flow.note(function.get("name").unwrap_or(function), "enters");
@@ -250,4 +250,19 @@ impl<'a, 's> Flow<'a, 's> {
         self.finish(body.subtree().pop().unwrap_or(body), "returns");
         self.close(0);
     }
+}
+
+/// The names that a closure, a macro or a pointer could change.
+fn escaped(function: Syntax<'_>) -> HashSet<&str> {
+    let is_deferred = |each: Syntax<'_>| {
+        each.fills("call_expression", "function") && each.ancestors().nth(1).is_some_and(|up| up.is("defer_statement"))
+    };
+    let hides = |each: &Syntax<'_>| {
+        each.is("closure_expression async_block reference_expression token_tree selector_expression")
+            || (each.is("func_literal") && !is_deferred(*each))
+            || (each.is("unary_expression") && each.text().starts_with('&'))
+    };
+    // A `return` assigns Go's named results.
+    let holders = function.subtree().into_iter().filter(hides).chain(function.get("result"));
+    holders.flat_map(Syntax::names).map(Syntax::name).collect()
 }

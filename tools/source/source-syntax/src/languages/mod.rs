@@ -8,7 +8,7 @@ mod rust;
 mod typescript;
 
 use crate::grammar::Grammar;
-use link_table::Language;
+use source_places::Language;
 
 #[cfg(test)]
 pub static ALL: [&Grammar; 7] = [

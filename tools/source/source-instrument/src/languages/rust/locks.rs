@@ -1,7 +1,6 @@
 //! Finds the lock guards that are alive at a statement.
 
-use super::Rust;
-use super::rust::SPELLING;
+use super::{Rust, SPELLING};
 use crate::code::Code;
 use crate::dialect::{Dialect, Place};
 

@@ -2,7 +2,9 @@
 //!
 //! Whatever the borrow checker lets the copies read is free of races, so only a lock's identity has to be found.
 
-use super::{rust_cleanup, rust_locks};
+mod cleanup;
+mod locks;
+
 use crate::code::Code;
 use crate::dialect::{Checked, Dialect, Events, FieldType, Observation, Place, Spelling, Stability, emit, require};
 use crate::edits::Edits;
@@ -91,17 +93,17 @@ impl Dialect for Rust {
     }
 
     fn held(&self, place: Place<'_>) -> Vec<String> {
-        rust_locks::held(place).into_iter().map(|held| held.lock).collect()
+        locks::held(place).into_iter().map(|held| held.lock).collect()
     }
 
     /// Gives the variable through which the guarded value is reached.
     fn guard(&self, place: Place<'_>, guard: &str) -> Checked<String> {
         let guard = operand::path(guard).ok_or(format!("the guard `{guard}` is not a variable or a field"))?.join(".");
-        let held = rust_locks::held(place).into_iter().rfind(|held| held.lock == guard || held.variable == guard);
+        let held = locks::held(place).into_iter().rfind(|held| held.lock == guard || held.variable == guard);
         match held {
             Some(held) if held.is_hidden => Err(format!("a later `{}` hides the guard of `{guard}`", held.variable)),
             Some(held) => Ok(held.variable.to_owned()),
-            None if guard == "self" || rust_locks::is_reference(place, &guard) => Ok(guard),
+            None if guard == "self" || locks::is_reference(place, &guard) => Ok(guard),
             None => Err(format!(
                 "`{guard}` is not certainly held here: an earlier `let` in this function must lock it. For any other \
                  variable that leads to the locked value, give its name as this capture's `guard`."
@@ -150,7 +152,7 @@ impl Dialect for Rust {
                 close += &format!(" formal_fault_{number}.ended();");
             }
         } else {
-            let name = rust_cleanup::pin(statement, edits)?;
+            let name = cleanup::pin(statement, edits)?;
             let (returned, panicked) = (events.cleanup.join(", "), events.fault.join(", "));
             open += " let mut formal_cleanup = ::formal_recorder::Cleanup::default();";
             close += &format!(
