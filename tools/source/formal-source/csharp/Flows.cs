@@ -111,7 +111,7 @@ internal static class Flows
 
     private static bool IsCopied(ITypeSymbol? type) =>
         type is { TypeKind: TypeKind.Struct, IsRefLikeType: false }
-        && (type.IsUnmanagedType || !type.DeclaringSyntaxReferences.IsEmpty);
+        && (type.IsUnmanagedType || !(type.IsTupleType || type.DeclaringSyntaxReferences.IsEmpty));
 
     private static bool IsReadOnlyView(ITypeSymbol? type) =>
         type is INamedTypeSymbol named

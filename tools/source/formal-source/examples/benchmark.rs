@@ -1,10 +1,12 @@
 //! The helper of e2e/benchmarks/bindings.py.
 //!
 //! `parse FILE...` only parses, which is the baseline. `sample INDEX COUNT` prints selectors from all over an index.
+//! `writes FILE...` prints each change that is found to each field.
 
 use anyhow::{Context, Result, bail};
 use link_table::Language;
 use link_table::annotation::Selector;
+use source_index::changes::Changes;
 use source_index::{SourceSet, Sources};
 
 fn spread<T>(all: Vec<T>, count: usize) -> impl Iterator<Item = T> {
@@ -24,6 +26,21 @@ fn sample(set: SourceSet, count: usize) -> Vec<Selector> {
     fields.take(count / 10).chain(statements.filter(resolves)).take(count).collect()
 }
 
+fn print_changes(paths: &[String]) {
+    let mut indexer = source_syntax::Indexer::default();
+    let files = paths.iter().filter_map(|path| {
+        indexer.index(Language::of_path(path)?, path, system::files::read_source(path.as_ref(), path).ok()?).ok()
+    });
+    let sets = [SourceSet::new(files.collect(), Vec::new())];
+    let sources = Sources::new(&sets);
+    let changes = Changes::new(&sources);
+    for field in sources.symbols().filter(|each| each.kind().is_state()) {
+        let declared = field.declaration.value_type.as_deref().unwrap_or_default();
+        println!("{} {declared:?} {}", field.id(), field.syntax().location());
+        changes.of(field).iter().for_each(|each| println!("\t{}\t{:?}", each.path[0].location(), each.effect));
+    }
+}
+
 fn main() -> Result<()> {
     match &Vec::from_iter(std::env::args().skip(1))[..] {
         [verb, paths @ ..] if verb == "parse" => {
@@ -35,7 +52,8 @@ fn main() -> Result<()> {
         [verb, index, count] if verb == "sample" => {
             println!("{}", serde_json::to_string(&sample(SourceSet::read(index.as_ref())?, count.parse()?))?);
         }
-        _ => bail!("usage: parse FILE... | sample INDEX COUNT"),
+        [verb, paths @ ..] if verb == "writes" => print_changes(paths),
+        _ => bail!("usage: parse FILE... | writes FILE... | sample INDEX COUNT"),
     }
     Ok(())
 }

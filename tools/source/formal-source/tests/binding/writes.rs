@@ -173,6 +173,44 @@ fn cpp() {
     check("a.cc", "Pool::free", code);
 }
 
+#[test]
+fn a_place_that_reaches_much_code_is_one_doubt() {
+    let chain = |length: usize, mark: &str| {
+        let calls: String = (0..length).map(|at| format!("def f{at}(seats): f{}(seats)\n", at + 1)).collect();
+        format!("free = []\ndef g():\n  f0(free) # {mark}\n{calls}def f{length}(seats): seats.clear()")
+    };
+    check("a.py", "free", &chain(100, "W"));
+    check("a.py", "free", &chain(1000, "D"));
+}
+
+/// In real code, names that are shared tie each field to nearly every other.
+#[test]
+fn a_guess_is_not_followed_into_a_further_field() {
+    let code = "class Hall:
+  free = []
+  def f(self): self.kept = self.free
+  kept = None
+class Other:
+  kept = None
+  next = None
+def g(a, b):
+  a.kept.clear() # D
+  b.next = a.kept # D
+def h(b): b.next.clear()";
+    check("a.py", "Hall.free", code);
+}
+
+#[test]
+fn a_bare_call_is_no_method_unless_the_language_allows_it() {
+    let code = "package a\ntype Pool struct { free []int }\nfunc (p *Pool) len() int { return len(p.free) }";
+    check("a.go", "Pool.free", code);
+    let code = "class Box<T> { Box(List<T> all) { all.clear(); } }
+    class Pool { List<String> free; void f() {
+        new Box<String>(free); // W
+    } }";
+    check("a.java", "Pool.free", code);
+}
+
 const HALL: &str = "class Hall { List<Seat> free;
     void sit() { List<Seat> seats = free; seats.remove(0); drop(free); Outside.use(free); }
     void drop(List<Seat> seats) { seats.clear(); }

@@ -72,6 +72,7 @@ impl<'a> Walk<'_, 'a> {
             Hold { is_whole: true, .. } if step.token.member().is_some_and(is_constructor) => {}
             Hold { is_place: true, .. } => self.write(step),
             _ if changes_value && self.shape.has_collection => self.write(step),
+            _ if changes_value && self.language == Language::Go => self.doubt(step, "it uses a channel that it holds"),
             _ if changes_value => {
                 self.doubt(step, "this operator changes a list or a set in place, and the type is not declared")
             }
@@ -140,11 +141,12 @@ impl<'a> Walk<'_, 'a> {
         match step.call {
             _ if !hold.is_place && !hold.is_reference => {}
             Some(index) => self.go(Step { hold, ..self.calls[index] }),
-            None => self.return_to_callers(symbol, hold),
+            None => self.return_to_callers(step.to(step.node, hold), symbol),
         }
     }
 
-    fn return_to_callers(&mut self, function: Symbol<'a>, hold: Hold) {
+    fn return_to_callers(&mut self, returned: Step<'a>, function: Symbol<'a>) {
+        let hold = returned.hold;
         // A call may name what this function implements.
         let is_open = |each: &&Symbol<'_>| each.declaration.is_prototype && each.declaration.id.is_some();
         let namesakes = self.sources.named(function.name());
@@ -154,7 +156,7 @@ impl<'a> Walk<'_, 'a> {
             || function.syntax().has("get")
             || function.syntax().parent().is_some_and(|outer| outer.text().starts_with("@property"));
         for symbol in namesakes.iter().filter(is_open).copied().chain([function]) {
-            for (token, certainty) in self.uses.of(self.sources, symbol) {
+            for (token, certainty) in self.spread(returned, symbol) {
                 let is_guess = certainty == Certainty::ByName || symbol != function;
                 if is_guess && self.is_of_library(token.text()) && !self.names_its_type(token, function) {
                     continue;

@@ -2,7 +2,7 @@
 
 use super::library::{READING, READING_MACROS, SETTING, fits, lists};
 use super::methods::{Method, arguments, full_name, parameters};
-use super::walk::{Step, Walk};
+use super::walk::{Step, Walk, is_bare};
 use crate::tree::{Flow, Receiver, Usage};
 use crate::{DeclarationKind, Language, Role, Symbol, Syntax};
 
@@ -66,6 +66,10 @@ impl<'a> Walk<'_, 'a> {
                 let step = if declared.len() > 1 { step.to(step.node, hold.unsure()) } else { step };
                 self.enter_functions(step, &declared, name, call, position);
             }
+            // In Rust, it is a variant or a tuple struct.
+            () if self.language == Language::Rust && name.text().starts_with(char::is_uppercase) => {
+                self.go(step.to(call, hold))
+            }
             // A C++ container copies what it is given.
             () if !hold.is_reference && lists(library.mutators, &function) => {}
             () => self.lose(step, format!("it is given to `{}`, which is not in the sources", name.text())),
@@ -107,12 +111,20 @@ impl<'a> Walk<'_, 'a> {
 
     /// The functions in the sources that a call may run.
     fn declared_functions(&self, name: Syntax<'a>) -> Vec<Symbol<'a>> {
-        let constructors = ["constructor", "__init__"].into_iter().flat_map(|each| self.sources.named(each)).copied();
+        let constructors =
+            ["constructor", "__init__", name.text()].into_iter().flat_map(|each| self.sources.named(each)).copied();
         let mut found = self.sources.referents(name);
         if found.iter().any(|each| each.declaration.is_prototype) && self.language == Language::Csharp {
             found = self.sources.named(name.text()).to_vec();
         }
-        found.extend(constructors.filter(|each| each.owner() == Some(name.text())));
+        let is_type = |name| self.sources.named(name).iter().any(|each| each.kind() == DeclarationKind::Type);
+        // Only C++, C# and Java call a method by its bare name, so Go's `len(x)` is no method `len`.
+        if is_bare(name) && !matches!(self.language, Language::Cpp | Language::Csharp | Language::Java) {
+            found.retain(|each| !each.owner().is_some_and(is_type));
+        }
+        found.extend(Vec::from_iter(
+            constructors.filter(|each| each.owner() == Some(name.text()) && !found.contains(each)),
+        ));
         found.retain(|each| each.kind() == DeclarationKind::Function);
         if found.iter().any(|each| !each.declaration.is_prototype) && self.language != Language::Csharp {
             found.retain(|each| !each.declaration.is_prototype);

@@ -47,7 +47,7 @@ pub const OPENERS: Names =
 pub const SHARED_OPENERS: Names = "read try_read blocking_read borrow try_borrow with_borrow";
 /// The macros that only look at their arguments.
 pub const READING_MACROS: Names = "assert* debug_assert* print* eprint* format* write writeln panic unreachable todo dbg \
-                                   matches vec json log trace debug info warn error event bail ensure anyhow";
+                                   matches vec json log trace debug info warn error event *_span bail ensure anyhow";
 
 pub fn lists(names: Names, name: &str) -> bool {
     names.split_ascii_whitespace().any(|each| fits(each, name))
@@ -55,11 +55,12 @@ pub fn lists(names: Names, name: &str) -> bool {
 
 /// `name` may have qualifiers, with dots, that `pattern` lacks.
 pub fn fits(pattern: &str, name: &str) -> bool {
-    let start = name.rmatch_indices('.').nth(pattern.matches('.').count()).map_or(0, |(at, _)| at + 1);
-    match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
-        (Some(end), _) => name.ends_with(end),
-        (_, Some(beginning)) => name[start..].starts_with(beginning),
-        _ => name[start..] == *pattern,
+    let start = || name.rmatch_indices('.').nth(pattern.matches('.').count()).map_or(0, |(at, _)| at + 1);
+    match pattern.as_bytes() {
+        [b'*', end @ ..] => name.as_bytes().ends_with(end),
+        [first, ..] if !name.as_bytes().contains(first) => false,
+        [beginning @ .., b'*'] => name.as_bytes()[start()..].starts_with(beginning),
+        _ => name.strip_suffix(pattern).is_some_and(|before| before.is_empty() || before.ends_with('.')),
     }
 }
 
@@ -200,11 +201,11 @@ static RUST: Library = Library {
     readers: "len is_* contains* load capacity to_* as_* cloned copied peek range *_key_value binary_search* starts_with \
               ends_with chars bytes lines split* trim* windows chunks concat join union difference intersection cmp \
               partial_cmp eq ne fmt hash min* max* sum count all any fold for_each map* and_then with inspect position \
-              ok_or* checked_* saturating_* wrapping_* into reserve shrink_to_fit",
+              ok_or* checked_* saturating_* wrapping_* overflowing_* into reserve shrink_to_fit",
     writing: "swap#01 replace take write",
     viewing: "Arc.clone Rc.clone Arc.downgrade Rc.downgrade Some Ok wait wait_while wait_timeout*",
     copying: "",
-    reading: "drop *_count ptr_eq",
+    reading: "drop *_count ptr_eq field",
 };
 
 static TYPESCRIPT: Library = Library {

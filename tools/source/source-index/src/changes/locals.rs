@@ -2,7 +2,7 @@
 
 use super::walk::{Hold, Step, Walk, is_bare, place_of};
 use crate::tree::{Flow, Usage};
-use crate::usage::is_local;
+use crate::usage::{Certainty, is_local};
 use crate::{Language, Role, Symbol, Syntax};
 
 fn is_target(syntax: &Syntax<'_>) -> bool {
@@ -122,13 +122,17 @@ impl<'a> Walk<'_, 'a> {
         {
             self.lose(step, "it is stored where it cannot be followed");
         }
+        let step = if fields.len() > 1 { step.to(step.node, step.hold.unsure()) } else { step };
         fields.into_iter().for_each(|field| self.give_field(step, field));
     }
 
     fn give_field(&mut self, step: Step<'a>, field: Symbol<'a>) {
         if field != self.field && step.hold.is_reference && !step.hold.is_whole {
-            for (token, _) in self.uses.of(self.sources, field) {
-                self.go(Step { call: None, ..step.at_name(token, step.hold.value()) });
+            let has_rival =
+                self.sources.named(field.name()).iter().any(|each| *each != field && each.kind().is_state());
+            for (token, certainty) in self.spread(step.to(step.node, step.hold.value()), field) {
+                let hold = if certainty == Certainty::ByName && has_rival { step.hold.unsure() } else { step.hold };
+                self.go(Step { call: None, ..step.at_name(token, hold.value()) });
             }
         }
     }

@@ -44,7 +44,7 @@ impl<'s, 'a> Changes<'s, 'a> {
             named.for_each(|token| walk.start_at_indirect_name(token));
             walk.start_at_owners(&references.iter().filter_map(|(token, _)| Some(token.member()?.owner())).collect());
         }
-        while let Some(step) = walk.pending.pop() {
+        while let Some(step) = walk.next_step() {
             walk.follow(step);
         }
         walk.changes.into_iter().flatten().collect()

@@ -29,6 +29,7 @@ fn type_words(text: &str, language: Language) -> Vec<&str> {
         return vec![library::of(language).plain.split(' ').next().unwrap_or_default()];
     }
     let text = match value {
+        Some(_) if text.starts_with("errors.New(") => return vec!["error"],
         Some(_) if language == Language::Go => {
             text.trim_start_matches("make(").split(['{', ',']).next().unwrap_or(text)
         }
@@ -97,9 +98,10 @@ impl<'a> Shape<'a> {
             let is_counter = lists(library.counters, word);
             match declared {
                 Some(declared) if is_plain_type(declared) => has_plain = true,
+                Some(_) if language != Language::Rust => has_object = true,
                 Some(declared) => {
                     has_object = true;
-                    let held = declared.tokens().map(Syntax::text).filter(|_| language == Language::Rust);
+                    let held = declared.tokens().map(Syntax::text);
                     for word in held.filter(|word| word.starts_with(char::is_uppercase)) {
                         let is_new = !shape.words.contains(&word);
                         shape.words.extend(is_new.then_some(word));

@@ -5,10 +5,14 @@ use super::shape::Shape;
 use crate::tree::{Flow, Usage};
 use crate::usage::Certainty;
 use crate::{Language, Sources, Symbol, Syntax};
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 /// Deeper elements and wrappers are not told apart.
 const MAX_DEPTH: u8 = 4;
+/// The steps that are taken inside the calls of one place. Each place is followed apart, so this keeps the work linear.
+const MAX_STEPS: usize = 1000;
+/// A step with what may be another value counts as this many, since it can at most clear a doubt.
+const GUESS_COST: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -138,7 +142,11 @@ pub struct Walk<'w, 'a> {
     pub language: Language,
     pub library: &'static Library,
     pub shape: Shape<'a>,
-    pub pending: Vec<Step<'a>>,
+    pending: VecDeque<Step<'a>>,
+    /// The steps that each outermost name has taken.
+    spent: HashMap<Syntax<'a>, usize>,
+    /// The fields and functions to whose uses a value has gone.
+    spread: HashSet<(Syntax<'a>, &'a str, Hold)>,
     seen: HashSet<(Syntax<'a>, Hold, Option<usize>)>,
     /// For each call that was entered, the step at it. Those with one outermost call are entered once.
     pub calls: Vec<Step<'a>>,
@@ -152,8 +160,8 @@ impl<'w, 'a> Walk<'w, 'a> {
         let language = field.file.language;
         let places = uses.of(sources, field).into_iter().map(|(token, _)| place_of(token));
         let (library, shape) = (library::of(language), Shape::of(sources, field, places));
-        let (pending, seen, calls, entered, changes) = Default::default();
-        Self { sources, uses, field, language, library, shape, pending, seen, calls, entered, changes }
+        let (pending, spent, spread, seen, calls, entered, changes) = Default::default();
+        Self { sources, uses, field, language, library, shape, pending, spent, spread, seen, calls, entered, changes }
     }
 
     pub fn start(&self, token: Syntax<'a>, certainty: Certainty) -> Step<'a> {
@@ -176,8 +184,36 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     pub fn go(&mut self, step: Step<'a>) {
         if (step.hold.is_place || step.hold.is_reference) && self.seen.insert((step.node, step.hold, step.call)) {
-            self.pending.push(step);
+            self.pending.push_back(step);
         }
+    }
+
+    /// The nearest step that is left.
+    pub fn next_step(&mut self) -> Option<Step<'a>> {
+        loop {
+            let step = self.pending.pop_front()?;
+            let outermost = self.callers(step).last()?;
+            let spent = self.spent.entry(outermost.token).or_default();
+            let was_left = *spent < MAX_STEPS;
+            *spent += step.call.map_or(0, |_| if step.hold.is_sure { 1 } else { GUESS_COST });
+            if step.call.is_none() || *spent < MAX_STEPS {
+                return Some(step);
+            }
+            if was_left {
+                self.doubt(outermost, "it gets to more code than is followed");
+            }
+        }
+    }
+
+    /// The uses of a field that is given the value, or of a function that returns it, unless they already have it.
+    /// What may be another value is lost here, since guesses that follow guesses reach the whole program.
+    pub fn spread(&mut self, step: Step<'a>, symbol: Symbol<'a>) -> Vec<(Syntax<'a>, Certainty)> {
+        if !step.hold.is_sure {
+            self.lose(step, format!("it may be handed on through `{}`", symbol.name()));
+        } else if self.spread.insert((symbol.syntax(), symbol.name(), step.hold)) {
+            return self.uses.of(self.sources, symbol);
+        }
+        Vec::new()
     }
 
     /// The step as it goes on inside the function that `call` calls.
@@ -192,9 +228,13 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.entered.contains_key(&(call, self.path(step)[0]))
     }
 
+    /// The step, and then those at the calls that it is in.
+    fn callers(&self, step: Step<'a>) -> impl Iterator<Item = Step<'a>> {
+        std::iter::successors(Some(step), |each| each.call.map(|index| self.calls[index]))
+    }
+
     fn path(&self, step: Step<'a>) -> Vec<Syntax<'a>> {
-        let steps = std::iter::successors(Some(step), |each| each.call.map(|index| self.calls[index]));
-        let mut path: Vec<_> = steps.map(|each| each.token).collect();
+        let mut path: Vec<_> = self.callers(step).map(|each| each.token).collect();
         path.reverse();
         path
     }
