@@ -3,6 +3,8 @@
 //! The two ends are found apart. A modelling language gives a [`model::Model`], as [`tla`] and [`braces`] do, and
 //! source sets give their indexes. Nothing else here knows either language.
 
+#![expect(clippy::mutable_key_type, reason = "a `Syntax` is hashed by its address, and not by its file's cache")]
+
 pub mod annotation;
 pub mod braces;
 mod captures;

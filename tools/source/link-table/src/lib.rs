@@ -59,10 +59,6 @@ impl LinkTable {
         ensure!(table.schema_version == SCHEMA_VERSION, "{} is from another version of rules_formal", path.display());
         Ok(table)
     }
-
-    pub fn link(&self, id: &str) -> Option<&Link> {
-        self.links.iter().find(|link| link.id == id)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -211,6 +211,18 @@ fn a_bare_call_is_no_method_unless_the_language_allows_it() {
     check("a.java", "Pool.free", code);
 }
 
+#[test]
+fn replacing_one_of_many_objects_is_only_a_doubt() {
+    let code = "class Seat { boolean taken; static int made; }
+    class Hall { Seat best; Seat[] all; void f() { show(best.taken, Seat.made);
+        best = new Seat(); // W
+        all[0] = new Seat(); // D
+    } }";
+    check("a.java", "Seat.taken", code);
+    check("a.java", "Seat.made", &code.replace("// ", "//"));
+    check("a.py", "Seat.taken", "names = ['Seat']\nclass Seat: taken = False\nnames += [Seat.taken]");
+}
+
 const HALL: &str = "class Hall { List<Seat> free;
     void sit() { List<Seat> seats = free; seats.remove(0); drop(free); Outside.use(free); }
     void drop(List<Seat> seats) { seats.clear(); }

@@ -85,13 +85,14 @@ impl<'a> Walk<'_, 'a> {
         if hold.is_whole {
             match self.language {
                 Language::Cpp | Language::Go | Language::Rust => self.go(step.to(element, self.part(hold))),
+                _ if hold.is_listed => self.go(step.to(element, self.part(hold))),
                 Language::Typescript if hold.is_place => {}
                 Language::Python
                     if !step.node.text().contains("__dict__") && !step.node.text().starts_with("vars(") => {}
-                Language::Python | Language::Typescript => {
-                    if assignment_of(element).is_some() && key.is_some_and(|key| key.role() != Role::Literal) {
-                        self.doubt(step, "it sets a member whose name is computed");
-                    }
+                Language::Python | Language::Typescript
+                    if assignment_of(element).is_some() && key.is_some_and(|key| key.role() != Role::Literal) =>
+                {
+                    self.doubt(step, "it sets a member whose name is computed");
                 }
                 _ => {}
             }
@@ -155,10 +156,11 @@ impl<'a> Walk<'_, 'a> {
         let is_getter = function.kind() == DeclarationKind::Property
             || function.syntax().has("get")
             || function.syntax().parent().is_some_and(|outer| outer.text().starts_with("@property"));
+        let is_of_library = self.known_method(function.name(), 0).is_some();
         for symbol in namesakes.iter().filter(is_open).copied().chain([function]) {
             for (token, certainty) in self.spread(returned, symbol) {
                 let is_guess = certainty == Certainty::ByName || symbol != function;
-                if is_guess && self.is_of_library(token.text()) && !self.names_its_type(token, function) {
+                if is_guess && is_of_library && !self.names_its_type(token, function) {
                     continue;
                 }
                 let step = self.start(token, certainty);

@@ -85,12 +85,10 @@ impl<'a> Walk<'_, 'a> {
         let names_it = |source: &Syntax<'_>| {
             source.tokens().any(|each| each.text().trim_matches(['"', '\'']) == self.field.name())
         };
+        let is_computed = is_first && given.get(1).is_some_and(|name| name.role() != Role::Literal);
         match self.language {
-            _ if lists(SETTING, function) => {
-                if is_first && given.get(1).is_some_and(|name| name.role() != Role::Literal) {
-                    self.doubt(step, "it sets a member whose name is computed");
-                }
-            }
+            _ if lists(SETTING, function) && is_computed => self.doubt(step, "it sets a member whose name is computed"),
+            _ if lists(SETTING, function) => {}
             Language::Python if fits("vars", function) => self.go(step.to(call, step.hold)),
             Language::Typescript
                 if is_written && given[1..].iter().any(|each| each.kind() == "object" && names_it(each)) =>

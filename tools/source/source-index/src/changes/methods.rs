@@ -2,7 +2,7 @@
 
 use super::library::{OPENERS, SHARED_OPENERS, lists};
 use super::shape::Shape;
-use super::walk::{Hold, Step, Walk, is_bare};
+use super::walk::{Hold, Step, Walk, is_bare, is_static};
 use crate::tree::{Flow, Receiver, Usage};
 use crate::{DeclarationKind, Language, Role, Symbol, Syntax};
 
@@ -74,10 +74,6 @@ impl<'a> Walk<'_, 'a> {
             _ if lists(library.readers, name) => Method::Reader,
             _ => return None,
         })
-    }
-
-    pub fn is_of_library(&self, name: &str) -> bool {
-        self.known_method(name, 0).is_some()
     }
 
     pub fn member(&mut self, step: Step<'a>, mut access: Syntax<'a>) {
@@ -276,8 +272,8 @@ impl<'a> Walk<'_, 'a> {
     /// A name in `method` that may be a member of its own object.
     fn implicit_member(&mut self, step: Step<'a>, method: Symbol<'a>) {
         let is_own = |each: &Symbol<'a>| {
-            let is_static = each.syntax().tokens().take(4).any(|token| token.text() == "static");
-            !is_static && method.owner().zip(each.owner()).is_some_and(|(own, other)| self.sources.extends(own, other))
+            !is_static(*each)
+                && method.owner().zip(each.owner()).is_some_and(|(own, other)| self.sources.extends(own, other))
         };
         let is_used = matches!(step.token.node().usage, Usage::Read | Usage::Call);
         let members = if is_used { self.sources.referents(step.token) } else { Vec::new() };

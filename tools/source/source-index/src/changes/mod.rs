@@ -15,8 +15,9 @@ use crate::tree::{Flow, Receiver, Usage};
 use crate::usage::Certainty;
 use crate::{DeclarationKind, Language, Role, Sources, Symbol, Syntax, tokens};
 use library::{REFLECTING, SETTING, lists};
+use shape::Shape;
 use std::collections::BTreeSet;
-use walk::{Hold, Uses, Walk};
+use walk::{Hold, Uses, Walk, is_static};
 
 pub use walk::{Change, Effect};
 
@@ -42,6 +43,8 @@ impl<'s, 'a> Changes<'s, 'a> {
         if field.kind() != DeclarationKind::Global {
             let named = self.uses.named(field.name()).filter(|token| token.file.language == field.file.language);
             named.for_each(|token| walk.start_at_indirect_name(token));
+        }
+        if field.kind() != DeclarationKind::Global && !is_static(field) {
             walk.start_at_owners(&references.iter().filter_map(|(token, _)| Some(token.member()?.owner())).collect());
         }
         while let Some(step) = walk.next_step() {
@@ -117,11 +120,16 @@ impl<'a> Walk<'_, 'a> {
         let mentions = |text: &str| text.contains(owner) && tokens::words(text).contains(&owner);
         let mut owners = BTreeSet::from([Some(owner)]);
         for symbol in Vec::from_iter(self.sources.symbols().filter(|each| each.file.language == language)) {
-            let is_holder = symbol.declaration.value_type.as_deref().is_some_and(mentions);
+            let is_holder = symbol.declaration.value_type.as_deref().is_some_and(|text| {
+                // A type may be quoted, but a string in a first value is no type.
+                mentions(if text.starts_with('=') { text.split(['"', '\'']).next().unwrap_or(text) } else { text })
+            });
             if is_holder && symbol.owner() != Some(owner) && users.contains(&symbol.owner()) {
                 owners.insert(symbol.owner());
+                let is_listed = Shape::of(self.sources, symbol, std::iter::empty()).has_collection;
                 for (token, certainty) in self.uses.of(self.sources, symbol) {
-                    self.go(whole(self, token, certainty, true));
+                    let step = whole(self, token, certainty, true);
+                    self.go(step.to(step.node, Hold { is_listed, ..step.hold }));
                 }
             }
             let has_receiver =

@@ -47,6 +47,8 @@ pub struct Hold {
     pub slot: Option<usize>,
     /// It is the object that has the field, and only its replacement matters.
     pub is_whole: bool,
+    /// That object is in a collection, which may only list objects that the model keeps elsewhere.
+    pub is_listed: bool,
     /// Unset where the value may be another, such as any member of a wrapper.
     pub is_sure: bool,
     pub certainty: Certainty,
@@ -108,6 +110,10 @@ pub fn place_of(token: Syntax<'_>) -> Syntax<'_> {
 /// Whether a name has no object or qualifier before it.
 pub fn is_bare(token: Syntax<'_>) -> bool {
     place_of(token).bytes().start == token.bytes().start && token.node().receiver == crate::tree::Receiver::None
+}
+
+pub fn is_static(member: Symbol<'_>) -> bool {
+    member.syntax().tokens().take(4).any(|token| token.text() == "static")
 }
 
 /// The tokens that may stand for something, by their documentation ID or else their text without quotes.
@@ -175,6 +181,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             slot,
             is_member: false,
             is_whole: false,
+            is_listed: false,
             is_sure: true,
             certainty,
             loan,
@@ -266,6 +273,9 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     pub fn write(&mut self, step: Step<'a>) {
+        if step.hold.is_listed {
+            return self.doubt(step, "it changes which objects a collection holds, and they have that field");
+        }
         if step.hold.is_sure {
             self.repay(step.hold);
             return self.record(step, Effect::Write);
