@@ -129,10 +129,13 @@ CASES = {
         "rejected",
         "succeeds",
     ),
-    "untranslated": (rust(RUST.model().replace("Init ==", UNTRANSLATED + "Init ==")), "incomplete", "has no translation"),
+    "untranslated": (
+        rust(RUST.model().replace("Init ==", UNTRANSLATED + "Init ==")),
+        "incomplete",
+        "has no translation",
+    ),
     "doubted": (guarded(""), "incomplete", "doubted/Pool.tla:10:10: An `@link` is no link"),
     "accepted": (guarded('accept = {"stray_link": "It is an example."}'), "passed", "Accepted doubt `stray_link`"),
-    "misspelt": (rust(RUST.model(), 'accept = {"stray": "Why."}'), "incomplete", "which is no doubt"),
     "no_links": (rust(model(), 'expect = "rejected"'), "incomplete", "has no link"),
     "malformed": (rust(model(step=TAKE.replace("}]", "]"))), "incomplete", "malformed/Pool.tla:7:112: in this @link"),
     "unknown_key": (rust(model(step=TAKE.replace("tokens", "token"))), "incomplete", "unknown key `token`"),
@@ -148,7 +151,11 @@ CASES = {
     ),
     "uncompiled": (csharp("class Pool {\n  Gone g; }", CSHARP.model()), "incomplete", "uncompiled/Pool.cs:2:3: CS0246"),
     "writes": (
-        csharp(CSHARP_WRITES, model("\n".join(link(f"p::n{n}", symbol=it) for n, it in enumerate(WRITTEN))), 'defines = ["EXTRA"]'),
+        csharp(
+            CSHARP_WRITES,
+            model("\n".join(link(f"p::n{n}", symbol=it) for n, it in enumerate(WRITTEN))),
+            'defines = ["EXTRA"]',
+        ),
         "rejected",
         "",
     ),
@@ -185,6 +192,48 @@ CASES = {
 }
 CASES["referenced"][0]["BUILD.bazel"] += 'source_set(name = "base", srcs = ["Base.cs"])\n'
 CASES["referenced"][0]["Base.cs"] = "class Base {}"
+
+CHOSEN = f"""{LOAD}load("@rules_formal//rules:defs.bzl", "mutated_sources")
+genrule(name = "generated", srcs = ["Pool.txt"], outs = ["Pool.cs"], cmd = "cp $< $@", testonly = True)
+source_set(name = "code", srcs = select({{"//conditions:default": [":generated"]}}), testonly = True)
+mutated_sources(
+    name = "copy",
+    sources = select({{"//conditions:default": [":code"]}}),
+    mutations = select({{"//conditions:default": [json.encode({{
+        "source": {{"symbol": "M:Pool.Log"}}, "replacement": "void Log() {{}}", "reason": "Silent.",
+    }})]}}),
+    testonly = True,
+)
+tla_binding(
+    name = "links",
+    module = select({{"//conditions:default": "Pool.tla"}}),
+    sources = [":copy"],
+    hidden_actions = select({{"//conditions:default": ["Refill"]}}),
+    omissions = select({{"//conditions:default": {{"M:Pool.Log": "Logging."}}}}),
+    testonly = True,
+)
+source_premise_check(name = "premises", binding = ":links", premises = select({{"//conditions:default": [
+    json.encode({{"id": "locked", "kind": "guarded-field", "binding": "pool::free", "guard": "gate"}}),
+]}}))
+
+constraint_setting(name = "place")
+constraint_value(name = "nowhere", constraint_setting = ":place")
+NOWHERE = [":nowhere"]
+filegroup(name = "foreign", srcs = ["Pool.txt"], target_compatible_with = NOWHERE)
+source_set(name = "skipped", srcs = ["Pool.txt"], target_compatible_with = NOWHERE)
+source_set(name = "skipped_with_its_files", srcs = [":foreign"], language = "go")
+"""
+CASES["chosen"] = ({"BUILD.bazel": CHOSEN, "Pool.txt": MARKED, "Pool.tla": BY_ID}, "passed", "Refill")
+
+# Each package's files, and why it does not build.
+REFUSED = {
+    "misspelt": (rust(RUST.model(), 'accept = {"stray": "Why."}'), "stray, which is no doubt"),
+    "defines": (rust(RUST.model()) | {"BUILD.bazel": build_file(sources='defines = ["A"]')}, "is only for C#"),
+    "dicts": (
+        rust(RUST.model(), more='source_premise_check("p", ":links", select({"//conditions:default": [{"id": "a"}]}))'),
+        "In `premises`, write each as `json.encode({...})`",
+    ),
+}
 
 
 @pytest.fixture(scope="module")
@@ -234,12 +283,31 @@ def test_verdict(tested, name):
     assert (check.status == "PASSED") == (verdict == "passed" or name == "control")
 
 
+def test_what_a_select_or_a_rule_gives_is_read(tested):
+    assert tested["//chosen:premises"].status == "PASSED"
+    assert [line for line in tested.stderr.splitlines() if line.startswith("ERROR") and "//chosen:" in line] == []
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_faulty_attribute_fails_the_build(module_workspace, name):
+    files, message = REFUSED[name]
+    module_workspace.write({f"{name}/{path}": text for path, text in files.items()})
+    done = module_workspace.test(f"//{name}:links_test")
+    assert done.exit_code != 0
+    assert message in done.stderr
+
+
+def test_only_a_module_that_can_be_rewritten_has_an_update_target(tested, module_workspace):
+    listed = module_workspace.bazel("query", "//stale:all + //pluscal_copy:all").stdout.split()
+    assert [f"//{name}:links.update" in listed for name in ("stale", "pluscal_copy")] == [True, False]
+
+
 def test_roslyn_sees_each_kind_of_write(tested):
     result = tested["//writes:links_test"].result
     found = {"W": result["diagnostics"], "D": [each for each in result["caveats"] if each["class"] == "doubt"]}
     for mark, places in found.items():
         expected = [number for number, line in enumerate(CSHARP_WRITES.splitlines(), 1) if line.endswith(f"// {mark}")]
-        assert [each["location"]["line"] for each in places] == expected
+        assert sorted({each["location"]["line"] for each in places}) == expected
 
 
 def test_a_binding_passes_on_what_it_leaves_open(tested):
@@ -248,7 +316,8 @@ def test_a_binding_passes_on_what_it_leaves_open(tested):
     assert raises(tested["//accepted:premises"].result, "binding_accepts_doubt")
     assert raises(tested["//accepted:premises"].result, "guard_covers_field_only")
     consumer = tested["//doubted:premises"]
-    assert consumer.result["verdict"] == "incomplete" and "because it does not start its comment" in consumer.log
+    assert consumer.result["verdict"] == "incomplete"
+    assert "because it does not start its comment" in consumer.log
 
 
 @pytest.mark.parametrize(("package", "line"), [("pluscal", 15), ("pluscal_copy", 12)])

@@ -23,7 +23,7 @@ TlaBindingInfo = provider(
 SourceSetInfo = provider(
     doc = "Source files, indexed for bindings.",
     fields = {
-        "csharp": "struct | None: for a set with C#, the .NET toolchain as `sdk`.",
+        "csharp": "struct | None: for a set with C#, the .NET toolchain as `sdk`, and the programs that read C#.",
         "defines": "list[str]: the preprocessor symbols of C#.",
         "index": "File: their syntax trees and declarations. The format is private to rules_formal.",
         "indexing": "struct: the `request` and `inputs` with which `index_sources` indexes other files the same way.",

@@ -1,12 +1,13 @@
-"""Macros that choose the rule for a source set, and give a binding its test."""
+"""Macros that give a source set what its files need, and give a binding its test."""
 
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
+load("//rules/private/common:selects.bzl", "is_list")
 load("//rules/private/dafny:dafny_library.bzl", "dafny_library")
 load("//rules/private/p:p_library.bzl", "p_library")
-load("//rules/private/tla:pluscal_update.bzl", "pluscal_update")
+load("//rules/private/tla:tla_macros.bzl", "update_target")
 load(":library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding")
 load(":links.bzl", "dafny_binding_test", "p_binding_test", "tla_binding_test")
-load(":source_set.bzl", "csharp_source_set", "parsed_source_set")
+load(":source_set.bzl", "CSHARP_TOOLS", "has_csharp", _source_set = "source_set")
 load(":tla_binding.bzl", _tla_binding = "tla_binding")
 
 _OF_TEST = CLAIM_ATTRS.keys() + ["args", "expect", "flaky", "local", "shard_count", "size", "timeout"]
@@ -20,17 +21,20 @@ def source_set(name, srcs, **kwargs):
         srcs: Files in C#, Rust, Go, Java, Python, TypeScript or C++.
         **kwargs: `language`; `references` and `defines` for C#; `ignored_macros` for C++; and common attributes.
     """
+    _source_set(name = name, srcs = srcs, csharp_tools = _csharp_tools(name, srcs, kwargs), **kwargs)
 
-    # This sees into a `select` too.
-    names_csharp = ".cs\"" in str(srcs) and not kwargs.get("language")
-    is_csharp = names_csharp or kwargs.get("language") == "csharp"
-    for key in ["references", "defines"]:
-        if not is_csharp and kwargs.pop(key, None):
-            fail("`{}` is only for C#. If `srcs` is C#, set `language = \"csharp\"`.".format(key))
-    (csharp_source_set if is_csharp else parsed_source_set)(name = name, srcs = srcs, **kwargs)
+def _csharp_tools(name, srcs, kwargs):
+    """A declared language needs no look at the files, which Bazel cannot give where they are incompatible."""
+    language = kwargs.get("language")
+    if language and type(language) != "select":
+        return CSHARP_TOOLS if language == "csharp" else None
+    helper = {key: kwargs[key] for key in ["compatible_with", "testonly"] if key in kwargs} | {"tags": ["manual"], "visibility": ["//visibility:private"]}
+    has_csharp(name = name + ".csharp_flag", srcs = srcs, language = language, **helper)
+    native.config_setting(name = name + ".has_csharp", flag_values = {name + ".csharp_flag": "True"}, **helper)
+    return select({name + ".has_csharp": CSHARP_TOOLS, "//conditions:default": None})
 
-def _with_reasons(names):
-    return {name: "" for name in names} if type(names) == "list" else names
+def _names(value, with_reasons, without):
+    return {without if is_list(value) else with_reasons: value}
 
 def _declare(binding_rule, test_rule, name, kwargs, **attrs):
     binding_rule(name = name, **(attrs | {key: value for key, value in kwargs.items() if key not in _OF_TEST or key == "accept"}))
@@ -49,16 +53,10 @@ def tla_binding(name, module, sources, hidden_actions = {}, omissions = {}, **kw
         **kwargs: `deps`, `required`, `alias`, `next`, `tlc`, `pluscal_flags` and `check_translation`; `expect`, the
             claim's attributes and those common to all tests, for the test.
     """
-    reasons = {"hidden_actions": _with_reasons(hidden_actions), "omissions": _with_reasons(omissions)}
+    reasons = _names(hidden_actions, "hidden_actions", "hidden_names") | _names(omissions, "omissions", "omitted_names")
     _declare(_tla_binding, tla_binding_test, name, kwargs, module = module, sources = sources, **reasons)
-    pluscal_update(
-        name = name + ".update",
-        srcs = [] if type(module) == "select" else [module],
-        tags = ["manual"],
-        testonly = True,
-        visibility = ["//visibility:private"],
-        **{key: kwargs[key] for key in ["pluscal_flags", "target_compatible_with", "tlc"] if key in kwargs}
-    )
+    if type(module) != "select" and native.package_relative_label(module).name.endswith(".tla"):
+        update_target(name, [module], kwargs | {"testonly": True})
 
 def _with_library(library_rule, name, srcs, deps, kwargs, **attrs):
     """Returns `deps`, or else a library that has `srcs` too."""
@@ -86,7 +84,7 @@ def dafny_binding(name, sources, srcs = [], deps = [], omissions = {}, dafny_fla
     if dafny_flags and not srcs:
         fail("`dafny_flags` is only for `srcs`. The libraries in `deps` have their own.")
     deps = _with_library(dafny_library, name, srcs, deps, kwargs, dafny_flags = dafny_flags)
-    _declare(_dafny_binding, dafny_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, omissions = _with_reasons(omissions))
+    _declare(_dafny_binding, dafny_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, **_names(omissions, "omissions", "omitted_names"))
 
 def p_binding(name, sources, srcs = [], deps = [], omissions = {}, **kwargs):
     """Resolves the `@link` comments of P files against source code, and declares the test `<name>_test`.
@@ -100,4 +98,4 @@ def p_binding(name, sources, srcs = [], deps = [], omissions = {}, **kwargs):
         **kwargs: `required` and `alias`; `expect`, the claim's attributes and those common to all tests, for the test.
     """
     deps = _with_library(p_library, name, srcs, deps, kwargs)
-    _declare(_p_binding, p_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, omissions = _with_reasons(omissions))
+    _declare(_p_binding, p_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, **_names(omissions, "omissions", "omitted_names"))

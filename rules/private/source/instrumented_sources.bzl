@@ -1,39 +1,26 @@
 """Copies of a binding's sources that record its `capture` entries."""
 
 load("//rules/private/common:binding_providers.bzl", "SourceSetInfo", "TlaBindingInfo")
-load("//rules/private/common:paths.bzl", "shown_path")
 load(":source_copies.bzl", "declare_copies", "write_copies")
-load(":source_set.bzl", "SOURCE_TOOL")
+load(":source_set.bzl", "SOURCE_TOOL", "compilations")
 
 _INHERITED = ["compatible_with", "deprecation", "tags", "target_compatible_with", "testonly", "visibility"]
-
-def _is_csharp(source_set, file):
-    return source_set.csharp and (source_set.indexing.request["language"] or file.extension) in ("cs", "csharp")
-
-def _compilation(source_set):
-    return source_set.indexing.request["roslyn"] | {
-        "bridge": source_set.csharp.instrumenter.assembly.path,
-        "srcs": [{"path": file.path, "shown": shown_path(file)} for file in source_set.srcs if _is_csharp(source_set, file)],
-    }
 
 def _instrumented_sources_impl(ctx):
     binding = ctx.attr.binding[TlaBindingInfo]
     sets = [target[SourceSetInfo] for target in binding.sources]
-    csharp = [each for each in sets if each.csharp]
+    csharp, roslyn_files = compilations(sets, "instrumenter")
     copies = declare_copies(ctx, sets)
     write_copies(
         ctx,
         copies,
         kind = "instrument",
         request = {
-            "csharp": [_compilation(each) for each in csharp],
+            "csharp": csharp,
             "go_importpath": ctx.attr.go_importpath,
             "links": binding.links.path,
         },
-        inputs = depset(
-            [binding.links],
-            transitive = [files for each in csharp for files in (each.indexing.inputs, each.csharp.instrumenter.files)],
-        ),
+        inputs = depset([binding.links], transitive = roslyn_files),
         mnemonic = "SourceInstrument",
         progress_message = "Instrumenting %{label}",
     )

@@ -13,9 +13,13 @@ BINDING_ATTRS = {
     "accept": CLAIM_ATTRS["accept"],
     "alias": attr.string(doc = "The first half of this binding's link IDs. By default, the only one that the model uses."),
     "omissions": attr.string_dict(doc = "The functions whose calls the model leaves out, each with its reason."),
+    "omitted_names": attr.string_list(doc = "Set by the macro."),
     "required": attr.string_list(doc = "The IDs of links that must not be deleted."),
     "sources": attr.label_list(doc = "The `source_set`s.", providers = [SourceSetInfo], allow_empty = False, mandatory = True),
 }
+
+def _with_reasons(ctx, reasons, names):
+    return getattr(ctx.attr, reasons, {}) | {name: "" for name in getattr(ctx.attr, names, [])}
 
 def resolve_links(ctx, *, language, files, outlines):
     """Declares the action of a rule that has `BINDING_ATTRS` and the toolchain `SOURCE_TOOL`.
@@ -42,10 +46,10 @@ def resolve_links(ctx, *, language, files, outlines):
             "settings": {
                 "accept": sorted(ctx.attr.accept),
                 "alias": ctx.attr.alias,
-                "hidden_actions": getattr(ctx.attr, "hidden_actions", {}),
+                "hidden_actions": _with_reasons(ctx, "hidden_actions", "hidden_names"),
                 "label": shown_label(ctx.label),
                 "next": getattr(ctx.attr, "next", ""),
-                "omissions": ctx.attr.omissions,
+                "omissions": _with_reasons(ctx, "omissions", "omitted_names"),
                 "required": ctx.attr.required,
             },
         },

@@ -2,11 +2,16 @@
 
 load("//rules/private/common:binding_providers.bzl", "SourceSetInfo")
 load("//rules/private/common:paths.bzl", "shown_label")
+load("//rules/private/common:selects.bzl", "is_list")
+load(":json_items.bzl", "json_items")
 load(":source_copies.bzl", "declare_copies", "write_copies")
 load(":source_set.bzl", "SOURCE_TOOL", "index_sources")
 
 def _mutated_sources_impl(ctx):
-    original = ctx.attr.sources[SourceSetInfo]
+    sets = [ctx.attr.sources] if ctx.attr.sources else ctx.attr.source_list
+    if len(sets) != 1:
+        fail("`sources` must be one source set, as each is compiled in its own way. Use one `mutated_sources` for each.")
+    original = sets[0][SourceSetInfo]
     copies = declare_copies(ctx, [original])
     write_copies(
         ctx,
@@ -36,7 +41,8 @@ mutated_sources_rule = rule(
     implementation = _mutated_sources_impl,
     attrs = {
         "mutations": attr.string_list(doc = "Each mutation, as JSON.", allow_empty = False, mandatory = True),
-        "sources": attr.label(doc = "The `source_set` to copy.", providers = [SourceSetInfo], mandatory = True),
+        "source_list": attr.label_list(doc = "Set by the macro.", providers = [SourceSetInfo]),
+        "sources": attr.label(doc = "The `source_set` to copy.", providers = [SourceSetInfo]),
     },
     provides = [SourceSetInfo],
     toolchains = [SOURCE_TOOL],
@@ -52,10 +58,5 @@ def mutated_sources(name, sources, mutations, **kwargs):
             place; and `reason`. A selector that does not match is an error.
         **kwargs: Common attributes.
     """
-    if type(sources) == "list":
-        if len(sources) != 1:
-            fail("`sources` must be one source set, as each is compiled in its own way. Use one `mutated_sources` for each.")
-        sources = sources[0]
-    if type(mutations) != "list":
-        fail("`mutations` must be a list of dicts with `source`, `replacement` and `reason`.")
-    mutated_sources_rule(name = name, sources = sources, mutations = [json.encode(each) for each in mutations], **kwargs)
+    given = {"source_list" if is_list(sources) else "sources": sources}
+    mutated_sources_rule(name = name, mutations = json_items("mutations", mutations), **(given | kwargs))

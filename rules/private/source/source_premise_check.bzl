@@ -3,13 +3,14 @@
 load("//rules/private/common:attributes.bzl", "check_expect")
 load("//rules/private/common:binding_providers.bzl", "BindingInfo", "SourceSetInfo")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "check_test")
-load("//rules/private/common:paths.bzl", "input_file", "runfile_path", "shown_path")
+load("//rules/private/common:paths.bzl", "input_file", "runfile_path")
 load("//toolchains/shared:requests.bzl", "write_request")
-load(":source_set.bzl", "SOURCE_TOOL")
+load(":json_items.bzl", "json_items")
+load(":source_set.bzl", "SOURCE_TOOL", "compilations")
 
 def _premises(ctx):
-    premises = json.decode(ctx.attr.premises)
-    if type(premises) != "list" or not premises:
+    premises = [json.decode(each) for each in ctx.attr.premises]
+    if not premises:
         fail("`premises` must be a list of dicts, and not empty")
     ids = {}
     for premise in premises:
@@ -21,21 +22,14 @@ def _premises(ctx):
     check_expect(ctx.attr.expect, ["pass", "rejected"] + ["premise:" + each for each in ids], [])
     return premises
 
-def _compilation(source_set):
-    language = source_set.indexing.request["language"]
-    return source_set.indexing.request["roslyn"] | {
-        "bridge": source_set.csharp.premise_reader.assembly.path,
-        "srcs": [{"path": file.path, "shown": shown_path(file)} for file in source_set.srcs if language or file.extension == "cs"],
-    }
-
 def _judge(ctx, premises):
     binding = ctx.attr.binding[BindingInfo]
     sets = [target[SourceSetInfo] for target in binding.sources]
-    csharp = [each for each in sets if each.csharp]
+    csharp, roslyn_files = compilations(sets, "premise_reader")
     srcs = [file for each in sets for file in each.srcs]
     judgement = ctx.actions.declare_file(ctx.label.name + ".judgement.json")
     request = write_request(ctx, "premises", {
-        "csharp": [_compilation(each) for each in csharp],
+        "csharp": csharp,
         "files": [input_file(file) for file in srcs],
         "links": binding.links.path,
         "output": judgement.path,
@@ -44,10 +38,7 @@ def _judge(ctx, premises):
     ctx.actions.run(
         executable = ctx.toolchains[SOURCE_TOOL].binary,
         arguments = [request.path],
-        inputs = depset(
-            srcs + [request, binding.links],
-            transitive = [files for each in csharp for files in (each.indexing.inputs, each.csharp.premise_reader.files)],
-        ),
+        inputs = depset(srcs + [request, binding.links], transitive = roslyn_files),
         outputs = [judgement],
         mnemonic = "SourcePremises",
         progress_message = "Judging the premises of %{label}",
@@ -75,7 +66,7 @@ source_premise_check_test = rule(
     attrs = CLAIM_ATTRS | {
         "binding": attr.label(doc = "The binding, in any modelling language. It must pass.", providers = [BindingInfo], mandatory = True),
         "expect": attr.string(doc = "`pass`, `rejected`, or `premise:<id>` for one that a control must violate.", default = "pass"),
-        "premises": attr.string(doc = "The premises, as a JSON list.", mandatory = True),
+        "premises": attr.string_list(doc = "Each premise, as JSON.", mandatory = True),
     },
     exec_groups = {"test": exec_group(toolchains = [SOURCE_TOOL])},
     test = True,
@@ -92,4 +83,4 @@ def source_premise_check(name, binding, premises, size = "small", **kwargs):
         size: The test's size.
         **kwargs: `expect`, the claim's attributes, and those common to all tests.
     """
-    source_premise_check_test(name = name, binding = binding, premises = json.encode(premises), size = size, **kwargs)
+    source_premise_check_test(name = name, binding = binding, premises = json_items("premises", premises), size = size, **kwargs)

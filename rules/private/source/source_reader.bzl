@@ -2,10 +2,9 @@
 
 load("//rules/private/common:paths.bzl", "runfile_path")
 load("//rules/private/tla:tla_tool.bzl", "TLC_ATTRS", "runnable")
-load("//toolchains/shared:csharp.bzl", "DOTNET")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:tlc.bzl", "TLC")
-load(":source_set.bzl", "ROSLYN_ATTRS", "SOURCE_TOOL", "roslyn")
+load(":source_set.bzl", "CSHARP_TOOLS", "SOURCE_TOOL", "roslyn")
 
 def _reader(ctx, request, files):
     runfiles = ctx.runfiles(transitive_files = files)
@@ -15,7 +14,7 @@ def _source_reader_impl(ctx):
     return _reader(ctx, {}, depset())
 
 def _csharp_reader_impl(ctx):
-    request, files = roslyn(ctx, lambda file: runfile_path(ctx, file))
+    request, files = roslyn(ctx.attr._csharp_tools, lambda file: runfile_path(ctx, file))
     return _reader(ctx, {"roslyn": request}, files)
 
 source_reader = rule(
@@ -27,7 +26,7 @@ source_reader = rule(
 
 csharp_reader = rule(
     implementation = _csharp_reader_impl,
-    attrs = TLC_ATTRS | ROSLYN_ATTRS,
+    attrs = TLC_ATTRS | {"_csharp_tools": attr.label(default = CSHARP_TOOLS)},
     executable = True,
-    toolchains = [DOTNET, JDK, TLC, SOURCE_TOOL],
+    toolchains = [JDK, TLC, SOURCE_TOOL],
 )

@@ -1,26 +1,53 @@
-"""Indexes source files. C# has a rule of its own, so that only its users fetch .NET."""
+"""Indexes source files. A set depends on .NET only if its files turn out to have C#."""
 
 load("//rules/private/common:binding_providers.bzl", "SourceSetInfo")
-load("//rules/private/common:paths.bzl", "shown_path")
+load("//rules/private/common:paths.bzl", "input_file", "shown_path")
 load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
 load("//toolchains/shared:requests.bzl", "write_request")
 
 SOURCE_TOOL = Label("//toolchains:source_tools_type")
 
-ROSLYN_ATTRS = {
-    "_indexer": attr.label(default = "//tools/source/formal-source/csharp:indexer", cfg = "exec", providers = [CsharpProgramInfo]),
-    # What a workload calls to record a trace.
-    "_recorders": attr.label_list(
-        default = ["//recorders:csharp_recorder", "//tools/source/formal-source/csharp:TlaLinkRuntime.cs"],
-        allow_files = True,
-    ),
-}
+_CsharpToolsInfo = provider(
+    doc = "What reads C#.",
+    fields = {
+        "indexer": "CsharpProgramInfo",
+        "instrumenter": "CsharpProgramInfo",
+        "premise_reader": "CsharpProgramInfo",
+        "recorders": "list[File]: what a workload calls to record a trace.",
+        "sdk": "The .NET toolchain.",
+    },
+)
 
-def roslyn(ctx, path_of, references = [], referenced_srcs = [], defines = []):
-    """Says how to run the C# indexer, for a rule that has `ROSLYN_ATTRS` and the .NET toolchain.
+def _csharp_tools_impl(ctx):
+    return _CsharpToolsInfo(
+        indexer = ctx.attr._indexer[CsharpProgramInfo],
+        instrumenter = ctx.attr._instrumenter[CsharpProgramInfo],
+        premise_reader = ctx.attr._premise_reader[CsharpProgramInfo],
+        recorders = ctx.files._recorders,
+        sdk = ctx.toolchains[DOTNET],
+    )
+
+csharp_tools = rule(
+    implementation = _csharp_tools_impl,
+    attrs = {
+        "_indexer": attr.label(default = "//tools/source/formal-source/csharp:indexer", cfg = "exec"),
+        "_instrumenter": attr.label(default = "//tools/source/source-instrument/csharp:roslyn_instrument", cfg = "exec"),
+        "_premise_reader": attr.label(default = "//tools/source/source-premises/csharp:roslyn_premises", cfg = "exec"),
+        "_recorders": attr.label_list(
+            default = ["//recorders:csharp_recorder", "//tools/source/formal-source/csharp:TlaLinkRuntime.cs"],
+            allow_files = True,
+        ),
+    },
+    toolchains = [DOTNET, SOURCE_TOOL],
+)
+
+CSHARP_TOOLS = Label(":csharp_tools")
+
+def roslyn(tools, path_of, references = [], referenced_srcs = [], defines = []):
+    """Says how to run the C# indexer.
 
     Args:
-        ctx: The rule's context.
+        tools: The target `CSHARP_TOOLS`.
         path_of: Gives the path by which the request names a file.
         references: Assemblies beside .NET's own.
         referenced_srcs: C# to compile but not index.
@@ -29,8 +56,8 @@ def roslyn(ctx, path_of, references = [], referenced_srcs = [], defines = []):
     Returns:
         That part of a request, and the depset of the files that it needs.
     """
-    sdk, indexer = ctx.toolchains[DOTNET], ctx.attr._indexer[CsharpProgramInfo]
-    referenced_srcs = referenced_srcs + ctx.files._recorders
+    sdk, indexer = tools[_CsharpToolsInfo].sdk, tools[_CsharpToolsInfo].indexer
+    referenced_srcs = referenced_srcs + tools[_CsharpToolsInfo].recorders
     request = {
         "bridge": path_of(indexer.assembly),
         "defines": defines,
@@ -57,7 +84,7 @@ def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, refe
         The providers of a source set.
     """
     index = ctx.actions.declare_file(ctx.label.name + ".sources.json")
-    listed = [{"path": file.path, "shown": shown_path(file)} for file in srcs]
+    listed = [input_file(file) for file in srcs]
     request = write_request(ctx, "index", indexing.request | {"output": index.path, "srcs": listed})
     ctx.actions.run(
         executable = ctx.toolchains[SOURCE_TOOL].binary,
@@ -82,15 +109,27 @@ def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, refe
         ),
     ]
 
-def _index(ctx, request, inputs, **csharp):
-    request = request | {"ignored_macros": ctx.attr.ignored_macros, "language": ctx.attr.language or None}
-    return index_sources(ctx, ctx.files.srcs, indexing = struct(request = request, inputs = inputs), **csharp)
+def _csharp_files(srcs, language):
+    return [file for file in srcs if language == "csharp" or (not language and file.extension == "cs")]
 
-def _parsed_source_set_impl(ctx):
-    for file in ctx.files.srcs:
-        if file.extension == "cs" and not ctx.attr.language:
-            fail("{} is C#, which the labels in `srcs` do not show. Set `language = \"csharp\"`.".format(file.short_path))
-    return _index(ctx, {}, depset(), csharp = None, defines = [], referenced_srcs = depset(), references = depset())
+def compilations(sets, program):
+    """Says how to run another Roslyn program on source sets.
+
+    Args:
+        sets: `SourceSetInfo`s. Those without C# are left out.
+        program: `instrumenter` or `premise_reader`.
+
+    Returns:
+        A part of a request for each set, and the depsets of the files that they need.
+    """
+    requests, inputs = [], []
+    for each in sets:
+        if each.csharp:
+            bridge, request = getattr(each.csharp, program), each.indexing.request
+            srcs = [input_file(file) for file in _csharp_files(each.srcs, request["language"])]
+            requests.append(request["roslyn"] | {"bridge": bridge.assembly.path, "srcs": srcs})
+            inputs += [each.indexing.inputs, bridge.files]
+    return requests, inputs
 
 def _path(file):
     return file.path
@@ -101,7 +140,10 @@ def _assemblies(target):
         fail("`references` has {}, which is not a source_set and has no .dll.".format(target.label))
     return files
 
-def _csharp_source_set_impl(ctx):
+def _source_set_impl(ctx):
+    for key in ["references", "defines"]:
+        if getattr(ctx.attr, key) and not ctx.attr.csharp_tools:
+            fail("`{}` is only for C#, and `srcs` has none.".format(key))
     sets = [each[SourceSetInfo] for each in ctx.attr.references if SourceSetInfo in each]
     assemblies = [file for each in ctx.attr.references if SourceSetInfo not in each for file in _assemblies(each)]
     references = depset(assemblies, transitive = [each.references for each in sets])
@@ -109,23 +151,20 @@ def _csharp_source_set_impl(ctx):
         [file for each in sets for file in each.srcs if file.extension == "cs"],
         transitive = [each.referenced_srcs for each in sets],
     )
-    request, inputs = roslyn(ctx, _path, references.to_list(), referenced_srcs.to_list(), ctx.attr.defines)
-    return _index(
+    request, inputs = {"ignored_macros": ctx.attr.ignored_macros, "language": ctx.attr.language or None}, depset()
+    if ctx.attr.csharp_tools:
+        request["roslyn"], inputs = roslyn(ctx.attr.csharp_tools, _path, references.to_list(), referenced_srcs.to_list(), ctx.attr.defines)
+    return index_sources(
         ctx,
-        {"roslyn": request},
-        inputs,
-        csharp = struct(
-            sdk = ctx.toolchains[DOTNET],
-            instrumenter = ctx.attr._instrumenter[CsharpProgramInfo],
-            premise_reader = ctx.attr._premise_reader[CsharpProgramInfo],
-        ),
+        ctx.files.srcs,
+        indexing = struct(request = request, inputs = inputs),
+        csharp = ctx.attr.csharp_tools[_CsharpToolsInfo] if ctx.attr.csharp_tools else None,
         defines = ctx.attr.defines,
         referenced_srcs = referenced_srcs,
         references = references,
     )
 
-_ATTRS = {
-    "ignored_macros": attr.string_list(doc = "C++ macros to read past, with their arguments, such as `GUARDED_BY`."),
+_FILES_ATTRS = {
     "language": attr.string(
         doc = "The language of all files. By default, each file's extension tells.",
         values = ["", "cpp", "csharp", "go", "java", "python", "rust", "typescript"],
@@ -133,23 +172,21 @@ _ATTRS = {
     "srcs": attr.label_list(doc = "The source files.", allow_files = True, allow_empty = False, mandatory = True),
 }
 
-parsed_source_set = rule(
-    doc = "Source files in any language but C#. The `source_set` macro wraps it.",
-    implementation = _parsed_source_set_impl,
-    attrs = _ATTRS,
-    provides = [SourceSetInfo],
-    toolchains = [SOURCE_TOOL],
-)
+def _has_csharp_impl(ctx):
+    return config_common.FeatureFlagInfo(value = str(bool(_csharp_files(ctx.files.srcs, ctx.attr.language))))
 
-csharp_source_set = rule(
-    doc = "Source files, some or all in C#. The `source_set` macro wraps it.",
-    implementation = _csharp_source_set_impl,
-    attrs = _ATTRS | ROSLYN_ATTRS | {
-        "defines": attr.string_list(doc = "Preprocessor symbols."),
+# A flag whose value comes from analysis is the one way to let files choose a dependency.
+has_csharp = rule(implementation = _has_csharp_impl, attrs = _FILES_ATTRS)
+
+source_set = rule(
+    doc = "Source files, indexed. The `source_set` macro wraps it.",
+    implementation = _source_set_impl,
+    attrs = _FILES_ATTRS | {
+        "csharp_tools": attr.label(doc = "Set by the macro.", providers = [_CsharpToolsInfo]),
+        "defines": attr.string_list(doc = "Preprocessor symbols of C#."),
+        "ignored_macros": attr.string_list(doc = "C++ macros to read past, with their arguments, such as `GUARDED_BY`."),
         "references": attr.label_list(doc = "Assemblies and other `source_set`s that the C# uses.", allow_files = True),
-        "_instrumenter": attr.label(default = "//tools/source/source-instrument/csharp:roslyn_instrument", cfg = "exec", providers = [CsharpProgramInfo]),
-        "_premise_reader": attr.label(default = "//tools/source/source-premises/csharp:roslyn_premises", cfg = "exec", providers = [CsharpProgramInfo]),
     },
     provides = [SourceSetInfo],
-    toolchains = [DOTNET, SOURCE_TOOL],
+    toolchains = [SOURCE_TOOL],
 )

@@ -54,6 +54,7 @@ tla_binding = rule(
     attrs = BINDING_ATTRS | TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
         "deps": attr.label_list(doc = "The libraries that hold `module`, or what it imports.", providers = [TlaInfo]),
         "hidden_actions": attr.string_dict(doc = "The actions that no code stands for, each with its reason."),
+        "hidden_names": attr.string_list(doc = "Set by the macro."),
         "module": attr.label(doc = "The module that has the `@link` comments.", allow_single_file = [".tla"], mandatory = True),
         "next": attr.string(doc = "The next-state relation, whose unbound actions are listed. By default, `Next`."),
     },
