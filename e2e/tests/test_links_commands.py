@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from binding_cases import link, model
-from harness import REPO
+from harness import REPO, raises
 
 CODE = """struct Pool { free: u8 }
 impl Pool {
@@ -86,6 +86,13 @@ def test_list_and_check(formal, module_workspace):
     assert formal("links check Pool.tla pool.rs --format json")["unbound_actions"] == ["Refill"]
     assert "pool::gone is required" in formal("links check Pool.tla pool.rs --required pool::gone", 1)
     assert "has no `_test`" in formal("links check //:links_test", 2)
+
+
+def test_plain_files_say_that_their_translation_was_trusted(formal, module_workspace):
+    assert not raises(formal("links check Pool.tla pool.rs --format json"), "translation_trusted")
+    algorithm = "(* --algorithm A begin L: skip; end algorithm; *)\n\\* BEGIN TRANSLATION\n\\* END TRANSLATION\n"
+    module_workspace.write({"Pool.tla": MODEL.replace("Init ==", algorithm + "Init ==")})
+    assert raises(formal("links check Pool.tla pool.rs --format json"), "translation_trusted")
 
 
 def test_inspect_shows_both_ends_with_locks_branches_and_callees(formal):
