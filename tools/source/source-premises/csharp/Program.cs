@@ -9,7 +9,7 @@ using Microsoft.CodeAnalysis;
 namespace RulesFormal.Premises;
 
 /// <summary>Reads premises on standard input, and writes for each its graphs or what is wrong with its shape.</summary>
-/// <remarks>The other side is csharp.rs in the crate source-premises, which also has the rules for graphs.</remarks>
+/// <remarks>The other side is lib.rs in the crate source-premises, which also has the rules for graphs.</remarks>
 internal static class Program
 {
     private static void Main()
