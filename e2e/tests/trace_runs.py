@@ -30,6 +30,7 @@ class TraceRunner:
         self.runtime |= {name: str(directory / name) for name in ("bridge", "archive", "features")}
         builder, self.extension = SOURCES / "BuildBridge.java", str(directory / "trace.jar")
         request = {"runtime": self.runtime, "builder": str(builder), "class_list": str(SOURCES / "startup.classlist")}
+        request["probes"] = [str(path) for path in sorted((SOURCES.parent / "probes").glob("*.tla"))]
         self._act(directory, {"runtime": request})
         sources = (REPO / "tools/tla/formal-trace/java").rglob("*.java")
         command = [java, *QUICK, builder, "--extension", tlc, self.runtime["bridge"], self.extension, *sources]
@@ -57,7 +58,7 @@ class TraceRunner:
         self._act(directory, {"prepare": request}, "parsed.json" if others else "")
 
     def check(self, directory: Path, files: Mapping[str, str | bytes], **attributes: Any) -> Json:
-        """Checks all files but M.cfg and the modules, against M or Map. The result gains its `log`."""
+        """Checks all files but M.cfg, the modules and a `.table`, against M or Map. The result gains its `log`."""
         for name, content in files.items():
             (directory / name).write_bytes(content.encode() if isinstance(content, str) else content)
         is_mapped = "Map.tla" in files
@@ -73,8 +74,9 @@ class TraceRunner:
             "model": "model.json",
             "data": [],
             "search": {"heap_megabytes": 1024},
-            "traces": [{"runfile": name, "shown": name} for name in files if not name.endswith((".tla", ".cfg"))],
+            "traces": [{"runfile": name, "shown": name} for name in files if not name.endswith((".tla", ".cfg", ".table"))],
             "merge": attributes.pop("merge", False),
+            "event_table": attributes.pop("event_table", None),
             "following": following,
             "reading": attributes | {"is_mapped": is_mapped},
         }

@@ -12,6 +12,7 @@ final class Frontier {
     /** The first {@code count} are the consumed events. */
     final int[] order;
     int count;
+    final BitSet isConsumed = new BitSet();
     /** How many events are left that are not optional. */
     int required;
     /** Of the set of consumed events that are not optional, whatever their order. */
@@ -86,6 +87,7 @@ final class Frontier {
     }
 
     private void account(int event, int change) {
+        isConsumed.flip(event);
         hash = hashWith(event);
         optional = optionalWith(event);
         required += isOptional(event) ? 0 : change;

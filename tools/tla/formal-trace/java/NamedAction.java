@@ -53,9 +53,9 @@ final class NamedAction {
     final OpDefNode definition;
     /** Otherwise it is called directly, and the relation must allow each step that it makes. */
     final boolean isInRelation;
+    final Mentions mentions;
     private final Machine machine;
     private final Relation relation;
-    private final Mentions mentions;
     private final Arguments witnesses;
 
     NamedAction(Machine machine, Relation relation, String name) {
@@ -76,7 +76,7 @@ final class NamedAction {
     }
 
     /** A name without an instance means the action in any instance. */
-    private boolean isMeantBy(String qualified) {
+    boolean isMeantBy(String qualified) {
         int start = qualified.length() - name.length();
         return qualified.endsWith(name) && (start == 0 || qualified.charAt(start - 1) == '!');
     }
@@ -126,7 +126,7 @@ final class NamedAction {
                     }
                     return;
                 }
-                parts = takesActions(formula) ? null : formula.parts();
+                parts = takesActions((OpApplNode) formula.node) ? null : formula.parts();
             } else if (formula.isConjunction()) {
                 List<Formula> conjuncts = formula.parts();
                 int leading = onlyOneThatLeadsOn(conjuncts);
@@ -152,8 +152,8 @@ final class NamedAction {
         }
     }
 
-    private boolean takesActions(Formula call) {
-        for (ExprOrOpArgNode argument : ((OpApplNode) call.node).getArgs()) {
+    boolean takesActions(OpApplNode call) {
+        for (ExprOrOpArgNode argument : call.getArgs()) {
             if (argument.getLevel() > Machine.STATE_LEVEL || mentions.isIn(argument)) {
                 return true;
             }

@@ -23,6 +23,7 @@ final class Obligations {
         final Action formula;
         /** The variables that it reads, or null if its value may depend on more. */
         private final List<UniqueString> reads;
+        private Recheck recheck;
 
         private Part(String kind, String name, Action formula) {
             this.kind = kind;
@@ -38,6 +39,16 @@ final class Obligations {
                 }
             }
             return reads != null;
+        }
+
+        private Recheck recheck() {
+            recheck = recheck != null ? recheck : new Recheck(machine, formula.pred);
+            return recheck;
+        }
+
+        private boolean stillHolds(TLCState state, Changes changes) {
+            Formula now = Formula.of(machine.tool, state, TLCState.Empty, formula.pred, formula.con);
+            return reads == null ? machine.tool.isValid(formula, state, TLCState.Empty) : recheck().stillHolds(now, changes);
         }
     }
 
@@ -101,12 +112,19 @@ final class Obligations {
 
     /** All hold in {@code earlier}. Invariants can cost far more than a step, which affects few of them. */
     Part violatedIn(TLCState state, TLCState earlier) {
+        Changes changes = inStates.isEmpty() ? null : new Changes(earlier, state);
         for (Part part : inStates) {
-            if (!part.isUnaffected(earlier, state) && !machine.tool.isValid(part.formula, state, TLCState.Empty)) {
+            if (!part.isUnaffected(earlier, state) && !part.stillHolds(state, changes)) {
                 return part;
             }
         }
         return null;
+    }
+
+    /** False if the order of any two steps may matter to some obligation. */
+    boolean addInstances(List<Recheck.Instance> found) {
+        return inSteps.isEmpty()
+                && inStates.stream().allMatch(part -> part.reads != null && part.recheck().addInstances(List.of(), found));
     }
 
     Part violatedBetween(TLCState from, TLCState to) {

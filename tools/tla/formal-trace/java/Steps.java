@@ -19,6 +19,7 @@ final class Steps {
     final List<NamedAction> hidden = new ArrayList<>();
     private final List<OpDefNode> constraints = new ArrayList<>();
     private final Map<String, NamedAction> actions = new HashMap<>();
+    private Footprints footprints;
 
     Steps(Machine machine) {
         this.machine = machine;
@@ -34,6 +35,11 @@ final class Steps {
             }
         }
         TraceSettings.CONSTRAINTS.forEach(name -> constraints.add(machine.definition(name)));
+    }
+
+    Footprints footprints() {
+        footprints = footprints != null ? footprints : new Footprints(this);
+        return footprints;
     }
 
     NamedAction action(String name) {

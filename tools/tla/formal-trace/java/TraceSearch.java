@@ -2,6 +2,7 @@ package formal.tlc;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 
@@ -33,6 +34,10 @@ final class TraceSearch {
         int nextMove;
         /** Whether nothing but that event need be tried from there. */
         boolean isOnlyEvent;
+        /** The first event that could be taken from there. */
+        int taken = Visit.NO_EVENT;
+        /** What need be tried beside it, once that has been asked. */
+        BitSet rivals;
         /** Reached by hidden steps, and not yet tried. */
         ArrayDeque<Visit> waiting;
 
@@ -62,6 +67,7 @@ final class TraceSearch {
     private final Visited visited = new Visited();
     private final ArrayDeque<Choices> open = new ArrayDeque<>();
     private boolean hasCutHiddenSteps;
+    private Commuting commuting;
 
     TraceSearch(Steps steps, TraceFile trace, InitialStates start, int maxHiddenRun, boolean seeksFault) {
         this.steps = steps;
@@ -171,12 +177,12 @@ final class TraceSearch {
                 furthest.offer(choices.at, frontier);
             }
             while (choices.nextMove < choices.moves.size()) {
-                Visit next = admit(choices.at, choices.event, choices.moves.get(choices.nextMove++));
+                Visit next = admit(choices, choices.event, choices.moves.get(choices.nextMove++));
                 if (next != null) {
                     return next;
                 }
             }
-            Integer event = frontier.after(choices.event);
+            Integer event = nextEvent(choices);
             if (choices.isOnlyEvent) {
                 choices.at = null;
             } else if (choices.event == Visit.NO_EVENT && findOnlyEvent(choices)) {
@@ -189,6 +195,20 @@ final class TraceSearch {
             }
         }
         return null;
+    }
+
+    /** A reading that fits at the first try never asks which events commute. */
+    private Integer nextEvent(Choices choices) {
+        Integer event = frontier.after(choices.event);
+        if (event == null || choices.taken == Visit.NO_EVENT || !steps.hidden.isEmpty() || frontier.hasOptionalEvents()) {
+            return event;
+        }
+        commuting = commuting != null ? commuting : new Commuting(trace, steps.footprints());
+        choices.rivals = choices.rivals != null ? choices.rivals : commuting.rivalsOf(choices.taken, frontier);
+        while (event != null && !commuting.isAmong(choices.rivals, event)) {
+            event = frontier.after(event);
+        }
+        return event;
     }
 
     /** Whether the event fits. */
@@ -232,7 +252,7 @@ final class TraceSearch {
                         hasCutHiddenSteps |= !visited.contains(key(move, Visit.NO_EVENT, at.fault), frontier.optional);
                         continue;
                     }
-                    Visit next = admit(at, Visit.NO_EVENT, move);
+                    Visit next = admit(choices, Visit.NO_EVENT, move);
                     if (next != null) {
                         choices.waiting = choices.waiting == null ? new ArrayDeque<>(2) : choices.waiting;
                         choices.waiting.add(next);
@@ -245,16 +265,16 @@ final class TraceSearch {
     }
 
     /** Null if the move leads nowhere new, or violates something when that is not wanted. */
-    private Visit admit(Visit at, int event, Move move) {
+    private Visit admit(Choices choices, int event, Move move) {
+        Visit at = choices.at;
         try {
             boolean needsNoCheck = at.fault != null || move.to == at.state() && move.earlier == null;
             Obligations.Part violated = needsNoCheck ? null : steps.obligations.violatedDuring(at.state(), move);
-            if (violated == null && !isNew(move, event, at.fault)) {
-                return null;
-            }
-            violated = violated != null || needsNoCheck ? violated : steps.obligations.violatedIn(move.to, at.state());
+            boolean isNew = violated == null && isNew(move, event, at.fault);
+            violated = isNew && !needsNoCheck ? steps.obligations.violatedIn(move.to, at.state()) : violated;
+            choices.taken = choices.taken == Visit.NO_EVENT && (violated == null || seeksFault) ? event : choices.taken;
             if (violated == null) {
-                return new Visit(at, event, move, at.fault);
+                return isNew ? new Visit(at, event, move, at.fault) : null;
             }
             hasMetViolation = true;
             Incident violation = new Incident(event, at, violated);

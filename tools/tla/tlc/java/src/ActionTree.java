@@ -80,8 +80,8 @@ final class ActionTree {
     final OpDefNode definition;
     /** That definition as the root module would write it, as in {@code Net!Send}, or null. */
     final String called;
+    final StaticScope scope;
 
-    private final StaticScope scope;
     private final Stage stage;
     private final List<String> wholeActions;
     private List<ActionTree> parts;
