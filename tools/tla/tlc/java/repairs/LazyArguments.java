@@ -26,7 +26,15 @@ public final class LazyArguments {
     public static void getInitStates(Tool tool, IStateFunctor consumer) {
         INITIALISATIONS.incrementAndGet();
         try {
-            tool.unrepairedGetInitStates(consumer);
+            // The consumer checks invariants, in a state that is complete. Without memory, a recursion takes quadratic time.
+            tool.unrepairedGetInitStates(state -> {
+                INITIALISATIONS.decrementAndGet();
+                try {
+                    return consumer.addElement(state);
+                } finally {
+                    INITIALISATIONS.incrementAndGet();
+                }
+            });
         } finally {
             INITIALISATIONS.decrementAndGet();
         }
