@@ -15,9 +15,7 @@ load("//rules/private/dafny:dafny_check.bzl", _dafny_check = "dafny_check", _daf
 load("//rules/private/dafny:dafny_library.bzl", _dafny_library = "dafny_library")
 load("//rules/private/dafny:dafny_oracle.bzl", _dafny_oracle = "dafny_oracle")
 load("//rules/private/dafny:dafny_oracle_check.bzl", _dafny_oracle_check = "dafny_oracle_check", _dafny_oracle_check_test = "dafny_oracle_check_test")
-load("//rules/private/dafny:dafny_providers.bzl", _DafnyInfo = "DafnyInfo")
 
-DafnyInfo = _DafnyInfo
 dafny_check = _dafny_check
 dafny_check_test = _dafny_check_test
 dafny_library = _dafny_library

@@ -17,7 +17,6 @@ load(
 )
 load(
     ":dafny.bzl",
-    _DafnyInfo = "DafnyInfo",
     _dafny_check = "dafny_check",
     _dafny_check_test = "dafny_check_test",
     _dafny_library = "dafny_library",
@@ -34,18 +33,14 @@ load(
 )
 load(
     ":fuzz.bzl",
-    _TlaOperatorsInfo = "TlaOperatorsInfo",
     _tla_fuzz = "tla_fuzz",
     _tla_fuzz_test = "tla_fuzz_test",
     _tla_operator_library = "tla_operator_library",
-    _tla_operator_library_rule = "tla_operator_library_rule",
 )
 load(
     ":instrumentation.bzl",
     _instrumented_sources = "instrumented_sources",
-    _instrumented_sources_rule = "instrumented_sources_rule",
     _mutated_sources = "mutated_sources",
-    _mutated_sources_rule = "mutated_sources_rule",
 )
 load(
     ":mutation.bzl",
@@ -54,7 +49,6 @@ load(
 )
 load(
     ":p.bzl",
-    _PInfo = "PInfo",
     _p_check = "p_check",
     _p_check_test = "p_check_test",
     _p_library = "p_library",
@@ -76,7 +70,6 @@ load(
 )
 load(
     ":tla.bzl",
-    _TlaInfo = "TlaInfo",
     _pluscal_library = "pluscal_library",
     _tla_check = "tla_check",
     _tla_check_test = "tla_check_test",
@@ -90,10 +83,6 @@ load(
     _tla_trace_check_test = "tla_trace_check_test",
 )
 
-DafnyInfo = _DafnyInfo
-PInfo = _PInfo
-TlaInfo = _TlaInfo
-TlaOperatorsInfo = _TlaOperatorsInfo
 apalache_check = _apalache_check
 apalache_check_test = _apalache_check_test
 dafny_binding = _dafny_binding
@@ -108,9 +97,7 @@ formal_evidence = _formal_evidence
 formal_evidence_test = _formal_evidence_test
 formal_review = _formal_review
 instrumented_sources = _instrumented_sources
-instrumented_sources_rule = _instrumented_sources_rule
 mutated_sources = _mutated_sources
-mutated_sources_rule = _mutated_sources_rule
 p_binding = _p_binding
 p_binding_test = _p_binding_test
 p_check = _p_check
@@ -134,7 +121,6 @@ tla_library = _tla_library
 tla_mutation_check = _tla_mutation_check
 tla_mutation_check_test = _tla_mutation_check_test
 tla_operator_library = _tla_operator_library
-tla_operator_library_rule = _tla_operator_library_rule
 tla_replay_check = _tla_replay_check
 tla_replay_check_test = _tla_replay_check_test
 tla_simulate = _tla_simulate

@@ -10,11 +10,9 @@ tla_fuzz(name = "checkers_agree", library = ":operators")
 """
 
 load("//rules/private/tla:tla_fuzz.bzl", _tla_fuzz_test = "tla_fuzz_test")
-load("//rules/private/tla:tla_operator_library.bzl", _TlaOperatorsInfo = "TlaOperatorsInfo", _tla_operator_library = "tla_operator_library")
+load("//rules/private/tla:tla_operator_library.bzl", _tla_operator_library = "tla_operator_library")
 
-TlaOperatorsInfo = _TlaOperatorsInfo
 tla_fuzz_test = _tla_fuzz_test
-tla_operator_library_rule = _tla_operator_library
 
 def _as_text(weights):
     return {name: str(weight) for name, weight in weights.items()} if type(weights) == "dict" else weights
@@ -27,7 +25,7 @@ def tla_operator_library(name, deps, operators, weights = {}, **kwargs):
         deps: Where modules and Java overrides come from, in search order: libraries, `.tla` files, directories and jars.
         operators: Each as `Module!Operator`.
         weights: How often to pick each operator or form, as whole numbers.
-        **kwargs: `link`, `tlc_module`, `types`, `tlc`, and common attributes. `tla_operator_library_rule` describes them.
+        **kwargs: `link`, `tlc_module`, `types`, `tlc`, and common attributes.
     """
     _tla_operator_library(name = name, deps = deps, operators = operators, weights = _as_text(weights), **kwargs)
 

@@ -16,10 +16,8 @@ load("//rules/private/p:p_check.bzl", "p_replay", _p_check_test = "p_check_test"
 load("//rules/private/p:p_library.bzl", _p_library = "p_library")
 load("//rules/private/p:p_log_check.bzl", _p_log_check_test = "p_log_check_test")
 load("//rules/private/p:p_pex_check.bzl", _p_pex_check_test = "p_pex_check_test")
-load("//rules/private/p:p_providers.bzl", _PInfo = "PInfo")
 load("//rules/private/p:p_verifier_check.bzl", _p_verifier_check_test = "p_verifier_check_test")
 
-PInfo = _PInfo
 p_check_test = _p_check_test
 p_library = _p_library
 p_log_check_test = _p_log_check_test
@@ -54,7 +52,7 @@ def p_check(name, srcs = [], deps = [], engine = "pchecker", **kwargs):
     p_replay(name = name + ".replay", check = name, deps = [name + ".model"], **helper)
 
 def p_log_check(name, **kwargs):
-    """A test that runs logs of JSON lines through a P model's specs, with new specs for each key.
+    """A test that runs logs through a P model's specs, with new specs for each key.
 
     Args:
         name: The target's name.

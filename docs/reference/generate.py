@@ -5,13 +5,24 @@ import ast
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAGE = CHECKOUT / "docs" / "rules.md"
 # Of every check. The page gives them once.
-CLAIM = ("claim", "assumptions", "limits", "reviews")
+CLAIM = ("accept", "claim", "assumptions", "limits", "reviews")
+# Macros set these, to pass on what a rule cannot see or take. A macro refuses the second group.
+INTERNAL = ("configs_nearby", "deadlock_choice", "finds_config", "merge_choice", "survivor_names")
+REFUSED = ("tla_traces.check_deadlock", "tla_traces.invariants", "tla_traces.properties", "tla_traces.symmetry")
+# Macros take these in other forms than their rules.
+KINDS = {
+    "cases": "list",
+    "mutations": "dict list",
+    "premises": "dict list",
+    "merge": "boolean",
+    "check_deadlock": "boolean",
+}
 EMPTY = ("", '""', "[]", "{}", "None")
 
 HEAD = """# Rule reference
@@ -54,7 +65,7 @@ def attributes(owner: Message, field: str = "attribute") -> dict[str, Attribute]
         kind = texts["type"].lower().replace("_", " ")
         return Attribute(kind, "Required" if texts["mandatory"] else default, " ".join(texts["doc_string"].split()))
 
-    return {name: read(each.texts) for name, each in owner.named(field, "name").items() if name != "name"}
+    return {name: read(each.texts) for name, each in owner.named(field, "name").items() if name not in ("name", *INTERNAL)}
 
 
 def table(owner: str, rows: dict[str, Attribute]) -> str:
@@ -76,7 +87,7 @@ def section(name: str, doc: str, rows: dict[str, Attribute]) -> str:
 
 
 def macro_of(rule: str) -> str:
-    return rule.partition(".")[0].removesuffix("_test").removesuffix("_rule")
+    return rule.partition(".")[0].removesuffix("_test")
 
 
 def macro_attributes(name: str, macro: Message, rules: dict[str, Message], private: set[str]) -> dict[str, Attribute]:
@@ -88,13 +99,15 @@ def macro_attributes(name: str, macro: Message, rules: dict[str, Message], priva
     for key, parameter in attributes(macro, "parameter").items():
         if key != "kwargs":
             known = rows.get(key, parameter)
-            rows[key] = Attribute(known.kind, parameter.default or known.default, parameter.doc or known.doc)
-    return rows
+            # Where the macro can do without it, it has an alternative to what its rule requires.
+            default = parameter.default or known.default.replace("Required", "")
+            rows[key] = Attribute(known.kind, default, parameter.doc or known.doc)
+    return {key: replace(row, kind=KINDS.get(key, row.kind)) if "string" in row.kind else row for key, row in rows.items()}
 
 
 def sections(module: Message, wrapped: Message) -> list[str]:
     rules, macros = module.named("rule_info", "rule_name"), module.named("func_info", "function_name")
-    private = set(wrapped.texts["module_docstring"].replace("`", " ").split())
+    private = {*wrapped.texts["module_docstring"].replace("`", " ").split(), *REFUSED}
     every_rule = rules | wrapped.named("rule_info", "rule_name")
     found = {
         name: section(name, rule.texts["doc_string"], attributes(rule))

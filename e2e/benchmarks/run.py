@@ -11,6 +11,7 @@ import campaign
 import dafny
 import evidence
 import fuzzing
+import histories
 import instrumentation
 import mutation
 import p_checks
@@ -29,8 +30,10 @@ BENCHMARKS = {
     "first-use": workspaces.first_use,
     "trace-against-tlc": traces.against_plain_tlc,
     "trace-scale": traces.scale,
+    "trace-keys": traces.keys,
     "trace-many": traces.many,
     "trace-rejection": traces.rejection,
+    "trace-histories": histories.against_porcupine,
     "recording": instrumentation.recording,
     "replay-step": replay.step,
     "replay-memory": replay.memory,

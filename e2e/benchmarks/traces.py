@@ -131,6 +131,19 @@ def scale(workspace: Workspace, scratch: Path) -> Iterator[str]:
     yield f"100,000 events {small}, 1,000,000 {large}: {large.over(small)}, in {large.mebibytes:.0f} MiB"
 
 
+def keys(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    def interleaved(count: int) -> Iterator[Json]:
+        for row in zip(*(events(count // 10_000, key) for key in range(10_000)), strict=True):
+            yield from ({**each, "pool": f"pool-{key}"} for key, each in enumerate(row))
+
+    whole = build(workspace, "whole", [events(1_000_000)])
+    split = [build(workspace, f"keys{count}", [interleaved(count)], partition_by="pool") for count in (100_000, 1_000_000)]
+    workspace.bazel("shutdown")
+    one, small, large = taking_turns(scratch, *((check, "passed") for check in (whole, *split)))
+    yield f"1,000,000 events over 10,000 keys {large}, in {large.mebibytes:.0f} MiB: {large.over(one)} one trace, {one}"
+    yield f"that is {large.over(small)} 100,000 events over as many keys, {small}"
+
+
 def many(workspace: Workspace, scratch: Path) -> Iterator[str]:
     one = build(workspace, "one", [events(20)])
     thousand = build(workspace, "thousand", [events(20, seed) for seed in range(1000)])

@@ -9,7 +9,7 @@ from harness import copy_checkout
 NOTHING = {"RULES_FORMAL_PROFILE": "packages", "RULES_FORMAL_MIRROR": None, "RULES_FORMAL_APALACHE_JAR": None}
 NUGET_FILES = {"dafny": ["Dafny.dll", "Dafny.runtimeconfig.json"], "p": ["p.dll", "p.runtimeconfig.json"]}
 RULES = """
-load("@rules_formal//toolchains/private:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
+load("@rules_formal//toolchains/shared:optional_apalache.bzl", "OPTIONAL_APALACHE", "apalache_jar")
 def _impl(ctx):
     return [DefaultInfo(files = depset([apalache_jar(ctx, ctx.toolchains)]))]
 needs_apalache = rule(_impl, toolchains = [OPTIONAL_APALACHE])

@@ -114,8 +114,8 @@ def test_bash_completes_commands_and_flags(formal):
     assert complete("formal", "init", "--a") == ["--agents"]
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "README.md"])
-def test_each_command_prints_what_the_page_shows(module_workspace, page):
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/logs.md", "README.md"])
+def test_each_command_prints_what_the_page_shows(module_workspace, formal, page):
     module_workspace.reset()
     # The README's model is the tutorial's.
     model = next(block for block in blocks(REPO / "docs/tutorial.md") if block.file == "Pool.tla")
@@ -123,7 +123,8 @@ def test_each_command_prints_what_the_page_shows(module_workspace, page):
     for block in [model, *blocks(REPO / page)]:
         if block.file and block.file != "MODULE.bazel":
             module_workspace.write({block.file: block.text})
-        for command, shown in re.findall(r"^\$ bazel (.*)\n((?:[^$].*\n)*)", block.text, re.M):
-            ran.append(module_workspace.bazel(*shlex.split(command), check=not shown))
+        for program, command, shown in re.findall(r"^\$ (bazel|formal) (.*)\n((?:[^$].*\n)*)", block.text, re.M):
+            words = shlex.split(command)
+            ran.append(formal(*words) if program == "formal" else module_workspace.bazel(*words, check=not shown))
             assert lacking(shown, ran[-1].output) is None, block.place
     assert ran

@@ -188,7 +188,7 @@ def test_a_report_compares_runs_and_leads_from_claims_to_code(formal, walk):
     formal("report", "//p:all", "--compare=before.tar.gz", "-or.json", "-or.md", "-or.html", "-or.sarif")
     differences = json.loads(formal.workspace.read("r.json"))["comparison"]["differences"]
     assert {each["label"][4:] for each in differences if TLC in each["details"][0]} == set(EDITS["a tool pin"].stale)
-    assert json.loads(formal.workspace.read("r.sarif"))["runs"][0]["results"] == []
+    assert {each["level"] for each in json.loads(formal.workspace.read("r.sarif"))["runs"][0]["results"]} == {"note"}
     markdown = formal.workspace.read("r.md")
     path = ["Within bounds?", "Pool.tla", "Take", "Pool::take"]
     nodes = [

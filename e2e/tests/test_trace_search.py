@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import json
 import random
 
 import pytest
@@ -94,6 +95,20 @@ def test_rotated_files_are_one_log(check):
     files["a.log.2.gz"] = gzip.compress(log(event("Take", "w1", 3)).encode())
     assert check(files, rotated=True)["verdict"] == "passed"
     assert check(files)["verdict"] == "rejected"
+
+
+def test_a_trace_of_tlalinks_is_checked_against_todays_captures(check):
+    step = {"binding": "p::take", "point": "commit", "classification": "transition", "action": "Take", "arity": 2}
+    step |= {"has_entity": False, "argument_count": 1, "observe": [], "location": {"path": "P.cs", "line": 1, "column": 1}}
+    table = {"label": "//:links", "alias": "p", "binding_id": "b", "steps": [step]}
+    table |= {"errors": [], "states": [], "hidden_actions": []}
+    taken = {"sequence": 1, "step": "p::take", "point": "commit", "actor": "w1", "operation": 1, "thread": 1}
+    trace = {"schema_version": 4, "kind": "trace", "complete": True, "event_count": 1}
+    for amount, verdict in [(9, "rejected"), (2, "passed")]:
+        files = {"t.json": trace | {"events": [taken | {"arguments": [amount]}]}, "links.table": table}
+        result = check({name: json.dumps(each) for name, each in files.items()}, event_table="links.table")
+        assert result["verdict"] == verdict
+    assert raises(result, "recording_of_unknown_code")
 
 
 RING = r"""EXTENDS Naturals

@@ -1,4 +1,4 @@
-"""The rules behind each macro, where defs.bzl does not export them under the macro's name with `_test` or `_rule`.
+"""The rules behind each macro, where defs.bzl does not export them under the macro's name with `_test`.
 
 The macros set these themselves, so the reference leaves them out: `dafny_binding.binding`, `p_binding.binding`,
 `tla_binding.binding`, `formal_review.decisions`, `formal_review.symbols`, `tla_summary.binding`, `tla_summary.decisions`,
@@ -14,6 +14,7 @@ load("//rules/private/source:mutated_sources.bzl", "mutated_sources_rule")
 load("//rules/private/source:source_set.bzl", _source_set = "source_set")
 load("//rules/private/source:tla_binding.bzl", _tla_binding = "tla_binding")
 load("//rules/private/tla:tla_library.bzl", _pluscal_library = "pluscal_library", _tla_library = "tla_library")
+load("//rules/private/tla:tla_operator_library.bzl", _tla_operator_library = "tla_operator_library")
 load("//rules/private/tla:tla_traces.bzl", "tlc_traces")
 
 dafny_binding = _dafny_binding
@@ -26,5 +27,6 @@ pluscal_library = _pluscal_library
 source_set = _source_set
 tla_binding = _tla_binding
 tla_library = _tla_library
+tla_operator_library = _tla_operator_library
 tla_summary = summary
 tla_traces = tlc_traces

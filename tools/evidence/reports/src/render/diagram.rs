@@ -1,6 +1,6 @@
 //! Draws a graph as SVG, in fixed columns.
 
-use super::html::{anchor, class_of};
+use super::names::{anchor, class_of};
 use crate::graph::{COLUMNS, Graph};
 use maud::{Markup, html};
 

@@ -1,30 +1,17 @@
 //! One self-contained page. It is whole without its script, which only filters and highlights.
 
+use super::names::{anchor, class_of};
 use super::{diagram, duration, prose};
 use crate::caveats;
 use crate::explanation::{Explanation, figures};
 use crate::graph::Graph;
-use crate::report::Comparison;
-use crate::report::{Check, Report, Tone};
+use crate::report::{Check, Comparison, Report, Tone};
 use diagnostics::text::counted;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reviews::review::Review;
 
 /// With more checks than this, the graphs start folded.
 const FEW: usize = 40;
-
-pub fn class_of(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Bad => "bad",
-        Tone::Open => "open",
-        Tone::Good => "good",
-    }
-}
-
-pub fn anchor(label: &str) -> String {
-    utf8_percent_encode(label, NON_ALPHANUMERIC).to_string().replace('%', "-")
-}
 
 fn list(title: &str, items: &[impl ToString]) -> Markup {
     html! { @if !items.is_empty() { div { h4 { (title) } ul { @for item in items { li { (item.to_string()) } } } } } }

@@ -3,7 +3,8 @@
 mod diagram;
 mod html;
 mod markdown;
-pub mod prose;
+pub mod names;
+mod prose;
 mod sarif;
 mod text;
 
