@@ -73,6 +73,15 @@ final class Comparison {
         return value instanceof ModelValue ? ((ModelValue) value).val.toString() : null;
     }
 
+    /** False too for a value that cannot be compared with the members. */
+    static boolean isMember(Value value, Value set) {
+        try {
+            return set.member(value);
+        } catch (RuntimeException incomparable) {
+            return false;
+        }
+    }
+
     static Value[] elementsOf(Value finiteSet) {
         SetEnumValue set = (SetEnumValue) finiteSet.toSetEnum();
         set.normalize();

@@ -115,7 +115,7 @@ final class Mapping {
 
     private void addSteps(Formula formula, TLCState from, Move earlier, List<Move> moves) {
         for (TLCState to : successors(formula, from)) {
-            Move move = relation.allowed(from, to, earlier);
+            Move move = relation.allowed(from, to, earlier, formula);
             if (move == null) {
                 forbidden = to;
             } else {

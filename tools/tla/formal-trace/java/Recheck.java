@@ -192,7 +192,7 @@ final class Recheck {
             ValueEnumeration members = ((Enumerable) fromFirstOfNote(index, affected)).elements();
             boolean holds = true;
             for (Value member = members.nextElement(); holds && member != null; member = members.nextElement()) {
-                boolean isOld = hasHeld && wasIn(before[index], member);
+                boolean isOld = hasHeld && Comparison.isMember(member, before[index]);
                 if (!isOld || affected == null || affected.has(member)) {
                     changes.bound.put(name, member);
                     holds = hold(index + 1, body.part(body.node, body.context.cons(name, member)), isOld);
@@ -214,14 +214,6 @@ final class Recheck {
                 first = Math.min(first, key instanceof IntValue ? ((IntValue) key).val : range.low);
             }
             return first > range.high ? new IntervalValue(1, 0) : new IntervalValue((int) Math.max(first, range.low), range.high);
-        }
-
-        private boolean wasIn(Value set, Value member) {
-            try {
-                return set.member(member);
-            } catch (RuntimeException incomparable) {
-                return false;
-            }
         }
     }
 }

@@ -1,6 +1,8 @@
 package formal.tlc;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import tlc2.tool.TLCState;
 
@@ -9,6 +11,7 @@ final class Relation {
     final ActionTree tree;
     private final Machine machine;
     private final StepNames names;
+    private final Map<String, Mentions> byAction = new HashMap<>();
 
     Relation(Machine machine) {
         this.machine = machine;
@@ -32,6 +35,22 @@ final class Relation {
         }
         String action = actionOf(from, to);
         return action == null ? null : new Move(to, action, earlier);
+    }
+
+    /** The same, for a step that {@code maker} has made. */
+    Move allowed(TLCState from, TLCState to, Move earlier, Formula maker) {
+        try {
+            Clue clue = from.fingerPrint() == to.fingerPrint() ? null : Clue.in(maker.between(from, to), this::called);
+            Branch way = clue == null ? null : names.find(from, to, clue::partsOf);
+            return way != null ? new Move(to, way.name(), earlier) : allowed(from, to, earlier);
+        } catch (RuntimeException misled) {
+            return allowed(from, to, earlier);
+        }
+    }
+
+    private Mentions called(String action) {
+        Mentions mentions = byAction.computeIfAbsent(action, unused -> Mentions.ofAction(machine.tool, action));
+        return mentions.isIn(tree.node) ? mentions : null;
     }
 
     /** Null if the relation does not allow the step. */

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import tlc2.tool.ITool;
 import tlc2.tool.TLCState;
 
@@ -17,6 +18,7 @@ final class StepNames {
     /** By alternative, how many formulas it took to rule it out last time. */
     private final Map<ActionTree, Long> costsOfFailure = new IdentityHashMap<>();
     private long formulasTried;
+    private Function<Branch, List<Branch>> partsOf;
 
     StepNames(ITool tool) {
         this.tool = tool;
@@ -28,6 +30,12 @@ final class StepNames {
      * that is written first. Throws if there is none, and some alternative could not be evaluated on this step.
      */
     Branch find(TLCState from, TLCState to) {
+        return find(from, to, Branch::parts);
+    }
+
+    /** It looks only among the parts that {@code ways} gives for each branch. */
+    Branch find(TLCState from, TLCState to, Function<Branch, List<Branch>> ways) {
+        partsOf = ways;
         return find(new Branch(tree, Formula.next(tool, from, to), null));
     }
 
@@ -36,7 +44,7 @@ final class StepNames {
         if (branch.tree.isSettled()) {
             return branch.formula.isTrue() ? branch : null;
         }
-        List<Branch> parts = branch.parts();
+        List<Branch> parts = partsOf.apply(branch);
         switch (branch.tree.kind) {
             case DISJUNCTION:
                 // One alternative with a large \E must not slow the steps of all that are written after it.
