@@ -15,6 +15,8 @@ CLAIM = ("accept", "claim", "assumptions", "limits", "reviews")
 # Macros set these, to pass on what a rule cannot see or take. A macro refuses the second group.
 INTERNAL = ("configs_nearby", "deadlock_choice", "finds_config", "merge_choice", "survivor_names")
 REFUSED = ("tla_traces.check_deadlock", "tla_traces.invariants", "tla_traces.properties", "tla_traces.symmetry")
+# Their rules require them, but their macros take an alternative.
+OPTIONAL = ("dafny_oracle_check.function",)
 # Macros take these in other forms than their rules.
 KINDS = {
     "cases": "list",
@@ -96,6 +98,7 @@ def macro_attributes(name: str, macro: Message, rules: dict[str, Message], priva
     if not declared and not name.endswith("_toolchain"):
         raise ValueError(f"name the rule behind the macro {name} in rules/reference/wrapped.bzl")
     rows = {key: row for rule in declared for key, row in attributes(rule).items() if f"{name}.{key}" not in private}
+    rows |= {key: replace(row, default="") for key, row in rows.items() if f"{name}.{key}" in OPTIONAL}
     for key, parameter in attributes(macro, "parameter").items():
         if key != "kwargs":
             known = rows.get(key, parameter)

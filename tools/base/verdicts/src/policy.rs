@@ -3,7 +3,7 @@
 use crate::caveat::{Class, Raised};
 use crate::finding::Finding;
 use crate::fingerprint::Fingerprint;
-use crate::result::{CheckResult, SCHEMA_VERSION, Status, Verdict, shows};
+use crate::result::{CheckResult, PropertyResult, SCHEMA_VERSION, Status, Verdict, shows};
 use diagnostics::Diagnostic;
 use serde::Deserialize;
 use serde_json::json;
@@ -55,10 +55,7 @@ pub fn judge(terms: &Terms, mut finding: Finding) -> CheckResult {
     if verdict == Verdict::Incomplete {
         finding.diagnostics.extend(advice(&open));
     }
-    if verdict != Verdict::Passed && !open.is_empty() {
-        let holding = finding.properties.iter_mut().filter(|property| property.status == Status::Holds);
-        holding.for_each(|property| property.status = Status::Unknown);
-    }
+    withdraw(&mut finding.properties, &open);
     let is_control = verdict == Verdict::Rejected && terms.expect != "pass";
     let lacking = finding.pieces.into_iter().filter(|piece| is_control && !shows(&piece.violations, &terms.expect));
     let mut result = CheckResult {
@@ -93,6 +90,19 @@ fn weighed(terms: &Terms, mut caveats: Vec<Raised>) -> Vec<Raised> {
     caveats.iter_mut().for_each(|each| each.accepted = each.class == Class::Doubt && !terms.refuses(each));
     caveats.sort_by_key(|each| (!each.is_open(), !each.accepted));
     caveats
+}
+
+/// What is in doubt is not known to hold. A doubt that stands in a trace leaves the other traces as they are.
+fn withdraw(properties: &mut [PropertyResult], open: &[&Raised]) {
+    let trace_of = |each: &PropertyResult| each.property.name.clone().filter(|_| each.property.kind == "trace");
+    let traces: HashSet<_> = properties.iter().filter_map(trace_of).collect();
+    let trace_with = |doubt: &&Raised| traces.get(&doubt.location.as_ref()?.path);
+    let doubted: HashSet<_> = open.iter().map(trace_with).collect();
+    for each in properties.iter_mut().filter(|each| each.status == Status::Holds && !open.is_empty()) {
+        if doubted.contains(&None) || trace_of(each).is_none_or(|name| doubted.contains(&Some(&name))) {
+            each.status = Status::Unknown;
+        }
+    }
 }
 
 /// Where each open doubt is, and what to do about each kind.

@@ -3,8 +3,8 @@
 mod diagram;
 mod html;
 mod markdown;
-pub mod names;
-mod prose;
+mod names;
+pub mod prose;
 mod sarif;
 mod text;
 
