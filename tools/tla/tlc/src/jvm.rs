@@ -17,7 +17,7 @@ const CLASS_PATH: [&str; 2] = ["../../lib/bridge.jar", "../../lib/tla2tools.jar"
 const JAR_TIME: Duration = Duration::from_secs(1_262_304_000);
 /// The default overflows in a recursion of about a thousand calls. With much more than this, an endless one takes
 /// minutes to fail, since each call costs TLC time in proportion to its depth.
-const STACK: &str = "-Xss32m";
+const STACK: &str = "-Xss48m";
 
 pub struct Jvm {
     java: PathBuf,
