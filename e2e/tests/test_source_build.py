@@ -1,5 +1,6 @@
 """Building our own tools, on a checkout whose crates are toys. Each link takes Zig many seconds, so there is one."""
 
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -59,6 +60,15 @@ def write_toys(tools: Path, mirror: Path) -> None:
 def toy(module_workspace, tmp_path_factory):
     with borrowed(module_workspace, copy_checkout(tmp_path_factory.mktemp("toy")), PACKAGES | NO_TOOLS_DIR) as it:
         yield it
+
+
+def test_a_search_is_built_from_no_report_and_no_other_family(toy):
+    """This is the real checkout still. What is no input of the binary cannot repeat its searches."""
+    query = f"mnemonic(FormalCargoBuild, deps({tla_tool(toy)}))"
+    crates = set(re.findall(r"rules_formal\+/tools/(\w+/[\w-]+)/", toy.bazel("aquery", query).stdout))
+    own = {"tla/formal-tla", "tla/tla-model", "tla/tla-syntax", "tla/tlc"}
+    assert {crate for crate in crates if not crate.startswith("base/")} == own
+    assert "base/trace-log" not in crates
 
 
 def test_a_binary_is_built_from_its_own_locked_crates_alone(toy, tmp_path):
