@@ -67,7 +67,9 @@ def attributes(owner: Message, field: str = "attribute") -> dict[str, Attribute]
         kind = texts["type"].lower().replace("_", " ")
         return Attribute(kind, "Required" if texts["mandatory"] else default, " ".join(texts["doc_string"].split()))
 
-    return {name: read(each.texts) for name, each in owner.named(field, "name").items() if name not in ("name", *INTERNAL)}
+    return {
+        name: read(each.texts) for name, each in owner.named(field, "name").items() if name not in ("name", *INTERNAL)
+    }
 
 
 def table(owner: str, rows: dict[str, Attribute]) -> str:
@@ -105,7 +107,9 @@ def macro_attributes(name: str, macro: Message, rules: dict[str, Message], priva
             # Where the macro can do without it, it has an alternative to what its rule requires.
             default = parameter.default or known.default.replace("Required", "")
             rows[key] = Attribute(known.kind, default, parameter.doc or known.doc)
-    return {key: replace(row, kind=KINDS.get(key, row.kind)) if "string" in row.kind else row for key, row in rows.items()}
+    return {
+        key: replace(row, kind=KINDS.get(key, row.kind)) if "string" in row.kind else row for key, row in rows.items()
+    }
 
 
 def sections(module: Message, wrapped: Message) -> list[str]:

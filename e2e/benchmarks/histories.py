@@ -32,7 +32,9 @@ def against_porcupine(workspace: Workspace, scratch: Path) -> Iterator[str]:
         return
     checkout = Path(given)
     tests = re.findall(r"^\tcheckJepsen\(t, (\d+), (true|false)\)", (checkout / "porcupine_test.go").read_text(), re.M)
-    wanted = {f"jepsen/etcd_{int(number):03}.log": "holds" if holds == "true" else "violated" for number, holds in tests}
+    wanted = {
+        f"jepsen/etcd_{int(number):03}.log": "holds" if holds == "true" else "violated" for number, holds in tests
+    }
     workspace.write({name: (checkout / "test_data" / name).read_bytes() for name in wanted})
     attributes = {"traces": [Path(name).name for name in wanted], "events": EVENTS, "nulls": {"*": -1}}
     check = target("tla_trace_check", "t", module="M.tla", format="jepsen", **attributes)

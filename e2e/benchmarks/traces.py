@@ -137,7 +137,9 @@ def keys(workspace: Workspace, scratch: Path) -> Iterator[str]:
             yield from ({**each, "pool": f"pool-{key}"} for key, each in enumerate(row))
 
     whole = build(workspace, "whole", [events(1_000_000)])
-    split = [build(workspace, f"keys{count}", [interleaved(count)], partition_by="pool") for count in (100_000, 1_000_000)]
+    split = [
+        build(workspace, f"keys{count}", [interleaved(count)], partition_by="pool") for count in (100_000, 1_000_000)
+    ]
     workspace.bazel("shutdown")
     one, small, large = taking_turns(scratch, *((check, "passed") for check in (whole, *split)))
     yield f"1,000,000 events over 10,000 keys {large}, in {large.mebibytes:.0f} MiB: {large.over(one)} one trace, {one}"

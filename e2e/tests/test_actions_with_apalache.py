@@ -39,11 +39,21 @@ def test_the_recorded_types_are_those_of_the_module(built, module_workspace, tmp
     for name, text in MODULES.items():
         (tmp_path / name).write_text(text)
     java = next(module_workspace.output_base.glob("external/*jdk*/bin/java"))
-    command = ["unshare", "--map-root-user", "--net", java, "-Duser.home=.", "-jar", os.environ["RULES_FORMAL_APALACHE_JAR"]]
+    command = [
+        "unshare",
+        "--map-root-user",
+        "--net",
+        java,
+        "-Duser.home=.",
+        "-jar",
+        os.environ["RULES_FORMAL_APALACHE_JAR"],
+    ]
     subprocess.run([*command, "typecheck", "--output=typed.json", "Actions.tla"], cwd=tmp_path, check=True)
     typed = json.loads(
         (tmp_path / "typed.json").read_text(),
-        object_hook=lambda members: {key: value for key, value in members.items() if key not in ("source", "description")},
+        object_hook=lambda members: {
+            key: value for key, value in members.items() if key not in ("source", "description")
+        },
     )
     recorded = DIRECTORY / "Actions.typed.json"
     if "RULES_FORMAL_TEST_RECORD_APALACHE" in os.environ:

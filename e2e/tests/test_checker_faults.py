@@ -1,4 +1,4 @@
-"""TLC's known faults: each probe shows its fault, the repairs give the right verdict, and a fault that remains is a doubt."""
+"""TLC's known faults: each probe shows one, the repairs give the right verdict, and one that remains is a doubt."""
 
 import json
 import os
@@ -22,15 +22,15 @@ TEMPORAL = "\n".join((TLC / "probes" / "models" / "Temporal.tla").read_text().sp
 
 # Each is true. They are evaluated in a state, where TLC computes nothing in advance.
 TRUTHS = {
-    "except_in_a_record": "Head([[r \\in 1..1 |-> [n |-> <<x>>]] EXCEPT ![1].n[1] = @ + 5, ![1].n[1] = @ * 2]).n[1] = 10",
+    "record_except": "Head([[r \\in 1..1 |-> [n |-> <<x>>]] EXCEPT ![1].n[1] = @ + 5, ![1].n[1] = @ * 2]).n[1] = 10",
     "except_in_concatenation": "(<<9>> \\o [[i \\in 1..2 |-> x] EXCEPT ![1] = 4])[2] = 4",
     "except_in_membership": "[i \\in {1} |-> [[j \\in 1..2 |-> x] EXCEPT ![2] = -1] \\notin Seq(Nat)][1]",
-    "except_in_a_recursive_function": "LET f[i \\in 1..2] == IF i = 1 THEN x ELSE f[1] IN Tail([f EXCEPT ![2] = 6]) = <<6>>",
+    "recursive_except": "LET f[i \\in 1..2] == IF i = 1 THEN x ELSE f[1] IN Tail([f EXCEPT ![2] = 6]) = <<6>>",
     "except_under_enabled": "~ENABLED [[n \\in Nat |-> TRUE] EXCEPT ![0] = FALSE][x]",
     "equal_sets_inside_values": "<<[{} -> {x}]>> = <<[{} -> {7}]>> /\\ SUBSET [{x} -> {}] = SUBSET [{7} -> {}]",
     "empty_by_a_filter": "[{s \\in SUBSET {x} : FALSE} -> {1}] = [1..x -> {2}]",
     "member_of_a_set_of_function_sets": "[{} -> {x}] \\in {[{} -> {7}]} /\\ <<>> \\in [{} -> Nat]",
-    "function_sets_that_differ": "[{x} -> {1}] # [{x} -> {2}] /\\ [{} -> {1}] # [{x} -> {1}] /\\ [Nat -> Nat] = [Nat -> Nat]",
+    "unequal_sets": "[{x} -> {1}] # [{x} -> {2}] /\\ [{} -> {1}] # [{x} -> {1}] /\\ [Nat -> Nat] = [Nat -> Nat]",
     "counted_function_sets": "Cardinality({[{} -> {x}], [{} -> {7}], [{x} -> {}], {}}) = 2",
     "sum_of_5000": "Sum(5000 + x) = 12502500",
 }
@@ -47,7 +47,8 @@ SHARED_EXCEPT = r"""EXTENDS Naturals, TLC
 CONSTANT P
 VARIABLE f
 Init == f = [s \in SUBSET {1} |-> <<0, 0>>]
-Next == \E g \in {[[s \in SUBSET {1} |-> <<0, 0>>] EXCEPT ![{}][1] = 1]} : f' \in {<<g, [g EXCEPT ![{1}][2] = 2]>>[i] : i \in 1..2}
+Next == \E g \in {[[s \in SUBSET {1} |-> <<0, 0>>] EXCEPT ![{}][1] = 1]} :
+    f' \in {<<g, [g EXCEPT ![{1}][2] = 2]>>[i] : i \in 1..2}
 Kept == f[{1}][2] = 2 => f[{}] = <<1, 0>>
 Symmetric == Permutations(P)
 """

@@ -99,7 +99,12 @@ def test_rotated_files_are_one_log(check):
 
 def test_a_trace_of_tlalinks_is_checked_against_todays_captures(check):
     step = {"binding": "p::take", "point": "commit", "classification": "transition", "action": "Take", "arity": 2}
-    step |= {"has_entity": False, "argument_count": 1, "observe": [], "location": {"path": "P.cs", "line": 1, "column": 1}}
+    step |= {
+        "has_entity": False,
+        "argument_count": 1,
+        "observe": [],
+        "location": {"path": "P.cs", "line": 1, "column": 1},
+    }
     table = {"label": "//:links", "alias": "p", "binding_id": "b", "steps": [step]}
     table |= {"errors": [], "states": [], "hidden_actions": []}
     taken = {"sequence": 1, "step": "p::take", "point": "commit", "actor": "w1", "operation": 1, "thread": 1}
@@ -137,7 +142,8 @@ def test_ranks_keep_order_and_zero(check):
     logs = {name: log(*(event("Seek", offset) for offset in each)) for name, each in offsets.items()}
     result = check(logs, body, "INIT Init NEXT Next", ranks={"args": "offsets"})
     assert statuses(result) == {"good": "holds", "back": "violated", "zero": "violated", "same": "violated"}
-    assert f"Seek({BIG} as 1)" in result["summary"] and raises(result, "ranked_numbers")
+    assert f"Seek({BIG} as 1)" in result["summary"]
+    assert raises(result, "ranked_numbers")
 
 
 REGISTER = r"""EXTENDS Integers

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import pytest
 from bridges import QUICK, SOURCES, find_tlc
 from harness import REPO, Json
 
-FOLLOWING = {"hidden_actions": [], "mapping_action": None, "max_hidden_steps": 1000, "max_states": 2_000_000}
+FOLLOWING: Json = {"hidden_actions": [], "mapping_action": None, "max_hidden_steps": 1000, "max_states": 2_000_000}
 PLUSCAL = {"check_translation": True, "flags": [], "update_label": "//:t.update"}
 
 
@@ -33,8 +33,8 @@ class TraceRunner:
         request["probes"] = [str(path) for path in sorted((SOURCES.parent / "probes").glob("*.tla"))]
         self._act(directory, {"runtime": request})
         sources = (REPO / "tools/tla/formal-trace/java").rglob("*.java")
-        command = [java, *QUICK, builder, "--extension", tlc, self.runtime["bridge"], self.extension, *sources]
-        subprocess.run(list(map(str, command)), check=True)
+        build = [java, *QUICK, builder, "--extension", tlc, self.runtime["bridge"], self.extension, *sources]
+        subprocess.run(list(map(str, build)), check=True)
 
     def _act(self, directory: Path, request: Json, libraries: str = "") -> None:
         (directory / "action.json").write_text(json.dumps(request))
@@ -74,7 +74,9 @@ class TraceRunner:
             "model": "model.json",
             "data": [],
             "search": {"heap_megabytes": 1024},
-            "traces": [{"runfile": name, "shown": name} for name in files if not name.endswith((".tla", ".cfg", ".table"))],
+            "traces": [
+                {"runfile": name, "shown": name} for name in files if not name.endswith((".tla", ".cfg", ".table"))
+            ],
             "merge": attributes.pop("merge", False),
             "event_table": attributes.pop("event_table", None),
             "following": following,
@@ -82,8 +84,9 @@ class TraceRunner:
         }
         (directory / "check.json").write_text(json.dumps({"check": request}))
         places = {"TEST_SRCDIR": directory, "TEST_TMPDIR": directory / "tmp", "TEST_UNDECLARED_OUTPUTS_DIR": directory}
-        environment = {"FORMAL_REQUEST": "check.json", "PATH": os.environ["PATH"], **places}
-        command = [*self.offline, self.tools / "formal-trace"]
+        environment = {"FORMAL_REQUEST": "check.json", "PATH": os.environ["PATH"]}
+        environment |= {name: str(place) for name, place in places.items()}
+        command = [*self.offline, str(self.tools / "formal-trace")]
         done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=False)
         # pytest shows this when the test fails.
         print(done.stdout, done.stderr)
@@ -94,7 +97,7 @@ _built: list[TraceRunner] = []
 
 
 @pytest.fixture
-def check_trace(tmp_path_factory, tmp_path):
+def check_trace(tmp_path_factory: pytest.TempPathFactory, tmp_path: Path) -> Callable[..., Json]:
     if not _built:
         _built.append(TraceRunner(tmp_path_factory.mktemp("trace_bridge")))
     return lambda files, **attributes: _built[0].check(tmp_path, files, **attributes)

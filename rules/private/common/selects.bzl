@@ -1,7 +1,14 @@
 """For macros whose attributes take values of two types."""
 
 def is_list(value):
-    """Whether `value` is a list, or a select() of lists. A macro cannot look inside a select(), but it can print one."""
+    """A macro cannot look inside a select(), but it can print one.
+
+    Args:
+        value: An attribute of a macro.
+
+    Returns:
+        Whether it is a list, or a select() of lists.
+    """
     if type(value) != "select":
         return type(value) in ["list", "tuple"]
     text = repr(value).replace("select({", "")

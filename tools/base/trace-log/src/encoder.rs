@@ -79,7 +79,10 @@ impl Encoder<'_> {
                     self.below(path, json::label(key), item, mode)
                 })
             }
-            _ if mode == Mode::Unreturned && json::is_null(value) => Ok(self.writer.code(Code::Any)),
+            _ if mode == Mode::Unreturned && json::is_null(value) => {
+                self.writer.code(Code::Any);
+                Ok(())
+            }
             _ if !self.meanings.is_empty() && self.with_meaning(path, value)? => Ok(()),
             _ => self.scalar(path, value, mode),
         }
@@ -144,9 +147,14 @@ impl Encoder<'_> {
         Ok(())
     }
 
+    fn number(&mut self, code: Code, number: usize) -> Result<(), String> {
+        self.writer.coded(code, number);
+        Ok(())
+    }
+
     fn scalar(&mut self, path: &str, value: &Value, mode: Mode) -> Result<(), String> {
         let whole = match value {
-            Value::Bool(flag) => return Ok(self.writer.coded(Code::Boolean, usize::from(*flag))),
+            Value::Bool(flag) => return self.number(Code::Boolean, usize::from(*flag)),
             Value::Str(text) => return self.text(text, mode),
             Value::Model(word) => {
                 let flag = ["false", "true"].iter().position(|flag| flag.eq_ignore_ascii_case(word));
@@ -156,13 +164,13 @@ impl Encoder<'_> {
                 let Some((code, number)) = typed else { return self.text(word, mode) };
                 self.writer.code(Code::Word);
                 self.writer.text(word);
-                return Ok(self.writer.coded(code, number));
+                return self.number(code, number);
             }
             Value::Int(number) => Some(i128::from(*number)),
             other => number::whole(&other.to_string()),
         };
         if let Some(number) = whole.and_then(|number| i32::try_from(number).ok()) {
-            return Ok(self.writer.coded(Code::Integer, number as usize));
+            return self.number(Code::Integer, number as usize);
         }
         let shown = json::brief(value);
         if mode == Mode::Raw {

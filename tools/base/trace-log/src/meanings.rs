@@ -59,7 +59,7 @@ impl Meanings {
     }
 
     pub(crate) fn set_of_keys(&self, path: &str) -> Option<usize> {
-        let is_meant = |pattern: &str| Some(covers(pattern.strip_prefix("keys(")?.strip_suffix(')')?, path)?);
+        let is_meant = |pattern: &str| covers(pattern.strip_prefix("keys(")?.strip_suffix(')')?, path);
         self.ids.iter().find(|(pattern, _)| is_meant(pattern) == Some(true)).map(|(_, set)| index_among(&self.ids, set))
     }
 

@@ -32,7 +32,9 @@ pub fn words(name: &str) -> Vec<String> {
 pub fn is_incidental(path: &str) -> bool {
     let last = path.rsplit('.').next().unwrap_or(path);
     let is_known = |word: &String| INCIDENTAL.split_whitespace().any(|known| known == word);
-    ["clock.", "resource."].iter().any(|section| path.starts_with(section)) || INCIDENTAL_NAMES.contains(&last) || words(last).iter().any(is_known)
+    ["clock.", "resource."].iter().any(|section| path.starts_with(section))
+        || INCIDENTAL_NAMES.contains(&last)
+        || words(last).iter().any(is_known)
 }
 
 /// Whether it is a fraction, a time or a sentence, which a model hardly has.

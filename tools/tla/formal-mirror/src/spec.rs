@@ -14,7 +14,6 @@ use tla_syntax::module::{Module, scan, scan_annotated, words};
 /// What Apalache has itself, or replaces with its own.
 const APALACHES_OWN: &str = "Apalache Bags BagsExt FiniteSets FiniteSetsExt Folds Functions Integers Json Naturals Option \
     Randomization RealTime Reals Sequences SequencesExt TLC TLCExt Toolbox Variants";
-const TAB_WIDTH: usize = 8;
 
 struct Scanned {
     module: Module,
@@ -31,9 +30,10 @@ fn scanned(text: &str, path: &str) -> Result<Scanned, Diagnostic> {
 fn without_tabs(text: &str) -> String {
     let (mut spaced, mut column) = (String::new(), 0);
     for character in text.chars() {
-        let width = if character == '\t' { TAB_WIDTH - column % TAB_WIDTH } else { 1 };
-        spaced.extend(std::iter::repeat_n(if character == '\t' { ' ' } else { character }, width));
-        column = if character == '\n' { 0 } else { column + width };
+        let next = tla_syntax::columns_after(column, character);
+        let (written, count) = if character == '\t' { (' ', next - column) } else { (character, 1) };
+        spaced.extend(std::iter::repeat_n(written, count as usize));
+        column = if character == '\n' { 0 } else { next };
     }
     spaced
 }

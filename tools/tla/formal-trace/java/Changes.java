@@ -18,8 +18,8 @@ import tlc2.value.impl.Value;
 /**
  * What differs between two states, as far as that bears on a formula which could be evaluated in the first.
  *
- * <p>Such a formula read no entry that the first state lacks. So while all that it did read is the same, new entries are
- * nothing to it.
+ * <p>Such a formula read no entry that the first state lacks. So while all that it did read is the same, new entries
+ * are nothing to it.
  */
 final class Changes {
     /** With more changed entries than this, a function counts as changed throughout. */
@@ -104,7 +104,8 @@ final class Changes {
 
     /** A step keeps the very objects that it does not change, so there is no need to look inside one. */
     private static boolean isSame(Value one, Value other) {
-        return one == other || other != null && one.getClass() == other.getClass() && isSimple(one) && one.equals(other);
+        return one == other || other != null && one.getClass() == other.getClass() && isSimple(one)
+                && one.equals(other);
     }
 
     private static boolean isSimple(Value value) {

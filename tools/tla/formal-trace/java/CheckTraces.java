@@ -47,7 +47,8 @@ public final class CheckTraces {
         List<String> traces = Settings.list("logs");
         try (Writer report = Files.newBufferedWriter(Path.of(Settings.text("report")))) {
             CheckTraces checker = new CheckTraces(report);
-            Thread worker = new Thread(null, () -> checker.checkAll(Settings.text("root"), traces), "trace-check", STACK_BYTES);
+            Thread worker = new Thread(null, () -> checker.checkAll(Settings.text("root"), traces), "trace-check",
+                    STACK_BYTES);
             worker.start();
             for (worker.join(PROGRESS_MILLIS); worker.isAlive(); worker.join(PROGRESS_MILLIS)) {
                 checker.reportProgress();
@@ -106,7 +107,8 @@ public final class CheckTraces {
         }
         for (int index = 0; index < log.traces.length; index++, current++) {
             Event checked = check(new TraceFile(log, log.traces[index]), refusals);
-            write(index + 1 < log.traces.length || !refusals.isEmpty() ? checked : checked.with("open", openShapes(log)));
+            write(index + 1 < log.traces.length || !refusals.isEmpty() ? checked
+                    : checked.with("open", openShapes(log)));
         }
     }
 

@@ -12,7 +12,8 @@ import tlc2.value.impl.TupleValue;
 import tlc2.value.impl.Value;
 
 /**
- * The action by which a mapping made a step, and its arguments. They say where in the next-state relation to look first.
+ * The action by which a mapping made a step, and its arguments. They say where in the next-state relation to look
+ * first.
  *
  * <p>Without that, each step is tried against every action with every argument. A wrong clue costs only time.
  */
@@ -54,7 +55,8 @@ final class Clue {
         if (!branch.tree.isChoice() || !action.isIn(branch.tree.node)) {
             return branch.parts();
         }
-        List<Branch> parts = branch.tree.kind == ActionTree.Kind.EXISTS ? branch.of(bodiesOf(branch.formula)) : branch.parts();
+        List<Branch> parts = branch.tree.kind == ActionTree.Kind.EXISTS ? branch.of(bodiesOf(branch.formula))
+                : branch.parts();
         parts.removeIf(part -> !action.isIn(part.tree.node));
         return parts;
     }
@@ -70,7 +72,8 @@ final class Clue {
             for (FormalParamNode name : node.getBdedQuantSymbolLists()[group]) {
                 List<Formula> bound = new ArrayList<>();
                 for (Formula partly : bodies) {
-                    witnesses.forEach(witness -> bound.add(partly.part(partly.node, partly.context.cons(name, witness))));
+                    witnesses.forEach(witness ->
+                            bound.add(partly.part(partly.node, partly.context.cons(name, witness))));
                 }
                 bodies = bound;
             }

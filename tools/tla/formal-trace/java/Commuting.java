@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Tells which of the ready events must be tried beside one that fits, so that events which commute are tried in one order.
+ * Tells which of the ready events must be tried beside one that fits, so that events which commute are tried in one
+ * order.
  *
- * <p>Those are its rivals: the events that could come before it and do not commute with it, their rivals in turn, and what
- * must come first for them. Whatever a reading does before the first of these, it could as well do after.
+ * <p>Those are its rivals: the events that could come before it and do not commute with it, their rivals in turn, and
+ * what must come first for them. Whatever a reading does before the first of these, it could as well do after.
  *
  * <p>The events are cut into chains, in which each follows the one before. So the work depends on how many run at once.
  */
@@ -80,7 +81,8 @@ final class Commuting {
     private void index(int event) {
         for (Footprints.Use use : footprints.of(trace.event(event))) {
             // Under its own key, and as a use of the subject at all.
-            for (List<Object> name : List.of(Arrays.asList(use.subject, use.key, use.isWrite), List.of(use.subject, use.isWrite))) {
+            List<Object> exact = Arrays.asList(use.subject, use.key, use.isWrite);
+            for (List<Object> name : List.of(exact, List.of(use.subject, use.isWrite))) {
                 List<Integer> events = users.computeIfAbsent(name, unused -> new HashMap<>(2))
                         .computeIfAbsent(chainOf[event], unused -> new ArrayList<>(1));
                 if (events.isEmpty() || events.get(events.size() - 1) != event) {
@@ -102,7 +104,8 @@ final class Commuting {
         ArrayDeque<Integer> open = new ArrayDeque<>(firstAfter == null ? List.of() : List.of(fitting));
         while (!open.isEmpty()) {
             int event = open.poll();
-            BitSet more = frontier.ready.contains(event) ? conflicting(event, frontier) : enabling(event, rivals, frontier);
+            BitSet more = frontier.ready.contains(event) ? conflicting(event, frontier)
+                    : enabling(event, rivals, frontier);
             more.andNot(rivals);
             rivals.or(more);
             more.stream().forEach(chain -> open.add(firstLeft(members.get(chain), frontier)));
@@ -142,7 +145,8 @@ final class Commuting {
 
     /** Of some events of one chain, whose consumed ones come first. */
     private static int firstLeft(List<Integer> events, Frontier frontier) {
-        int place = -1 - Collections.binarySearch(events, null, (event, unused) -> frontier.isConsumed.get(event) ? -1 : 1);
+        int place = -1 - Collections.binarySearch(
+                events, null, (event, unused) -> frontier.isConsumed.get(event) ? -1 : 1);
         return place < events.size() ? events.get(place) : NEVER;
     }
 }

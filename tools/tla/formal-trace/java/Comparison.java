@@ -140,7 +140,10 @@ final class Comparison {
         return key.text.equals(model instanceof BoolValue ? Boolean.toString(((BoolValue) model).val) : nameOf(model));
     }
 
-    /** For each recorded value, the place of a model value of its own. Null if any is left over, but for the model's of a part. */
+    /**
+     * For each recorded value, the place of a model value of its own. Null if any is left over, but for the model's of
+     * a part.
+     */
     private static int[] pair(Value[] model, Recorded[] recorded, boolean isPart, BiPredicate<Value, Recorded> isPair) {
         if (isPart ? model.length < recorded.length : model.length != recorded.length) {
             return null;

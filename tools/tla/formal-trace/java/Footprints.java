@@ -15,10 +15,11 @@ import tlc2.util.Context;
 import tlc2.value.impl.Value;
 
 /**
- * What each event may read and write, by variable and by entry. Two events commute if neither writes what the other uses.
+ * What each event may read and write, by variable and by entry. Two events commute if neither writes what the other
+ * uses.
  *
- * <p>An invariant is something to write to as well. Two events that the same instance of it can see do not commute, since
- * it might fail between them in one order only.
+ * <p>An invariant is something to write to as well. Two events that the same instance of it can see do not commute,
+ * since it might fail between them in one order only.
  */
 final class Footprints {
     /** Every event reads it. One whose footprint is unknown writes it. */
@@ -67,7 +68,8 @@ final class Footprints {
     List<Use> of(Occurrence event) {
         List<Use> uses = new ArrayList<>(List.of(new Use(EVERYTHING, null, false)));
         boolean isNamed = event.shape.kind == Shape.Kind.ACTION || event.shape.kind == Shape.Kind.NO_STEP;
-        if (!isKnown || !isNamed || !addObserved(event, uses) || event.shape.kind == Shape.Kind.ACTION && !addStep(event, uses)) {
+        if (!isKnown || !isNamed || !addObserved(event, uses)
+                || event.shape.kind == Shape.Kind.ACTION && !addStep(event, uses)) {
             return List.of(new Use(EVERYTHING, null, true));
         }
         return uses;
@@ -127,7 +129,7 @@ final class Footprints {
             return key.text.equalsIgnoreCase(keyOf(key.items[0])) ? keyOf(key.items[0]) : null;
         }
         boolean isSimple = key.items == null && key.kind != Recorded.Kind.ANY;
-        return isSimple ? Objects.requireNonNullElseGet(key.text, () -> key.toValue().toString()).toLowerCase(Locale.ROOT) : null;
+        return !isSimple ? null : (key.text != null ? key.text : key.toValue().toString()).toLowerCase(Locale.ROOT);
     }
 
     private List<Call> callsOf(String name) {

@@ -38,8 +38,10 @@ final class Ids {
             }
             Value[] set = meaning instanceof Enumerable && ((Value) meaning).isFinite()
                     ? Comparison.elementsOf((Value) meaning) : null;
-            if (set == null || !Arrays.stream(set).allMatch(each -> each instanceof IntValue || Comparison.nameOf(each) != null)) {
-                throw new Refusal(name, "`ids` names " + name + ", which must be a constant and finite set of names or numbers.",
+            if (set == null || !Arrays.stream(set)
+                    .allMatch(each -> each instanceof IntValue || Comparison.nameOf(each) != null)) {
+                throw new Refusal(name,
+                        "`ids` names " + name + ", which must be a constant and finite set of names or numbers.",
                         machine.definitionsAt(0));
             }
             members.add(set);
@@ -56,7 +58,8 @@ final class Ids {
             formulas.add(machine.tool.getInitStateSpec().elementAt(index));
         }
         formulas.forEach(formula -> model.gather(formula.pred));
-        return Arrays.stream(members).map(Comparison::nameOf).noneMatch(name -> name == null || model.maySingleOut(name));
+        return Arrays.stream(members).map(Comparison::nameOf)
+                .noneMatch(name -> name == null || model.maySingleOut(name));
     }
 
     /** Each has, by set, the member for each id. */

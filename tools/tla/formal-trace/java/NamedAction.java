@@ -112,7 +112,8 @@ final class NamedAction {
     }
 
     private void follow(
-            Formula formula, ActionTree place, Around outer, Recorded[] arguments, List<Route> routes, List<Formula> guards) {
+            Formula formula, ActionTree place, Around outer, Recorded[] arguments, List<Route> routes,
+            List<Formula> guards) {
         if (!mentions.isIn(formula.node)) {
             return;
         }

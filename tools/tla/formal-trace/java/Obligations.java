@@ -48,7 +48,8 @@ final class Obligations {
 
         private boolean stillHolds(TLCState state, Changes changes) {
             Formula now = Formula.of(machine.tool, state, TLCState.Empty, formula.pred, formula.con);
-            return reads == null ? machine.tool.isValid(formula, state, TLCState.Empty) : recheck().stillHolds(now, changes);
+            return reads == null ? machine.tool.isValid(formula, state, TLCState.Empty)
+                    : recheck().stillHolds(now, changes);
         }
     }
 
@@ -123,8 +124,8 @@ final class Obligations {
 
     /** False if the order of any two steps may matter to some obligation. */
     boolean addInstances(List<Recheck.Instance> found) {
-        return inSteps.isEmpty()
-                && inStates.stream().allMatch(part -> part.reads != null && part.recheck().addInstances(List.of(), found));
+        return inSteps.isEmpty() && inStates.stream()
+                .allMatch(part -> part.reads != null && part.recheck().addInstances(List.of(), found));
     }
 
     Part violatedBetween(TLCState from, TLCState to) {

@@ -5,7 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
-/** One recording, as the trace-log crate's packed.rs writes it, which also gives the layout. It has a trace for each key. */
+/**
+ * One recording, as the trace-log crate's packed.rs writes it, which also gives the layout. It has a trace for each
+ * key.
+ */
 final class PackedLog {
     final ByteBuffer bytes;
     final Recorded header;

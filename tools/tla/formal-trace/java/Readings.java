@@ -42,7 +42,8 @@ final class Readings {
 
     /** A fit comes first, then a search that was left open, then the rejection that got furthest. */
     boolean isMoreTellingThan(Readings other) {
-        return rank() != other.rank() ? rank() > other.rank() : search.furthest.required < other.search.furthest.required;
+        return rank() != other.rank() ? rank() > other.rank()
+                : search.furthest.required < other.search.furthest.required;
     }
 
     private int rank() {

@@ -75,11 +75,13 @@ final class Reads {
             addWhole(isLeftOut != null && isLeftOut.test(part) ? null : part, scope);
         }
         for (List<Read> uses : List.of(all, written)) {
-            uses.forEach(use -> use.keys.replaceAll(key -> key instanceof Value || !boundWithin.contains(key) ? key : null));
+            uses.forEach(use -> use.keys.replaceAll(
+                    key -> key instanceof Value || !boundWithin.contains(key) ? key : null));
             Set<Object> seen = new HashSet<>();
             // TLC's values cannot be compared across types.
             uses.removeIf(use -> !seen.add(List.of(use.variable, use.extent,
-                    use.keys.stream().map(key -> key instanceof Value ? key.toString() : key).collect(Collectors.toList()))));
+                    use.keys.stream().map(key -> key instanceof Value ? key.toString() : key)
+                    .collect(Collectors.toList()))));
         }
     }
 
@@ -160,9 +162,9 @@ final class Reads {
                 }
                 return null;
             default:
-                for (int group = 0; node.getBdedQuantSymbolLists() != null && group < node.getBdedQuantSymbolLists().length;
-                        group++) {
-                    Collections.addAll(boundWithin, node.getBdedQuantSymbolLists()[group]);
+                FormalParamNode[][] groups = node.getBdedQuantSymbolLists();
+                for (int group = 0; groups != null && group < groups.length; group++) {
+                    Collections.addAll(boundWithin, groups[group]);
                 }
                 return addChildren(node, scope);
         }
@@ -190,8 +192,10 @@ final class Reads {
     private static boolean isFrame(SemanticNode node, StaticScope scope) {
         SemanticNode[] items = operandsOf("$Tuple", node);
         OpDefNode definition = scope.definitionAt(node);
-        return definition != null ? !definition.getInRecursive() && isFrame(definition.getBody(), scope.entering((OpApplNode) node))
-                : items != null ? Arrays.stream(items).allMatch(item -> isFrame(item, scope)) : variableAt(node, scope) != null;
+        return definition != null
+                ? !definition.getInRecursive() && isFrame(definition.getBody(), scope.entering((OpApplNode) node))
+                : items != null ? Arrays.stream(items).allMatch(item -> isFrame(item, scope))
+                : variableAt(node, scope) != null;
     }
 
     /** Whether it is {@code f' = [f EXCEPT ![k] = ...]}, which uses only those entries. */

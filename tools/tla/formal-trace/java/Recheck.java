@@ -36,7 +36,8 @@ final class Recheck {
 
         private Instance(List<Reads.Read> all) {
             this.all = all;
-            name = all.stream().map(Reads.Read::entry).filter(FormalParamNode.class::isInstance).findFirst().orElse(null);
+            name = all.stream().map(Reads.Read::entry).filter(FormalParamNode.class::isInstance).findFirst()
+                    .orElse(null);
         }
 
         boolean reads(UniqueString variable) {
@@ -77,7 +78,8 @@ final class Recheck {
         } else if (node instanceof LetInNode) {
             parts.add(new Recheck(machine, ((LetInNode) node).getBody(), scope, outer));
         } else if (node instanceof SubstInNode) {
-            parts.add(new Recheck(machine, ((SubstInNode) node).getBody(), scope.substituting((SubstInNode) node), outer));
+            parts.add(new Recheck(machine, ((SubstInNode) node).getBody(), scope.substituting((SubstInNode) node),
+                    outer));
         } else if (operator.equals("\\land") || operator.equals("$ConjList")) {
             for (SemanticNode conjunct : ((OpApplNode) node).getArgs()) {
                 parts.add(new Recheck(machine, conjunct, scope, outer));
@@ -97,7 +99,8 @@ final class Recheck {
             typed = Reads.variableAt(((OpApplNode) node).getArgs()[0], scope);
         }
         // TLC is quicker by itself where there is nothing to leave out.
-        boolean isPlain = found != Kind.FOR_ALL && parts.size() < 2 && parts.stream().allMatch(part -> part.kind == Kind.LEAF);
+        boolean isPlain = found != Kind.FOR_ALL && parts.size() < 2
+                && parts.stream().allMatch(part -> part.kind == Kind.LEAF);
         kind = isPlain ? Kind.LEAF : found;
     }
 
@@ -177,7 +180,8 @@ final class Recheck {
                 }
                 // A set such as {x \in S : P(x)} may be lazy, and must not be worked out again for each member.
                 now[index] = now[index] instanceof IntervalValue ? now[index] : now[index].toSetEnum().normalize();
-                before[index] = before[index] instanceof IntervalValue ? before[index] : before[index].toSetEnum().normalize();
+                before[index] = before[index] instanceof IntervalValue ? before[index]
+                        : before[index].toSetEnum().normalize();
                 lastGrown = now[index] == before[index] ? lastGrown : index;
             }
             return hold(0, whole.part(((OpApplNode) whole.node).getArgs()[0], whole.context), true);
@@ -188,7 +192,8 @@ final class Recheck {
                 return hasHeld ? parts.get(0).stillHolds(body, changes) : body.isTrue();
             }
             FormalParamNode name = names.get(index);
-            Changes.Affected affected = hasHeld && index >= lastGrown ? changes.affecting(parts.get(0).reads, name) : null;
+            Changes.Affected affected = hasHeld && index >= lastGrown ? changes.affecting(parts.get(0).reads, name)
+                    : null;
             ValueEnumeration members = ((Enumerable) fromFirstOfNote(index, affected)).elements();
             boolean holds = true;
             for (Value member = members.nextElement(); holds && member != null; member = members.nextElement()) {
@@ -204,7 +209,8 @@ final class Recheck {
 
         /** Of a range that only grows, such as the indexes of a history, the start need not even be visited. */
         private Value fromFirstOfNote(int index, Changes.Affected affected) {
-            if (affected == null || affected.isAll || !(now[index] instanceof IntervalValue && before[index] instanceof IntervalValue)) {
+            if (affected == null || affected.isAll
+                    || !(now[index] instanceof IntervalValue && before[index] instanceof IntervalValue)) {
                 return now[index];
             }
             IntervalValue range = (IntervalValue) now[index];
@@ -213,7 +219,8 @@ final class Recheck {
             for (Value key : affected.keys) {
                 first = Math.min(first, key instanceof IntValue ? ((IntValue) key).val : range.low);
             }
-            return first > range.high ? new IntervalValue(1, 0) : new IntervalValue((int) Math.max(first, range.low), range.high);
+            return first > range.high ? new IntervalValue(1, 0)
+                    : new IntervalValue((int) Math.max(first, range.low), range.high);
         }
     }
 }

@@ -99,7 +99,8 @@ final class Recorded {
             case WORD:
                 return items[0].toValue();
             case ANY:
-                throw new IllegalStateException("An argument is unknown, and the next-state relation does not offer it.");
+                throw new IllegalStateException(
+                        "An argument is unknown, and the next-state relation does not offer it.");
             case ARRAY:
                 return new TupleValue(toValues(items));
             case SET:

@@ -25,7 +25,8 @@ final class Relation {
 
     /** The actions that are neither among {@code taken}, nor in a group that is. */
     Set<String> actionsOutside(Set<String> taken) {
-        return tree.namesOutside(name -> taken.contains(name) || taken.contains(name.substring(name.lastIndexOf('!') + 1)));
+        return tree.namesOutside(name -> taken.contains(name)
+                || taken.contains(name.substring(name.lastIndexOf('!') + 1)));
     }
 
     /** {@code earlier} and then this step, or null if it is neither a step of the relation nor stuttering. */

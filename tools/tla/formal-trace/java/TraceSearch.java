@@ -159,7 +159,8 @@ final class TraceSearch {
     }
 
     private boolean isSpent(Choices choices) {
-        boolean isDone = choices.at == null || choices.event != Visit.NO_EVENT && choices.nextMove == choices.moves.size()
+        boolean isDone = choices.at == null
+                || choices.event != Visit.NO_EVENT && choices.nextMove == choices.moves.size()
                 && (choices.isOnlyEvent || steps.hidden.isEmpty() && frontier.after(choices.event) == null);
         return isDone && (choices.waiting == null || choices.waiting.isEmpty());
     }
@@ -200,7 +201,8 @@ final class TraceSearch {
     /** A reading that fits at the first try never asks which events commute. */
     private Integer nextEvent(Choices choices) {
         Integer event = frontier.after(choices.event);
-        if (event == null || choices.taken == Visit.NO_EVENT || !steps.hidden.isEmpty() || frontier.hasOptionalEvents()) {
+        if (event == null || choices.taken == Visit.NO_EVENT || !steps.hidden.isEmpty()
+                || frontier.hasOptionalEvents()) {
             return event;
         }
         commuting = commuting != null ? commuting : new Commuting(trace, steps.footprints());
@@ -228,7 +230,8 @@ final class TraceSearch {
      * Offers an event that no reading need put off, if one is ready.
      *
      * <p>A behaviour that consumes later an event which is never a step still fits, with the same states, if it does so
-     * now. But a behaviour ends with its last event, so steps that no event needs would be lost with one that may be last.
+     * now. But a behaviour ends with its last event, so steps that no event needs would be lost with one that may be
+     * last.
      */
     private boolean findOnlyEvent(Choices choices) {
         boolean hasNeedlessSteps = !steps.hidden.isEmpty() || frontier.hasOptionalEvents();

@@ -64,7 +64,8 @@ final class TransitionCover {
             }
         }
         int depth = graph.nodes.get(taken.length - 1).depth;
-        int length = TraceSettings.LENGTH == TraceSettings.UNLIMITED ? Math.max(USUAL_LENGTH, 4 * depth) : TraceSettings.LENGTH;
+        int length = TraceSettings.LENGTH == TraceSettings.UNLIMITED ? Math.max(USUAL_LENGTH, 4 * depth)
+                : TraceSettings.LENGTH;
         for (Node node : graph.nodes) {
             if (node.depth == 0 && node.edges.isEmpty()) {
                 TransitionGraph.write(files, new ArrayDeque<>(), node);

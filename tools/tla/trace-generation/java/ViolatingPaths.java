@@ -65,7 +65,8 @@ final class ViolatingPaths {
     void write(Event outcome) throws IOException {
         List<Bundle> found = search(outcome);
         if (found.isEmpty() && !TraceSettings.WANTS_EXAMPLE) {
-            throw new Refusal(graph.goesOn() ? "violation_too_far" : "invariant_holds", TraceSettings.PREDICATE_NAMES.get(0));
+            throw new Refusal(graph.goesOn() ? "violation_too_far" : "invariant_holds",
+                    TraceSettings.PREDICATE_NAMES.get(0));
         } else if (found.isEmpty()) {
             outcome.with("example_length", writeExample());
         }

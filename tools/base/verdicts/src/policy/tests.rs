@@ -112,7 +112,7 @@ fn only_a_doubt_can_be_accepted() {
 
 #[test]
 fn each_row_has_its_own_name_and_each_doubt_a_remedy() {
-    assert_eq!(TABLE.iter().map(|row| row.name).collect::<HashSet<_>>().len(), TABLE.iter().count());
+    assert_eq!(TABLE.iter().map(|row| row.name).collect::<HashSet<_>>().len(), TABLE.len());
     TABLE.iter().for_each(|row| assert_eq!(row.remedy.is_empty(), row.class == Class::Bound, "{}", row.name));
 }
 

@@ -174,10 +174,13 @@ impl Proposal {
             let shares_ids = |other: &str| {
                 fields.0.get(other).is_some_and(|other| other.samples.iter().any(|id| field.samples.contains(id)))
             };
-            if let Some(set) =
-                ids.into_iter().flatten().find(|(other, _)| shares_ids(other)).and_then(|(_, set)| set.as_str())
+            if let Some(set) = ids
+                .into_iter()
+                .flatten()
+                .find(|(other, _)| shares_ids(other))
+                .and_then(|(_, set)| set.as_str().map(String::from))
             {
-                self.set("ids", &whole, &set.to_owned());
+                self.set("ids", &whole, &set);
             }
             let objects = survey.events.iter().filter_map(|event| json::fields(json::at(event, &whole)?));
             let keys: BTreeSet<Vec<_>> = objects.map(|entries| entries.iter().map(|(key, _)| key).collect()).collect();

@@ -26,7 +26,8 @@ public final class LazyArguments {
     public static void getInitStates(Tool tool, IStateFunctor consumer) {
         INITIALISATIONS.incrementAndGet();
         try {
-            // The consumer checks invariants, in a state that is complete. Without memory, a recursion takes quadratic time.
+            // The consumer checks invariants, in a state that is complete. Without memory, a recursion takes quadratic
+            // time.
             tool.unrepairedGetInitStates(state -> {
                 INITIALISATIONS.decrementAndGet();
                 try {

@@ -22,8 +22,8 @@ import tlc2.tool.ITool;
 
 /**
  * A next-state relation as a tree, in which each node knows what the steps through it are called. This is the one rule
- * for counterexamples, generated traces, trace checks and bindings. The apalache crate's naming.rs has the same rule for
- * Apalache's own trees, and e2e/actions has the cases that all must pass.
+ * for counterexamples, generated traces, trace checks and bindings. The apalache crate's naming.rs has the same rule
+ * for Apalache's own trees, and e2e/actions has the cases that all must pass.
  *
  * <p>A step is named after the definition that the last choice leads to. So a definition that is a choice of others is
  * a group, and leaves the name to them. One that only calls another keeps its own name. A conjunction or a condition is

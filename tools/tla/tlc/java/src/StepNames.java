@@ -26,8 +26,8 @@ final class StepNames {
     }
 
     /**
-     * The way by which the relation takes the step, or null if it does not. Of several ways, the first call finds the one
-     * that is written first. Throws if there is none, and some alternative could not be evaluated on this step.
+     * The way by which the relation takes the step, or null if it does not. Of several ways, the first call finds the
+     * one that is written first. Throws if there is none, and some alternative could not be evaluated on this step.
      */
     Branch find(TLCState from, TLCState to) {
         return find(from, to, Branch::parts);

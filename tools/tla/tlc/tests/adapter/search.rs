@@ -92,7 +92,8 @@ fn each_recording_has_its_verdict() {
 #[test]
 fn a_warning_is_a_doubt_unless_it_is_known() {
     let warned = |code: u32| {
-        let log = format!("@!@!@STARTMSG {code}:3 @!@!@\nTake care.\n@!@!@ENDMSG {code} @!@!@\n{}", log_of("1.8.0", "pass"));
+        let log =
+            format!("@!@!@STARTMSG {code}:3 @!@!@\nTake care.\n@!@!@ENDMSG {code} @!@!@\n{}", log_of("1.8.0", "pass"));
         judge(&log, own_ending(&log)).result
     };
     assert!(warned(2999).verdict == Incomplete && warned(2999).raises("checker_warning"));
