@@ -145,7 +145,6 @@ impl Peer {
     /// Kills it and its children, and returns the end of its standard error.
     pub fn stop(&mut self) -> String {
         self.kill();
-        wait_until(Instant::now() + GRACE, || self.error_reader.is_finished());
         let mut tail = self.errors.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mark = if tail.len() == TAIL_BYTES { "... " } else { "" };
         format!("{mark}{}", String::from_utf8_lossy(tail.make_contiguous()).trim_end())
@@ -155,6 +154,8 @@ impl Peer {
         platform::kill_group(&self.child);
         let _ = self.child.kill();
         let _ = self.child.wait();
+        // Its last words may still be on their way to the log.
+        wait_until(Instant::now() + GRACE, || self.error_reader.is_finished());
     }
 }
 
