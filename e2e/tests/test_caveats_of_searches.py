@@ -27,6 +27,17 @@ def library(**modules: str) -> dict[str, object]:
     return {"files": files, "build": target("tla_library", "lib", srcs=list(files))}
 
 
+# A step by the other node seems the same as one by the chief, which TLC takes first.
+CHIEF = r"""EXTENDS Naturals, TLC
+CONSTANT Nodes
+VARIABLES up, count
+Chief == CHOOSE node \in Nodes : TRUE
+Alike == Permutations(Nodes)
+Init == up = {} /\ count = 0
+Next == count < 1 /\ count' = count + 1 /\ \E node \in Nodes : up' = {node}
+"""
+ALIKE = {"constants": {"Nodes": "{n1, n2}"}, "symmetry": "Alike", "check_deadlock": False}
+
 CASES = {
     "view_hides_a_cycle": Case(
         LAMP, "rejected", SMALL | {"view": "count", "properties": ["<>[](count < 5 \\/ lamp) \\/ <>[]~lamp"]}
@@ -37,6 +48,13 @@ CASES = {
         LARGE | {"view": "lamp", "invariants": ["count < 7"]},
         says=("after 7 steps", "The view lamp hides this"),
     ),
+    "symmetry_hides_a_bad_state": Case(
+        CHIEF, "rejected", ALIKE | {"invariants": ["up = {} \\/ Chief \\in up"]}, says=("The symmetry Alike hides this",)
+    ),
+    "symmetry_of_a_large_model": Case(
+        CHIEF.replace("count < 1", "count < 20000"), "passed", ALIKE | {"invariants": ["count >= 0"]}, raises=("assumed_symmetry",)
+    ),
+    "symmetry_hides_nothing": Case(CHIEF, "passed", ALIKE | {"invariants": ["count >= 0"]}),
     "view_hides_nothing": Case(LAMP, "passed", SMALL | {"view": "lamp", "properties": ["Blinks"]}),
     "view_of_a_large_model": Case(
         LAMP, "passed", LARGE | {"view": "lamp", "invariants": ["count >= 0"]}, raises=("merged_by_view",)

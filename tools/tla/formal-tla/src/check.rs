@@ -1,6 +1,6 @@
 //! The test behind `tla_check` and `tla_simulate`.
 
-use crate::without_view;
+use crate::unreduced;
 use anyhow::{Result, bail};
 use harness::{Check, Context, Exhibit};
 use serde::Deserialize;
@@ -37,10 +37,10 @@ impl Check for Request {
         setting.introduce(finding)?;
 
         let exhibit = setting.check(&search, finding)?;
-        match model.view.as_ref().filter(|_| finding.is_finished() && search.simulation.is_none()) {
-            Some(view) => Ok(without_view::search_again(&setting, &search, view, finding)?.unwrap_or(exhibit)),
-            None => Ok(exhibit),
+        if !finding.is_finished() || search.simulation.is_some() {
+            return Ok(exhibit);
         }
+        Ok(unreduced::search_again(&setting, &search, finding)?.unwrap_or(exhibit))
     }
 }
 

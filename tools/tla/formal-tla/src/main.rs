@@ -12,7 +12,7 @@ mod pluscal;
 mod prepare;
 mod symbolic;
 mod update;
-mod without_view;
+mod unreduced;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;

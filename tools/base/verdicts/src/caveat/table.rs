@@ -61,6 +61,9 @@ caveats! {
     /// Of the states that have the same `VIEW`, only one was checked.
     Bound "merged_by_view" MergedByView { view: String }
         => "Of the states with the same {view}, only one was checked.";
+    /// The model is too large to search without its `SYMMETRY`. TLC does not check that it treats those values alike.
+    Bound "assumed_symmetry" AssumedSymmetry { symmetry: String }
+        => "The model was taken to be symmetric under {symmetry}.";
     /// Some actions of the model were never taken.
     Bound "actions_never_taken" ActionsNeverTaken { actions: String }
         => "These actions were never taken: {actions}.";

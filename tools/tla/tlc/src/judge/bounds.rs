@@ -81,6 +81,7 @@ pub fn of_assumptions(run: &Run<'_>, finding: &mut Finding) {
 pub fn of_search(run: &Run<'_>, coverage: &Coverage, distinct: u64, bound: Option<u64>, finding: &mut Finding) {
     let model = run.model;
     qualify(run, finding);
+    finding.caveats.extend(model.symmetry.clone().map(|symmetry| Caveat::AssumedSymmetry { symmetry }.into()));
     if let Some(view) = &model.view {
         finding.raise(Caveat::MergedByView { view: view.clone() });
         finding

@@ -1,4 +1,4 @@
-//! A second, short search with the `VIEW` taken out. It finds what the view hid, or shows that it hid nothing.
+//! A second, short search with no `VIEW` and no `SYMMETRY`. It finds what they hid, or shows that they hid nothing.
 
 use anyhow::Result;
 use harness::Exhibit;
@@ -14,15 +14,22 @@ use verdicts::finding::Finding;
 const MAX_STATES: u64 = 10_000;
 
 /// Amends the `finding` of a finished search. Returns a counterexample, if there now is one.
-pub fn search_again(setting: &Setting, search: &Search, view: &str, finding: &mut Finding) -> Result<Option<Exhibit>> {
+pub fn search_again(setting: &Setting, search: &Search, finding: &mut Finding) -> Result<Option<Exhibit>> {
+    let Model { view, symmetry, .. } = setting.model;
+    let reductions = [view.as_ref().map(|it| format!("view {it}")), symmetry.as_ref().map(|it| format!("symmetry {it}"))];
+    let reductions = Vec::from_iter(reductions.into_iter().flatten()).join(" or the ");
+    if reductions.is_empty() {
+        return Ok(None);
+    }
     let mut model = Model {
         view: None,
+        symmetry: None,
         reachable: Vec::new(),
         must_fire: Vec::new(),
         postconditions: Vec::new(),
         ..setting.model.clone()
     };
-    model.config.sections.retain(|keyword, _| ![Keyword::View, Keyword::Postcondition].contains(keyword));
+    model.config.sections.retain(|keyword, _| ![Keyword::View, Keyword::Symmetry, Keyword::Postcondition].contains(keyword));
     let search = Search {
         workers: 1,
         max_states: Some(MAX_STATES),
@@ -37,7 +44,7 @@ pub fn search_again(setting: &Setting, search: &Search, view: &str, finding: &mu
 
     if !second.violations.is_empty() {
         std::fs::copy(outputs.path().join(LOG_FILE), setting.test.outputs.join(LOG_FILE))?;
-        let summary = format!("{} The view {view} hides this, so the model was searched without it.", second.summary());
+        let summary = format!("{} The {reductions} hides this, so the model was searched without it.", second.summary());
         (finding.properties, finding.metrics) = (second.properties, second.metrics);
         finding.caveats.clone_from(&model.caveats);
         finding.diagnostics.extend(second.diagnostics);
@@ -45,10 +52,11 @@ pub fn search_again(setting: &Setting, search: &Search, view: &str, finding: &mu
         return Ok(Some(exhibit));
     }
     if second.is_finished() {
-        let view = view.to_owned();
-        let settled = [Caveat::LivenessUnderView { view: view.clone() }.into(), Caveat::MergedByView { view }.into()];
+        let (view, symmetry) = (view.clone().unwrap_or_default(), symmetry.clone().unwrap_or_default());
+        let of_view = [Caveat::LivenessUnderView { view: view.clone() }, Caveat::MergedByView { view }];
+        let settled = Vec::from_iter(of_view.into_iter().chain([Caveat::AssumedSymmetry { symmetry }]).map(Into::into));
         finding.caveats.retain(|caveat| !settled.contains(caveat));
-        // Without the view, a constraint may cut steps that it did not cut before.
+        // Without them, a constraint may cut steps that it did not cut before.
         let news = second.caveats.into_iter().filter(|new| finding.caveats.iter().all(|old| old.name != new.name));
         finding.caveats.extend(Vec::from_iter(news));
     }
