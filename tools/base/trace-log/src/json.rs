@@ -6,11 +6,15 @@
 use diagnostics::text::shortened;
 use model_values::itf::{MAX_DEPTH, Scanner};
 use model_values::value::Value;
+use regex::Regex;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
+use std::sync::LazyLock;
 
 const ITF_TAGS: [&str; 5] = ["#bigint", "#tup", "#set", "#map", "#unserializable"];
+/// JSON has no such numbers, but Python writes them.
+const NOT_FINITE: [&str; 2] = ["NaN", "Infinity"];
 /// Loggers repeat keys, which matters only if that field is read.
 const REPEATED: &str = "given twice, with different values";
 
@@ -68,8 +72,40 @@ pub fn first<'a, T: Deserialize<'a>>(text: &'a str) -> Result<(T, usize), Error>
 
 /// The object that `text` starts with, and its length.
 pub fn object(text: &str) -> Result<(Value, usize), Error> {
-    let (members, length) = first(text)?;
-    Ok((of_members(members, &text[..length], text, 1)?, length))
+    match first(text) {
+        Ok((members, length)) => Ok((of_members(members, &text[..length], text, 1)?, length)),
+        Err(error) if NOT_FINITE.iter().any(|word| text[error.offset..].starts_with(word)) => {
+            let (tagged, length) = with_tags(text);
+            let ((members, _), offset) = (first(&tagged).map_err(|inner| moved(inner, &tagged, length, &error))?, error.offset);
+            Ok((of_members(members, &tagged, &tagged, 1).map_err(|inner| Error { offset, ..inner })?, length))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// A fault in the tagged text has no exact place in the file. One at its end must stay there, so that more is read.
+fn moved(fault: Error, tagged: &str, length: usize, first_word: &Error) -> Error {
+    Error { offset: length.saturating_sub(tagged.len() - fault.offset).max(first_word.offset), ..fault }
+}
+
+/// The object that `text` starts with, with ITF's tag around each number that is not finite, and its length as written.
+fn with_tags(text: &str) -> (String, usize) {
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"?|[{}]|NaN|-?Infinity"#).expect("it is valid"));
+    let (mut tagged, mut copied, mut depth) = (String::new(), 0, 0);
+    for token in TOKEN.find_iter(text) {
+        match token.as_str() {
+            "{" => depth += 1,
+            "}" if depth == 1 => return (tagged + &text[copied..token.end()], token.end()),
+            "}" => depth -= 1,
+            word if !word.starts_with('"') => {
+                tagged += &format!("{}{{\"#unserializable\":\"{word}\"}}", &text[copied..token.start()]);
+                copied = token.end();
+            }
+            _ => {}
+        }
+    }
+    (tagged + &text[copied..], text.len())
 }
 
 /// `text` is one value, and a slice of `whole`.

@@ -5,7 +5,7 @@ use crate::order::Order;
 use anyhow::{Result, bail};
 use diagnostics::text::did_you_mean;
 use model_values::value::Value;
-use regex_lite::Regex;
+use regex::Regex;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -174,17 +174,21 @@ impl<'a> EventReader<'a> {
             None if json::at(event, "log").is_some() && json::at(event, "stream").is_some() => {
                 Err(format!("this event has no `{path}`. If Docker wrapped it, set `format = \"docker\"`."))
             }
-            None => Err(format!(
-                "this event has no `{path}`, but only: {}. If it is a header, set `header = True`; if it has another form, \
-                 set `fields` or `mapping`. `formal trace suggest` can help.",
-                json::fields(event)
-                    .unwrap_or_default()
-                    .iter()
-                    .take(10)
-                    .map(|(name, _)| &**name)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )),
+            None if json::find(event, path).is_some() => {
+                Err(format!("this event's `{path}` is empty. To leave such events out, put \"\" in `ignored_events`."))
+            }
+            None => {
+                let names: Vec<_> = json::fields(event).unwrap_or_default().iter().map(|(name, _)| &**name).take(10).collect();
+                let advice = match self.syntax {
+                    Syntax::Csv(_) => "If rows come before the one that names the fields, leave them out with `line_pattern`",
+                    _ => "If it is a header, set `header = True`",
+                };
+                Err(format!(
+                    "this event has no `{path}`, but only: {}. {advice}; if it has another form, set `fields` or `mapping`. \
+                     `formal trace suggest` can help.",
+                    names.join(", ")
+                ))
+            }
         }
     }
 

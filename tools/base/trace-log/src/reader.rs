@@ -9,14 +9,18 @@ use crate::source::{Place, Source};
 use crate::text::Text;
 use diagnostics::{Diagnostic, Location};
 use model_values::value::Value;
-use regex_lite::Regex;
+use regex::Regex;
 use serde::Deserialize;
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::LazyLock;
 
 const NO_OBJECT: &str = "this line is not a JSON object. If the log is not JSON, set `format`. If events have a prefix, or \
                          other lines come between, set `line_pattern`.";
 /// A token that the window has cut may look faulty this far from its end.
 const LONGEST_TOKEN: usize = 8;
+
+/// Loggers colour their text even when it goes to a file.
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is valid"));
 
 /// How a target says that its logs are written.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -209,7 +213,9 @@ impl<'a> Reader<'a> {
             // A column in what was unwrapped is none of the file's.
             let is_wrapped = self.container.is_some();
             let in_file = |(within, cause)| (if is_wrapped { place } else { within }, cause);
-            self.parse(&text, place).map_err(|fault| self.fault(in_file(fault)))?;
+            let is_plain = matches!(self.parser, Parser::Logfmt | Parser::Text | Parser::Jepsen(_));
+            let colourless = if is_plain && text.contains('\x1b') { COLOUR.replace_all(&text, "") } else { text.as_str().into() };
+            self.parse(&colourless, place).map_err(|fault| self.fault(in_file(fault)))?;
         }
         for entry in self.parsed.iter_mut().filter(|entry| time.is_some() && !(self.is_kept)(&entry.object)) {
             json::add_default(&mut entry.object, "timestamp", Value::Str(time.clone().unwrap_or_default()));

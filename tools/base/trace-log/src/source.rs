@@ -1,7 +1,7 @@
 //! A file of a trace, and what its name says.
 
 use diagnostics::{Diagnostic, Location};
-use regex_lite::Regex;
+use regex::Regex;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::LazyLock;

@@ -48,7 +48,9 @@ impl Table {
     }
 
     fn row(&mut self, cells: Vec<String>) -> Result<Option<model_values::value::Value>, String> {
-        if cells.iter().all(String::is_empty) || cells == self.names {
+        // Excel reads the delimiter from such a line.
+        let is_hint = self.names.is_empty() && cells.len() > 1 && cells.concat() == "sep=";
+        if is_hint || cells.iter().all(String::is_empty) || cells == self.names {
             return Ok(None);
         }
         if self.names.is_empty() {

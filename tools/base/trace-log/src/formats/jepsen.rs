@@ -7,7 +7,7 @@ use clojure_reader::edn::{self, Edn};
 use clojure_reader::error::Code;
 use model_values::itf::MAX_DEPTH;
 use model_values::value::Value;
-use regex_lite::Regex;
+use regex::Regex;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::LazyLock;
 

@@ -66,8 +66,11 @@ fn each_format_gives_its_events() {
         ("t.json", LINES.replace(", \"w", ",\n  \"w"), form("", ""), both(1, 3)),
         ("t.log", LOGFMT.to_owned(), form("logfmt", ""), both(1, 3)),
         ("t.CSV.1", CSV.to_owned(), form("", ""), both(2, 6)),
+        ("t", "sep=;\naction;who\nGet;a".to_owned(), form("semicolon_csv", ""), "3 Get a".to_owned()),
         ("t", "action;who\nGet;1,5".to_owned(), form("semicolon_csv", ""), "2 Get 1,5".to_owned()),
         ("t", "Get by é, \"x\"\nother\nb did Put".to_owned(), form("text", pattern), both(1, 3)),
+        ("t", "Get by Zoë".to_owned(), form("text", r"(?P<action>\w+) by (?P<who>\w+)"), "1 Get Zoë".to_owned()),
+        ("t", "\x1b[2maction=\x1b[0mGet who=a".to_owned(), form("logfmt", ""), "1 Get a".to_owned()),
         ("t", DOCKER.to_owned(), form("docker", ""), "2 Put b | 1 Get a".to_owned()),
         ("t", KUBERNETES.to_owned(), form("kubernetes+logfmt", ""), "1 Get a".to_owned()),
         ("t", OTEL.to_owned(), form("otel", ""), "3 Get 12 | 4 Put <<TRUE>> | 5 Go".to_owned()),
@@ -105,6 +108,18 @@ fn a_window_may_end_anywhere() {
         let text = " ".repeat((64 << 10) - padding) + event;
         assert_eq!(events("t", text.as_bytes(), &Form::default(), "action n on").unwrap(), "1 éé -1500 true");
     }
+}
+
+#[test]
+fn numbers_that_are_not_finite_are_read_as_python_writes_them() {
+    let event = "{\"a\": -Infinity, \"b\": {\"c\": [NaN]},\n\"action\": \"NaN} \\\"\", \"d\": Infinity}\n";
+    for padding in 0..event.len() {
+        let text = " ".repeat((64 << 10) - padding) + event + event;
+        let read = events("t", text.as_bytes(), &Form::default(), "action a b.c.0").unwrap();
+        assert_eq!(read, "1 NaN} \" -Infinity NaN | 3 NaN} \" -Infinity NaN");
+    }
+    let faulty = events("t", b"{\"a\": NaN, oops}", &Form::default(), "a").unwrap_err();
+    assert!(faulty.starts_with("t:1:12: this is not JSON"), "{faulty}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a model's text says of its actions and variables, without SANY.
 
 use anyhow::{Result, bail};
-use regex_lite::Regex;
+use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use system::files;

@@ -3,7 +3,7 @@
 use super::cases::Cases;
 use anyhow::{Context, Result};
 use diagnostics::text::shortened;
-use regex_lite::Regex;
+use regex::Regex;
 use system::process::Stream;
 
 /// The lines with which frameworks close a run. Counts that end in `_of` are part of an earlier `total`.
