@@ -4,6 +4,7 @@
 import json
 import os
 import random
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,12 +23,18 @@ def moves(client: Client, chance: random.Random) -> Iterator[tuple[str, Message]
         yield chance.choices(choices, weights=[200, 12, 1, 1, 1, 1])[0]
 
 
+def early_mismatch(_: Client, chance: random.Random) -> Iterator[tuple[str, Message]]:
+    """For a control, each of whose traces must show the defect."""
+    yield "RegisterTraces", {"shape": "newer", "lengths": [chance.randrange(1, 12) for _ in range(3)]}
+    yield "ReportMismatch", {}
+
+
 def main(scratch: Path) -> None:
     client, chance = Client(scratch), random.Random(os.environ["FORMAL_SEED"])
     for session in range(SESSIONS):
         client.reset({})
         with Path(os.environ["FORMAL_TRACE_DIR"], f"{session}.ndjson").open("w") as log:
-            for action, arguments in moves(client, chance):
+            for action, arguments in (early_mismatch if "--early-mismatch" in sys.argv else moves)(client, chance):
                 client.step(action, arguments)
                 print(json.dumps({"action": action, "args": [*arguments.values()], "state": client.state()}), file=log)
 

@@ -66,7 +66,7 @@ impl<'a> EventReader<'a> {
         let key_paths: Vec<_> =
             options.partition_by.split(',').map(str::trim).filter(|path| !path.is_empty()).collect();
 
-        let own = [Field::Action, Field::State, Field::Before, Field::Source].iter().chain(layout::fields_of(order));
+        let own = [Field::Action, Field::State, Field::Before, Field::Actor, Field::Source].iter().chain(layout::fields_of(order));
         let mut read: Vec<_> = own.map(|field| layout.path(*field)).chain(variables.clone()).collect();
         read.extend(options.form.select.keys().map(String::as_str).chain(key_paths.iter().copied()));
         read.extend(jepsen::REPEATED_FIELDS.into_iter().chain(["args"]).filter(|_| syntax == Syntax::Jepsen));
