@@ -36,6 +36,13 @@ impl Encoder<'_> {
         self.value(&mut path, value, mode).map_err(|cause| format!("`{path}` {cause}"))
     }
 
+    /// Each by itself, as the items of the list at `path`.
+    pub fn write_each(&mut self, path: &str, items: &[Value], mode: Mode) -> Result<(), String> {
+        let mut path = String::with_capacity(path.len() + 8) + path;
+        let written = items.iter().enumerate().try_for_each(|(index, item)| self.below(&mut path, index, item, mode));
+        written.map_err(|cause| format!("`{path}` {cause}"))
+    }
+
     pub fn write_plain(&mut self, value: &Value) -> Result<(), String> {
         self.plain(value).map_err(|cause| format!("an argument in `events` {cause}"))
     }

@@ -76,7 +76,8 @@ pub fn object(text: &str) -> Result<(Value, usize), Error> {
         Ok((members, length)) => Ok((of_members(members, &text[..length], text, 1)?, length)),
         Err(error) if NOT_FINITE.iter().any(|word| text[error.offset..].starts_with(word)) => {
             let (tagged, length) = with_tags(text);
-            let ((members, _), offset) = (first(&tagged).map_err(|inner| moved(inner, &tagged, length, &error))?, error.offset);
+            let ((members, _), offset) =
+                (first(&tagged).map_err(|inner| moved(inner, &tagged, length, &error))?, error.offset);
             Ok((of_members(members, &tagged, &tagged, 1).map_err(|inner| Error { offset, ..inner })?, length))
         }
         Err(error) => Err(error),
@@ -203,7 +204,12 @@ pub fn text(value: &Value) -> Option<&str> {
 
 /// What is left of `path` below `above`, if it starts with that.
 pub fn below<'a>(path: &'a str, above: &str) -> Option<&'a str> {
-    path.strip_prefix(above).and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
+    // Each field of each event comes here, and most are ruled out by their length alone.
+    match path.as_bytes().get(above.len()) {
+        None => (path == above).then_some(""),
+        Some(b'.') => path.starts_with(above).then(|| &path[above.len() + 1..]),
+        Some(_) => None,
+    }
 }
 
 /// A path has keys and indexes, with dots between. A key may have dots of its own.
@@ -228,6 +234,7 @@ pub fn label(value: &Value) -> String {
     match value {
         Value::Str(text) | Value::Model(text) => text.clone(),
         Value::Bool(flag) => flag.to_string(),
+        Value::Int(number) => number.to_string(),
         Value::Unserializable(text) if let Some(whole) = crate::number::whole(text) => whole.to_string(),
         other => other.to_string(),
     }

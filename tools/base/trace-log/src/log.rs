@@ -66,7 +66,9 @@ impl<'a> EventReader<'a> {
         let key_paths: Vec<_> =
             options.partition_by.split(',').map(str::trim).filter(|path| !path.is_empty()).collect();
 
-        let own = [Field::Action, Field::State, Field::Before, Field::Actor, Field::Source].iter().chain(layout::fields_of(order));
+        let own = [Field::Action, Field::State, Field::Before, Field::Actor, Field::Source]
+            .iter()
+            .chain(layout::fields_of(order));
         let mut read: Vec<_> = own.map(|field| layout.path(*field)).chain(variables.clone()).collect();
         read.extend(options.form.select.keys().map(String::as_str).chain(key_paths.iter().copied()));
         read.extend(jepsen::REPEATED_FIELDS.into_iter().chain(["args"]).filter(|_| syntax == Syntax::Jepsen));
@@ -109,14 +111,12 @@ impl<'a> EventReader<'a> {
         shape.argument_count = named.filter(|_| is_action).map(Vec::len).or(count_listed);
         let shape = trace.begin_event(shape, spot, label(Field::Actor), label(Field::Source))?;
 
-        let (mut encoder, mut read) = (trace.encoder(), self.read.clone());
+        let (mut encoder, mut read) = (trace.encoder(), Vec::with_capacity(self.read.len() + 4));
+        read.extend_from_slice(&self.read);
         let (mode, path) = (if is_optional { Mode::Unreturned } else { Mode::Whole }, layout.path(Field::Args));
         read.extend(named.is_none().then_some(path));
         match listed.map(|args| (args, json::items(args))) {
-            Some((_, Some(items))) => items
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, item)| encoder.write(&format!("{path}.{index}"), item, mode))?,
+            Some((_, Some(items))) => encoder.write_each(path, items, mode)?,
             Some((only, None)) => encoder.write(path, only, mode)?,
             None => {}
         }
@@ -178,9 +178,12 @@ impl<'a> EventReader<'a> {
                 Err(format!("this event's `{path}` is empty. To leave such events out, put \"\" in `ignored_events`."))
             }
             None => {
-                let names: Vec<_> = json::fields(event).unwrap_or_default().iter().map(|(name, _)| &**name).take(10).collect();
+                let names: Vec<_> =
+                    json::fields(event).unwrap_or_default().iter().map(|(name, _)| &**name).take(10).collect();
                 let advice = match self.syntax {
-                    Syntax::Csv(_) => "If rows come before the one that names the fields, leave them out with `line_pattern`",
+                    Syntax::Csv(_) => {
+                        "If rows come before the one that names the fields, leave them out with `line_pattern`"
+                    }
                     _ => "If it is a header, set `header = True`",
                 };
                 Err(format!(
@@ -215,7 +218,7 @@ impl<'a> EventReader<'a> {
                     format!("`{path}` must be an object from variable to value, not {}. {advice}", json::brief(section))
                 };
                 for (name, value) in json::fields(section).ok_or_else(wrong)? {
-                    add(name, is_before, Vec::new(), format!("{path}.{name}").into(), value);
+                    add(name, is_before, Vec::new(), [path, name].join(".").into(), value);
                 }
             }
             // A flat format has `state.holder` as one key.

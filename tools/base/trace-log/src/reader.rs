@@ -214,7 +214,8 @@ impl<'a> Reader<'a> {
             let is_wrapped = self.container.is_some();
             let in_file = |(within, cause)| (if is_wrapped { place } else { within }, cause);
             let is_plain = matches!(self.parser, Parser::Logfmt | Parser::Text | Parser::Jepsen(_));
-            let colourless = if is_plain && text.contains('\x1b') { COLOUR.replace_all(&text, "") } else { text.as_str().into() };
+            let colourless =
+                if is_plain && text.contains('\x1b') { COLOUR.replace_all(&text, "") } else { text.as_str().into() };
             self.parse(&colourless, place).map_err(|fault| self.fault(in_file(fault)))?;
         }
         for entry in self.parsed.iter_mut().filter(|entry| time.is_some() && !(self.is_kept)(&entry.object)) {

@@ -60,7 +60,10 @@ pub struct Unread(pub BTreeMap<String, Field>);
 impl Unread {
     /// Notes all that is neither at nor below one of the paths in `read`.
     pub fn add(&mut self, event: &Value, read: &[&str], file: usize, place: Place) {
-        self.walk(event, &mut String::new(), read, (file, place));
+        // In most logs that were written for a model, nothing is left over.
+        if json::fields(event).is_none_or(|fields| fields.iter().any(|(name, _)| !read.contains(&&**name))) {
+            self.walk(event, &mut String::new(), read, (file, place));
+        }
     }
 
     fn walk(&mut self, value: &Value, path: &mut String, read: &[&str], origin: (usize, Place)) {

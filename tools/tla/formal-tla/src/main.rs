@@ -11,8 +11,8 @@ mod parts;
 mod pluscal;
 mod prepare;
 mod symbolic;
-mod update;
 mod unreduced;
+mod update;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;

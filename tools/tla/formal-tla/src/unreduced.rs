@@ -16,7 +16,8 @@ const MAX_STATES: u64 = 10_000;
 /// Amends the `finding` of a finished search. Returns a counterexample, if there now is one.
 pub fn search_again(setting: &Setting, search: &Search, finding: &mut Finding) -> Result<Option<Exhibit>> {
     let Model { view, symmetry, .. } = setting.model;
-    let reductions = [view.as_ref().map(|it| format!("view {it}")), symmetry.as_ref().map(|it| format!("symmetry {it}"))];
+    let reductions =
+        [view.as_ref().map(|it| format!("view {it}")), symmetry.as_ref().map(|it| format!("symmetry {it}"))];
     let reductions = Vec::from_iter(reductions.into_iter().flatten()).join(" or the ");
     if reductions.is_empty() {
         return Ok(None);
@@ -29,7 +30,10 @@ pub fn search_again(setting: &Setting, search: &Search, finding: &mut Finding) -
         postconditions: Vec::new(),
         ..setting.model.clone()
     };
-    model.config.sections.retain(|keyword, _| ![Keyword::View, Keyword::Symmetry, Keyword::Postcondition].contains(keyword));
+    model
+        .config
+        .sections
+        .retain(|keyword, _| ![Keyword::View, Keyword::Symmetry, Keyword::Postcondition].contains(keyword));
     let search = Search {
         workers: 1,
         max_states: Some(MAX_STATES),
@@ -44,7 +48,8 @@ pub fn search_again(setting: &Setting, search: &Search, finding: &mut Finding) -
 
     if !second.violations.is_empty() {
         std::fs::copy(outputs.path().join(LOG_FILE), setting.test.outputs.join(LOG_FILE))?;
-        let summary = format!("{} The {reductions} hides this, so the model was searched without it.", second.summary());
+        let summary =
+            format!("{} The {reductions} hides this, so the model was searched without it.", second.summary());
         (finding.properties, finding.metrics) = (second.properties, second.metrics);
         finding.caveats.clone_from(&model.caveats);
         finding.diagnostics.extend(second.diagnostics);
