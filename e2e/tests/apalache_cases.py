@@ -170,7 +170,10 @@ RECORDED = {
 }
 
 LIVE = RECORDED | {
-    "operators": case(OPERATORS, "passed", invariants=["Laws"], length=1),
+    # Apalache cannot read this model once VariantFilter is repaired, so that stays a doubt.
+    "operators": case(
+        OPERATORS, "passed", invariants=["Laws"], length=1, accept={"apalache_fault": "TLC checks the same laws."}
+    ),
     "unused": replace(
         case(
             ASSERTING.replace("TLC", "TLC, Functions") + "OVERRIDE_Safe == TRUE",
