@@ -49,10 +49,16 @@ CASES = {
         says=("after 7 steps", "The view lamp hides this"),
     ),
     "symmetry_hides_a_bad_state": Case(
-        CHIEF, "rejected", ALIKE | {"invariants": ["up = {} \\/ Chief \\in up"]}, says=("The symmetry Alike hides this",)
+        CHIEF,
+        "rejected",
+        ALIKE | {"invariants": ["up = {} \\/ Chief \\in up"]},
+        says=("The symmetry Alike hides this",),
     ),
     "symmetry_of_a_large_model": Case(
-        CHIEF.replace("count < 1", "count < 20000"), "passed", ALIKE | {"invariants": ["count >= 0"]}, raises=("assumed_symmetry",)
+        CHIEF.replace("count < 1", "count < 20000"),
+        "passed",
+        ALIKE | {"invariants": ["count >= 0"]},
+        raises=("assumed_symmetry",),
     ),
     "symmetry_hides_nothing": Case(CHIEF, "passed", ALIKE | {"invariants": ["count >= 0"]}),
     "view_hides_nothing": Case(LAMP, "passed", SMALL | {"view": "lamp", "properties": ["Blinks"]}),
