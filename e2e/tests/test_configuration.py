@@ -156,7 +156,12 @@ CONFLICTS = {
     "both": ({"constants": {"A": "1"}, "overrides": {"A": "B"}}, "A is in both `constants` and `overrides`"),
     "heap": ({"heap": "lots"}, '`heap` is "lots"'),
     "depth": ({"max_depth": 0}, "`max_depth` is 0, but must be at least 1"),
-    "shards": ({"shard_count": 2}, "one search cannot be sharded"),
+    "shards": ({"shard_count": 2, "search_once": True}, "so it has no shards"),
+    "no_workers": ({"workers": 0}, "`workers` is 0, but must be at least 1"),
+    "duration": ({"duration": "1.5h"}, "must be a whole number and a unit"),
+    "band": ({"levels": (5, 2)}, "a pair of the least and the most"),
+    "edit_of_nothing": ({"edits": {"x < 4": "TRUE"}}, "is not in the model"),
+    "edit_of_several": ({"edits": {"x' = 0": "x' = 1"}}, "stands 2 times"),
     "count": ({"expect": "deadlock", "distinct_states": 4}, "need a whole search"),
 }
 

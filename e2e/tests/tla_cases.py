@@ -12,7 +12,7 @@ from harness import Tested, Workspace, raises
 
 LOADS = (
     'load("@rules_formal//rules:defs.bzl", "pluscal_library", "tla_check", "tla_library", "tla_simulate",'
-    ' "tla_trace_check")\n'
+    ' "tla_matrix", "tla_trace_check")\n'
 )
 
 # Counts 0, 1, 2, 3 and starts again. A row's own definitions start on line 10.

@@ -24,9 +24,33 @@ write_registry() {
   printf 'def sh_binary(name, srcs, **_):\n    native.filegroup(name = name, srcs = srcs)\n' \
     >"$registry/sources/rules_shell/shell/sh_binary.bzl"
 
+  write_coverage_tools "$registry/coverage"
+
   url=$(printf 'file://%s' "$registry" | sed 's/%/%25/g; s/ /%20/g; s/#/%23/g; s/["'"'"'\\]/\\&/g')
   # A lock file would record these stand-ins in the user's workspace.
   printf 'common %s\n' "--registry=$url" --lockfile_mode=off >>"$installation/bazelrc"
+}
+
+# Bazel downloads the program that joins coverage reports. LCOV files can also just follow one another.
+write_coverage_tools() {
+  mkdir "$1"
+  touch "$1/REPO.bazel"
+  printf 'genrule(name = "%s", srcs = ["join.sh"], outs = ["%s.sh"], cmd = "cp $< $@", executable = True, visibility = ["//visibility:public"])\n' \
+    coverage_report_generator report lcov_merger merger >"$1/BUILD.bazel"
+  cat >"$1/join.sh" <<'SCRIPT'
+#!/bin/bash
+set -eu
+for flag; do
+  case $flag in
+    --reports_file=*) reports=${flag#*=} ;;
+    --output_file=*) output=${flag#*=} ;;
+  esac
+done
+while read -r report || [[ -n $report ]]; do cat "$report"; done <"$reports" >"$output"
+SCRIPT
+  chmod +x "$1/join.sh"
+  printf 'coverage --override_repository=bazel_tools+remote_coverage_tools_extension+remote_coverage_tools=%s\n' \
+    "$(printf %s "$1" | sed 's/[ #"'"'"'\\]/\\&/g')" >>"$installation/bazelrc"
 }
 
 write_module() {

@@ -30,6 +30,7 @@ CLAIM_ATTRS = {
     "assumptions": attr.string_list(doc = "What the claim takes for granted, in plain English."),
     "claim": attr.string(doc = "The question that this answers, in plain English."),
     "limits": attr.string_list(doc = "What it leaves open, in plain English."),
+    "matrix_row": attr.string(),
     "reviews": attr.label_list(doc = "The `formal_review`s that the claim rests on.", providers = [FormalReviewInfo]),
 }
 
@@ -68,7 +69,7 @@ def subject_of(ctx):
         summaries = depset(transitive = [each.summaries for each in libraries + others]),
     )
 
-def _accepted(ctx):
+def accepted_doubts(ctx):
     """Returns the reason for each doubt that the target accepts."""
     for name, reason in ctx.attr.accept.items():
         if not reason.strip(". \t\n"):
@@ -79,7 +80,7 @@ def _accepted(ctx):
 def _terms(ctx, rule):
     """Returns the part of a request that the harness reads. The reasons in `accept` are prose, and stay out."""
     return {
-        "accept": sorted(_accepted(ctx)),
+        "accept": sorted(accepted_doubts(ctx)),
         "expect": getattr(ctx.attr, "expect", "pass"),
         "label": shown_label(ctx.label),
         "rule": rule,
@@ -117,7 +118,7 @@ def _plan(ctx, rule, fingerprint, assumptions = []):
     bindings = subject.bindings.to_list()
     plan = ctx.actions.declare_file(ctx.label.name + ".plan.formal.json")
     ctx.actions.write(plan, json.encode({
-        "accept": _accepted(ctx),
+        "accept": accepted_doubts(ctx),
         "assumptions": ctx.attr.assumptions + assumptions,
         "bindings": {label: links.path for label, links in bindings},
         "build_file": ctx.build_file_path,
@@ -127,6 +128,7 @@ def _plan(ctx, rule, fingerprint, assumptions = []):
         "fingerprint": fingerprint.path,
         "label": shown_label(ctx.label),
         "limits": ctx.attr.limits,
+        "matrix": json.decode(ctx.attr.matrix_row or "null"),
         "models": [shown_path(model) for model in subject.models.to_list()],
         "reviews": [state.path for state in reviews.to_list()],
         "schema_version": 1,

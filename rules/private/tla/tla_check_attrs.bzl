@@ -33,6 +33,7 @@ MODEL_ATTRS = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
     "data": attr.label_list(doc = "Files that the model reads.", allow_files = True),
     "deps": attr.label_list(doc = "The libraries that hold `module`, or what it imports.", providers = [TlaInfo]),
     "deadlock_choice": attr.bool(default = True),
+    "edits": attr.string_dict(doc = "Text of the model to replace, as for a control. Each key must stand in it exactly once."),
     "env": attr.string_dict(doc = "TLC's environment, subject to `$(location)` expansion. It inherits nothing."),
     "expect": attr.string(
         doc = """The outcome that makes the test succeed: `pass`, `invariant:Name`, `property:Name`, `property`,
@@ -58,18 +59,44 @@ MODEL_ATTRS = TLC_ATTRS | CHECK_TRANSLATION_ATTRS | {
     "view": _formula("The part of a state that tells it from others."),
 }
 
-CHECK_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
-    "allow_liveness_with_symmetry": attr.bool(doc = "Whether to accept the doubt `liveness_with_symmetry`."),
-    "distinct_states": attr.int(doc = "The exact number of distinct states that the model must have.", default = -1),
-    "max_depth": attr.int(doc = "The most steps to explore. A pass states this bound. By default there is none.", default = -1),
-    "must_fire": attr.string_list(doc = "Actions, by name, that some step must take."),
-    "reachable": attr.string_list(doc = "State predicates that must each hold in some reachable state."),
-    "state_graph": attr.bool(doc = "Whether `trace.html` draws the state graph, up to its first 1,000 states."),
-    "workers": attr.int(doc = "TLC's threads. Bazel's scheduler reserves as many cores.", default = 1),
+# The default of a number that the target may leave out.
+UNSET = -1
+
+# The attributes that fix a count. A macro puts a band in `<name>_band`.
+COUNTS = {
+    "distinct_states": "How many distinct states the model must have.",
+    "generated_states": "How many states TLC must generate, repeats included.",
+    "levels": "How many levels the search must have, which TLC calls its depth.",
 }
 
-SIMULATE_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
+_SEARCH_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
+    "duration": attr.string(doc = "When to stop with what has been checked, such as `90s`, `10m` or `2h`. A pass states its bound."),
+    "heap": attr.string(doc = "The JVM's heap, such as `512m` or `4g`. By default, that of the flag `//rules:heap`, which is `1g`."),
+    "must_fire": attr.string_list(doc = "Actions, by name, that some step must take."),
+    "reachable": attr.string_list(doc = "State predicates that must each hold in some reachable state."),
+    "workers": attr.int(doc = "TLC's threads, or `\"auto\"` for every core. By default, those of the flag `//rules:workers`, which is 1.", default = UNSET),
+    "workers_choice": attr.string(),
+    "_heap": attr.label(default = "//rules:heap"),
+    "_workers": attr.label(default = "//rules:workers"),
+}
+
+CHECK_ATTRS = _SEARCH_ATTRS | {
+    "allow_liveness_with_symmetry": attr.bool(doc = "Whether to accept the doubt `liveness_with_symmetry`."),
+    "max_depth": attr.int(doc = "The most steps to explore. A pass states this bound. By default there is none.", default = UNSET),
+    "search_once": attr.bool(doc = "Whether the search is a build action, whose result is kept whatever the target's name and budget."),
+    "state_graph": attr.bool(doc = "Whether `trace.html` draws the state graph, up to its first 1,000 states."),
+} | {
+    name: attr.int(doc = doc + " A pair is a band, whose ends may be `None`.", default = UNSET)
+    for name, doc in COUNTS.items()
+} | {name + "_band": attr.int_list() for name in COUNTS}
+
+# No seed is likely to be this one.
+SEED_OF_FLAG = -2147483647
+
+SIMULATE_ATTRS = _SEARCH_ATTRS | {
     "depth": attr.int(doc = "The most steps in one behaviour.", default = 100),
-    "seed": attr.int(doc = "Decides which behaviours are drawn."),
-    "traces": attr.int(doc = "How many behaviours to draw, over all shards.", default = 1000),
+    "seed": attr.int(doc = "Decides which behaviours are drawn. By default, that of the flag `//rules:seed`, which is 0.", default = SEED_OF_FLAG),
+    "swarm_size": attr.int(default = 1),
+    "traces": attr.int(doc = "How many behaviours to draw, over all shards. By default 1,000, or with `duration` no limit.", default = UNSET),
+    "_seed": attr.label(default = "//rules:seed"),
 }

@@ -1,9 +1,12 @@
 """Macros that add conveniences, and a `.update` target, to the TLA+ rules."""
 
 load("//rules/private/common:attributes.bzl", "BY_CHOICE", "has_booleans")
+load("//rules/private/common:budgets.bzl", "timeout_for")
+load("//rules/private/common:selects.bzl", "is_list")
 load(":pluscal_update.bzl", "pluscal_update")
 load(":sibling_config.bzl", "configs_beside")
 load(":tla_check.bzl", "tla_check_test", "tla_simulate_test")
+load(":tla_check_attrs.bzl", "COUNTS", "UNSET")
 load(":tla_library.bzl", _pluscal_library = "pluscal_library", _tla_library = "tla_library")
 
 def update_target(name, srcs, kwargs):
@@ -77,6 +80,26 @@ def model_target(rule, name, module, kwargs):
     if type(module) in ["string", "Label"] and native.package_relative_label(module).name.endswith(".tla"):
         update_target(name, [module], kwargs | {"testonly": True})
 
+def unsharded_control(kwargs):
+    """Each shard of a control would have to do all of the work, so one is enough.
+
+    Args:
+        kwargs: A check's attributes.
+
+    Returns:
+        The same, without `shard_count` if `expect` is a violation.
+    """
+    expect = kwargs.get("expect") or "pass"
+    return kwargs | {"shard_count": None} if type(expect) == "string" and expect != "pass" else kwargs
+
+def _with_budget(kwargs):
+    workers, duration, size = kwargs.get("workers"), kwargs.get("duration"), kwargs.get("size") or "medium"
+    if type(workers) == "string" or (type(workers) == "select" and '": "' in repr(workers)):
+        kwargs = kwargs | {"workers": None, "workers_choice": workers}
+    if duration and type(duration) == "string" and not kwargs.get("timeout"):
+        kwargs = kwargs | {"timeout": timeout_for(duration, size)}
+    return unsharded_control(kwargs)
+
 def tla_check(name, module, **kwargs):
     """A test that searches every reachable state of a model with TLC.
 
@@ -87,7 +110,10 @@ def tla_check(name, module, **kwargs):
         module: The root module. It may be in one of `deps`, or stand alone.
         **kwargs: The attributes of `tla_check_test`, and those common to all tests.
     """
-    model_target(tla_check_test, name, module, kwargs)
+    for count in [count for count in COUNTS if is_list(kwargs.get(count))]:
+        band = kwargs.pop(count)
+        kwargs[count + "_band"] = band if type(band) == "select" else [UNSET if end == None else end for end in band]
+    model_target(tla_check_test, name, module, _with_budget(kwargs))
 
 def tla_simulate(name, module, **kwargs):
     """A test that checks seeded random behaviours of a model that is too large to search.
@@ -97,4 +123,4 @@ def tla_simulate(name, module, **kwargs):
         module: The root module. It may be in one of `deps`, or stand alone.
         **kwargs: The attributes of `tla_simulate_test`, and those common to all tests, such as `shard_count`.
     """
-    model_target(tla_simulate_test, name, module, kwargs)
+    model_target(tla_simulate_test, name, module, _with_budget(kwargs) | {"swarm_size": kwargs.get("shard_count")})

@@ -6,16 +6,18 @@ load("//rules/private/common:driver.bzl", "DRIVER_ATTRS", "driver_of")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
 load("//rules/private/common:selects.bzl", "is_list")
 load("//toolchains/shared:tlc.bzl", "TOOL")
-load(":tla_traces.bzl", "REPLAY_TOOL")
+load(":tla_traces.bzl", "REPLAY_TOOL", "TraceCoverageInfo")
 
 def _tla_replay_check_impl(ctx):
     attr, driver = ctx.attr, driver_of(ctx, [ctx.file._python_library])
     check_expect(attr.expect, ["pass", "rejected", "mismatch"], ["mismatch"])
+    coverage = [file for each in attr.traces if TraceCoverageInfo in each for file in each[TraceCoverageInfo].files]
     return check_test(
         ctx,
         rule = "tla_replay_check",
         kind = "replay",
         request = {
+            "coverage": [runfile_path(ctx, file) for file in coverage],
             "driver": driver.request | {
                 "shown": shown_label(attr.driver.label),
                 "step_timeout": require_positive("step_timeout", attr.step_timeout),
@@ -24,7 +26,7 @@ def _tla_replay_check_impl(ctx):
             "param_vars": attr.param_vars,
             "traces": [{"runfile": runfile_path(ctx, file), "shown": shown_path(file)} for file in ctx.files.traces],
         },
-        runfiles = ctx.runfiles(ctx.files.traces).merge(driver.runfiles),
+        runfiles = ctx.runfiles(ctx.files.traces + coverage).merge(driver.runfiles),
         tool = REPLAY_TOOL,
     )
 

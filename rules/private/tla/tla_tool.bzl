@@ -1,7 +1,9 @@
 """Runs one of our Rust tools on a TLC. Each use hands it one request, as JSON."""
 
-load("//rules/private/common:claims.bzl", "check_test")
-load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:ahead.bzl", "check_ahead", "steering")
+load("//rules/private/common:budgets.bzl", "WHOLE_MACHINE", "reservation")
+load("//rules/private/common:claims.bzl", "accepted_doubts", "check_test")
+load("//rules/private/common:paths.bzl", "runfile_path", "shown_label", "shown_path")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:requests.bzl", "write_request")
 load("//toolchains/shared:tlc.bzl", "TLC", "TOOL", "TlcInfo", "runtime_files")
@@ -23,12 +25,13 @@ CHECK_TRANSLATION_ATTRS = {
     ),
 }
 
-def pluscal_options(ctx):
+def pluscal_options(ctx, has_label = True):
     """Returns the part of a request that says how to treat PlusCal."""
     return {
         "check_translation": getattr(ctx.attr, "check_translation", True),
         "flags": ctx.attr.pluscal_flags,
-        "update_label": shown_label(ctx.label) + ".update",
+        "keeps_origins": ctx.configuration.coverage_enabled,
+        "update_label": (shown_label(ctx.label) if has_label else "//{}:<name>".format(ctx.label.package)) + ".update",
     }
 
 def selected_tlc(ctx, toolchains):
@@ -39,7 +42,10 @@ def _runtime(ctx, toolchains, extension):
     tlc = selected_tlc(ctx, toolchains)
     return runtime_files(toolchains[JDK], tlc) | ({"extension": tlc.extensions[extension]} if extension else {})
 
-def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, progress_message, tool = TOOL, extension = None):
+def _named_tools(runtime):
+    return {"java": runtime["java"], "tlc": runtime["jar"], "tlc bridge": runtime["bridge"]}
+
+def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, progress_message, tool = TOOL, extension = None, stem = None):
     """Declares a build action.
 
     Args:
@@ -53,9 +59,10 @@ def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, prog
         progress_message: The action's progress message.
         tool: The toolchain type of the family's binary.
         extension: The name of the family's extension of the bridge, if it has one.
+        stem: The start of the request's name, if it is not the target's.
     """
     runtime = _runtime(ctx, ctx.toolchains, extension)
-    request_file = write_request(ctx, kind, request | {"runtime": {name: file.path for name, file in runtime.items()}})
+    request_file = write_request(ctx, kind, request | {"runtime": {name: file.path for name, file in runtime.items()}}, stem)
     library_list = ctx.actions.args().add_all(libraries)
     library_list.use_param_file("%s", use_always = True).set_param_file_format("multiline")
     ctx.actions.run(
@@ -112,7 +119,6 @@ def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension
     """
     toolchains = ctx.exec_groups["test"].toolchains
     runtime = _runtime(ctx, toolchains, extension)
-    tools = {"java": runtime["java"], "tlc": runtime["jar"], "tlc bridge": runtime["bridge"]}
     return check_test(
         ctx,
         rule = rule,
@@ -121,6 +127,45 @@ def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension
         runtime = {name: runfile_path(ctx, file) for name, file in runtime.items()},
         runfiles = runfiles,
         tool = tool,
-        tools = tools | ({extension + " bridge": runtime["extension"]} if extension else {}),
+        tools = _named_tools(runtime) | ({extension + " bridge": runtime["extension"]} if extension else {}),
         tool_files = depset(runtime.values(), transitive = [toolchains[JDK].files]),
+    )
+
+def tlc_search_once(ctx, *, rule, stem, request, runfiles, unused):
+    """Like `tlc_check_test`, but the search is a build action, and the test judges what that found.
+
+    Args:
+        ctx: The rule's context.
+        rule: The name by which users know the rule.
+        stem: The start of the names of the action's files.
+        request: Its fields, but for the runtime.
+        runfiles: The files that it names.
+        unused: The attributes that the target sets in vain.
+
+    Returns:
+        The target's providers.
+    """
+    toolchains = ctx.exec_groups["test"].toolchains
+    runtime = _runtime(ctx, toolchains, None)
+    module = shown_path(ctx.file.module)
+    directory = check_ahead(
+        ctx,
+        stem = stem,
+        terms = {"accept": steering(accepted_doubts(ctx)), "label": module, "rule": rule},
+        request = request | {"runtime": {name: runfile_path(ctx, file) for name, file in runtime.items()}},
+        files = depset(runtime.values(), transitive = [runfiles.files]),
+        tool_files = toolchains[JDK].files,
+        tool = TOOL,
+        requirements = reservation(WHOLE_MACHINE, WHOLE_MACHINE),
+        progress_message = "Searching " + module,
+    )
+    return check_test(
+        ctx,
+        rule = rule,
+        kind = "kept",
+        request = request | {"directory": runfile_path(ctx, directory), "unused": unused},
+        runfiles = runfiles,
+        tool = TOOL,
+        tools = _named_tools(runtime),
+        derived = [directory],
     )

@@ -12,6 +12,8 @@ load(":tla_tool.bzl", "TOOLCHAINS", "run_action")
 
 REPLAY_TOOL = Label("//toolchains:replay_tools_type")
 
+TraceCoverageInfo = provider(doc = "For `bazel coverage`.", fields = {"files": "list[File]: what the traces cover, as LCOV."})
+
 _UNSET = -1
 
 # What `length` and `count` are by default. None is no limit.
@@ -78,6 +80,8 @@ def _tla_traces_impl(ctx):
     model = prepare_model(ctx, ctx.file.module, deps, symbolic, reachable = [attr.invariant] if attr.invariant else attr.goals)
     jars = depset(transitive = [dep.jars for dep in deps]).to_list()
     traces = ctx.actions.declare_directory(ctx.label.name)
+    measures = ctx.configuration.coverage_enabled and not apalache
+    coverage = [ctx.actions.declare_file(ctx.label.name + ".coverage.dat")] if measures else []
     run_action(
         ctx,
         kind = "traces",
@@ -89,6 +93,7 @@ def _tla_traces_impl(ctx):
             "options": {
                 "actions": attr.actions,
                 "count": _positive(attr, "count", usual.count),
+                "coverage_file": coverage[0].path if coverage else None,
                 "length": _positive(attr, "length", usual.length),
                 "max_transitions": _positive(attr, "max_transitions", _MAX_TRANSITIONS),
                 "param_vars": attr.param_vars,
@@ -105,13 +110,13 @@ def _tla_traces_impl(ctx):
         },
         inputs = [model] + jars + ctx.files.data + apalache.values(),
         libraries = depset(),
-        outputs = [traces],
+        outputs = [traces] + coverage,
         mnemonic = "TlaTraces",
         progress_message = "Generating the traces of %{label}",
         tool = REPLAY_TOOL,
         extension = "replay",
     )
-    return [DefaultInfo(files = depset([traces]), runfiles = ctx.runfiles([traces])), subject_of(ctx)]
+    return [DefaultInfo(files = depset([traces]), runfiles = ctx.runfiles([traces])), subject_of(ctx), TraceCoverageInfo(files = coverage)]
 
 _ATTRS = {name: value for name, value in MODEL_ATTRS.items() if name not in ["expect", "tlc_flags"]} | {
     "actions": attr.string_list(doc = "Definitions that name a step even though they are a choice of other definitions."),

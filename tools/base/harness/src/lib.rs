@@ -1,5 +1,6 @@
 //! What every check runs in. A family reports a finding; the harness has it judged, publishes it, and sets the exit code.
 
+pub mod ahead;
 mod junit;
 pub mod report;
 mod trace_log;
@@ -34,6 +35,8 @@ pub struct Context {
     pub test: BazelTest,
     pub runfiles: Runfiles,
     pub terms: Terms,
+    /// The target's `args`, and then each `--test_arg`.
+    pub arguments: Vec<String>,
 }
 
 /// The whole `main` of a family's binary: reads the request that a rule wrote, and has `carry_out` return an exit code.
@@ -61,16 +64,21 @@ pub fn beside(output: &Path) -> &Path {
 pub fn test(check: impl Check) -> Result<u8> {
     let by_kind: BTreeMap<String, Terms> = files::read_json(&request_path()?)?;
     let terms = by_kind.into_values().next().context("the request is empty")?;
-    let context = Context { test: BazelTest::from_environment()?, runfiles: Runfiles::locate()?, terms };
+    let arguments = env::args_os().skip(1).map(|each| each.to_string_lossy().into_owned()).collect();
+    let context = Context { test: BazelTest::from_environment()?, runfiles: Runfiles::locate()?, terms, arguments };
     let run = Arc::new(Run { context, is_published: Mutex::new(false) });
     guard(&run);
+    let (finding, exhibit) = self::run(check, &run.context);
+    run.publish(finding, exhibit)
+}
 
+fn run(check: impl Check, context: &Context) -> (Finding, Exhibit) {
     let mut finding = Finding::default();
-    let exhibit = check.run(&run.context, &mut finding).unwrap_or_else(|error| {
+    let exhibit = check.run(context, &mut finding).unwrap_or_else(|error| {
         fail(&mut finding, error, "Nothing was checked, because of the errors below.");
         Exhibit::default()
     });
-    run.publish(finding, exhibit)
+    (finding, exhibit)
 }
 
 fn fail(finding: &mut Finding, error: anyhow::Error, summary: &str) {

@@ -51,7 +51,7 @@ impl Exhibit {
 }
 
 /// `steps` follow the errors in the log.
-pub(crate) fn publish(test: &BazelTest, result: &CheckResult, steps: Option<&str>) -> Result<()> {
+pub(crate) fn log(result: &CheckResult, steps: Option<&str>) -> String {
     let mut log = format!("{}: {}\n", result.verdict, result.summary);
     let (errors, remarks): (Vec<_>, Vec<_>) = result.diagnostics.iter().partition(|each| each.is_error());
     errors.iter().for_each(|error| log += &format!("{error}\n"));
@@ -62,8 +62,13 @@ pub(crate) fn publish(test: &BazelTest, result: &CheckResult, steps: Option<&str
     if let Some(remark) = result.expectation_remark() {
         log += &format!("{remark}\n");
     }
+    log
+}
+
+pub(crate) fn publish(test: &BazelTest, result: &CheckResult, steps: Option<&str>) -> Result<()> {
+    let mut log = log(result, steps);
     if test.outputs.join(PAGE_FILE).exists() {
-        log += &format!("Step through it in {PAGE_FILE}, in test.outputs beside this log.\n");
+        log += &format!("To step through it: bazel run @rules_formal//:formal -- open {}\n", shlex::try_quote(&result.label)?);
     }
     say(log.trim_end());
 

@@ -18,11 +18,14 @@ impl Shard {
     }
 }
 
+#[derive(Clone)]
 pub struct BazelTest {
     pub outputs: PathBuf,
     pub scratch: PathBuf,
     pub xml_file: Option<PathBuf>,
     pub timeout: Option<Duration>,
+    /// Where `bazel coverage` wants the LCOV.
+    pub coverage_file: Option<PathBuf>,
     started: Instant,
 }
 
@@ -46,8 +49,24 @@ impl BazelTest {
             scratch: directory("TEST_TMPDIR")?,
             xml_file: env::var_os("XML_OUTPUT_FILE").map(PathBuf::from),
             timeout: number("TEST_TIMEOUT")?.map(Duration::from_secs),
+            coverage_file: env::var_os("COVERAGE_OUTPUT_FILE").map(std::path::absolute).transpose()?,
             started: Instant::now(),
         })
+    }
+
+    /// For a check that runs in a build action, which has no time limit.
+    pub fn in_action(outputs: PathBuf, scratch: PathBuf, coverage_file: Option<PathBuf>) -> Self {
+        Self { outputs, scratch, xml_file: None, timeout: None, coverage_file, started: Instant::now() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The same test, with no more than about this much time left.
+    pub fn ending_within(&self, time: Duration) -> Self {
+        let shorter = self.elapsed() + time;
+        Self { timeout: Some(self.timeout.map_or(shorter, |timeout| timeout.min(shorter))), ..self.clone() }
     }
 
     /// When to stop the checker, so that there is time to write a result before Bazel stops us.

@@ -15,6 +15,7 @@ pub enum Scope {
     AssumptionsOnly,
     TypesOnly,
     Inductive,
+    PartOfInduction,
     Proved,
     RecordedTraces,
     GivenTraces,
@@ -29,7 +30,7 @@ pub enum Scope {
 }
 
 /// A piece of the work, such as one trace of several, that must meet `expect` by itself.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Piece {
     pub name: String,
     /// Empty if it has none, or was not finished.
@@ -37,7 +38,7 @@ pub struct Piece {
 }
 
 /// A new one is incomplete. Only [`Finding::finish`] can lead to a pass, and only a violation to a rejection.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Finding {
     pub(crate) scope: Option<Scope>,
     pub(crate) summary: String,

@@ -6,11 +6,12 @@ use crate::plan::Plan;
 use crate::report::{Check, Report, SCHEMA_VERSION, State};
 use crate::run::{Execution, Run};
 use crate::steps;
+use diagnostics::text::counted;
 use reviews::change::{self, Change};
 use reviews::review::Review;
 use std::collections::BTreeMap;
 use verdicts::fingerprint::Fingerprint;
-use verdicts::result::Verdict;
+use verdicts::result::{CheckResult, Verdict};
 
 struct Standing {
     state: State,
@@ -73,8 +74,12 @@ fn check(plan: &Plan, executions: &[Execution], reviews: &BTreeMap<String, Revie
         None => Standing::unmet(State::Incomplete, "It does not build, or a review that it cites does not."),
     };
     if executions.len() > 1 && matches!(finding.state, State::Passed | State::Rejected) {
-        let which = if finding.is_met { "All ended alike. The first" } else { "One of them" };
-        finding.reason = format!("It ran in {} parts. {which}: {}", executions.len(), finding.reason);
+        finding.reason = format!("It ran in {} parts. {}", executions.len(), of_parts(&finding, &results));
+    }
+    if finding.state == State::NoResult && !results.is_empty() {
+        let missing = executions.len() - results.len();
+        finding.state = State::Incomplete;
+        finding.reason = format!("Of its {} parts, {missing} left no result.", executions.len());
     }
     let cited = |wanted: fn(&Review) -> bool| {
         plan.reviews.iter().filter(|label| reviews.get(*label).is_none_or(wanted)).cloned().collect()
@@ -99,6 +104,20 @@ fn check(plan: &Plan, executions: &[Execution], reviews: &BTreeMap<String, Revie
     }
 }
 
+/// The shards of a search or of an induction each show something else, and those of a sample more of the same.
+fn of_parts(deciding: &Standing, results: &[CheckResult]) -> String {
+    let drawn = results.iter().map(|result| result.bounds.get("traces")?.as_u64()).sum::<Option<u64>>();
+    match drawn {
+        _ if !deciding.is_met => format!("One of them: {}", deciding.reason),
+        Some(count) => format!("Together they drew {}. The first: {}", counted(count, "behaviour"), deciding.reason),
+        None if results.len() <= MOST_PARTS_TOLD && results.iter().any(|each| each.headline() != deciding.reason) => {
+            Vec::from_iter(results.iter().map(CheckResult::headline)).join(" ")
+        }
+        None => format!("All ended alike. The first: {}", deciding.reason),
+    }
+}
+
+const MOST_PARTS_TOLD: usize = 4;
 const NOT_RUN: &str = "Its test has not run, or not in every shard.";
 
 fn finding(execution: &Execution, today: &Fingerprint, expect: &str) -> Standing {

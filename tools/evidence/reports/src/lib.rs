@@ -1,4 +1,4 @@
-//! The commands formal status, explain, report, review and accept.
+//! The commands formal status, explain, open, report, review and accept.
 //!
 //! Each joins [`plan::Plans`], which say what is asked today, with results from one of the `sources`. That gives a
 //! [`report::Report`], which `render` writes in every format.
@@ -21,7 +21,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use commands::{accept, explain, report as report_command, review, status};
+use commands::{accept, explain, open, report as report_command, review, status};
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
@@ -30,6 +30,8 @@ pub enum Command {
     Status(status::Arguments),
     /// Put one check's result, or one review, in plain English.
     Explain(explain::Arguments),
+    /// Open the page of a check's last counterexample in a browser.
+    Open(open::Arguments),
     /// Write a report, as HTML, Markdown, JSON or SARIF, or keep a run in an archive.
     Report(report_command::Arguments),
     /// Record a decision on a review or a method summary.
@@ -45,6 +47,7 @@ pub fn run(command: Command, format: Option<&str>) -> anyhow::Result<ExitCode> {
     let code = match command {
         Command::Status(arguments) => status::run(&arguments, format),
         Command::Explain(arguments) => explain::run(&arguments, format),
+        Command::Open(arguments) => open::run(&arguments),
         Command::Report(arguments) => report_command::run(&arguments, format),
         Command::Review(command) => review::run(command, format),
         Command::Accept(arguments) => accept::run(&arguments, format),

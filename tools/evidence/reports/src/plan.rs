@@ -31,6 +31,22 @@ pub struct Claim {
     pub shards: u32,
     /// `short`, `moderate`, `long` or `eternal`.
     pub timeout: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matrix: Option<MatrixRow>,
+}
+
+/// A check's place in a `tla_matrix`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MatrixRow {
+    /// The matrix's.
+    pub label: String,
+    pub row: String,
+    pub index: usize,
+    pub tier: String,
+    /// All of the matrix's, from the quickest.
+    pub tiers: Vec<String>,
+    /// The constants and the like that this row sets.
+    pub settings: BTreeMap<String, String>,
 }
 
 /// `<name>.plan.formal.json`. It names other files of its output group by their paths from the execution root.
@@ -85,6 +101,16 @@ impl Plans {
                 .with_context(|| format!("cannot read the plan of {label}"))?;
         }
         self.gaps.extend(errors.map(|errors| format!("Bazel could not build every plan:\n{}", causes(&errors))));
+        Ok(())
+    }
+
+    /// Leaves out the rows of the tiers after this one.
+    pub fn keep_tier(&mut self, tier: &str) -> Result<()> {
+        let rank = |row: &MatrixRow, name: &str| row.tiers.iter().position(|each| each == name);
+        let mut rows = self.checks.values().filter_map(|plan| plan.claim.matrix.as_ref());
+        ensure!(rows.any(|row| rank(row, tier).is_some()), "no tla_matrix among these targets has a tier `{tier}`");
+        let is_later = |row: &MatrixRow| rank(row, tier).is_some_and(|last| rank(row, &row.tier) > Some(last));
+        self.checks.retain(|_, plan| !plan.claim.matrix.as_ref().is_some_and(is_later));
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
+use std::path::PathBuf;
 use verdicts::result::{CheckResult, SCHEMA_VERSION};
 
 const RESULT: &str = "test.outputs/result.json";
@@ -48,6 +49,18 @@ impl Execution {
             Err(error) => self.fault = Some(format!("{error:#}")),
         }
         self
+    }
+
+    /// The path of one of its undeclared outputs. One that is zipped is unpacked into a temporary file.
+    pub fn output(&self, name: &str) -> Result<Option<PathBuf>> {
+        let Some(zipped) = self.files.get(ZIPPED_OUTPUTS) else {
+            return Ok(self.files.get(&format!("test.outputs/{name}")).map(|file| file.path.clone()));
+        };
+        let mut zip = zip::ZipArchive::new(File::open(&zipped.path)?).context("cannot open outputs.zip")?;
+        let Ok(mut member) = zip.by_name(name) else { return Ok(None) };
+        let (mut file, path) = tempfile::Builder::new().suffix(name).tempfile()?.keep()?;
+        std::io::copy(&mut member, &mut file).context("cannot unpack outputs.zip")?;
+        Ok(Some(path))
     }
 
     fn read_result(&self) -> Result<Option<CheckResult>> {

@@ -108,6 +108,7 @@ impl<'a> Checker<'a> {
             properties: Vec::new(),
             length,
             flags: self.flags.clone(),
+            group: None,
         })
     }
 

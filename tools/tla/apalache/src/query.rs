@@ -1,10 +1,12 @@
 //! One bounded search, as a command line.
 
 use diagnostics::Diagnostic;
+use serde::Deserialize;
 
 /// The file for a specification's name, which no flag can give.
 pub const CONFIG_FILE: &str = "formal.cfg";
 
+const TUNING: &str = "--tuning-options=";
 const ALLOWED_FLAGS: [&str; 5] = ["--algo", "--discard-disabled", "--smt-encoding", "--smt-solver", "--tuning-options"];
 /// The other keys filter transitions or invariants, or turn the search into a simulation.
 const ALLOWED_TUNING: [&str; 5] = ["cvc5.", "rewriter.", "search.invariant.mode=", "smt.", "z3."];
@@ -30,6 +32,26 @@ pub struct Query {
     pub properties: Vec<String>,
     pub length: u32,
     pub flags: Vec<String>,
+    /// Which of the next-state relation's transitions to take. None is all.
+    pub group: Option<Group>,
+}
+
+/// One of several groups, which share all the transitions by the last two digits of their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Group {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Group {
+    /// For a search of one step. Step 0 is the initial predicate's.
+    fn filter(self) -> String {
+        let endings = (self.index..100).step_by(self.count as usize);
+        let (single, double) = (endings.clone().take_while(|ending| *ending < 10), endings);
+        let single: String = single.map(|number| format!("{number}|")).collect();
+        let double = Vec::from_iter(double.map(|ending| format!("{ending:02}"))).join("|");
+        format!("search.transitionFilter=(0->.*|1->({single}[0-9]*({double})))")
+    }
 }
 
 impl Query {
@@ -44,7 +66,10 @@ impl Query {
         {
             arguments.extend((!names.is_empty()).then(|| format!("--{flag}={}", names.join(","))));
         }
-        arguments.extend(self.flags.iter().cloned());
+        let (tuning, others): (Vec<_>, Vec<_>) = self.flags.iter().cloned().partition(|flag| flag.starts_with(TUNING));
+        let options = tuning.iter().map(|flag| flag[TUNING.len()..].to_owned()).chain(self.group.map(Group::filter));
+        arguments.extend(options.reduce(|all, one| all + ":" + &one).map(|all| format!("{TUNING}{all}")));
+        arguments.extend(others);
         arguments.push(self.input.clone());
         arguments
     }

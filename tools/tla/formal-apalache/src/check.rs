@@ -1,10 +1,14 @@
 //! Runs a mode's queries in one JVM.
 
 use crate::judge::{Judge, Next};
+use crate::pieces::{self, Pieces};
 use crate::stages::{Mode, Stage};
 use crate::{counterexample, log};
 use anyhow::{Result, ensure};
+use apalache::behaviour::Behaviour;
 use apalache::checker::Checker;
+use apalache::finding::Finding as Outcome;
+use apalache::query::{Group, Query};
 use apalache::{Jvm, Runtime, query};
 use harness::{Check, Context, Exhibit};
 use serde::Deserialize;
@@ -27,19 +31,33 @@ pub struct Request {
     heap_megabytes: u64,
     jvm_flags: Vec<String>,
     apalache_flags: Vec<String>,
+    /// For a build action that checks one piece of the inductive step.
+    piece: Option<Group>,
+    /// For the test of a target with `lemmas`.
+    pieces: Option<Pieces>,
 }
 
 impl Check for Request {
-    fn run(self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+    fn run(self, context: &Context, finding: &mut Finding) -> Result<Exhibit> {
+        let Context { test, runfiles, terms, arguments } = context;
         let model: &Model = &files::read_json(&runfiles.path(&self.model)?)?;
-        let stages = self.mode.stages(model);
+        let shard = test.accept_sharding()?;
+        // A control must find its violation, whichever transition has it.
+        let is_split = self.mode == Mode::Inductive && self.pieces.is_none() && terms.expect == "pass";
+        let group = self.piece.or(is_split.then_some(Group { index: shard.index, count: shard.count }));
+        let group = group.filter(|group| group.count > 1);
+        let is_step_alone = self.piece.is_some() || group.is_some_and(|group| group.index > 0);
+        let stages = if is_step_alone { vec![Stage::Step] } else { self.mode.stages(model) };
         let mut judge = Judge::new(model, self.length, &stages, terms, finding);
+        if let Some(lemma) = Stage::Step.goals(model).first().filter(|_| self.piece.is_some() || group.is_some()) {
+            pieces::mark(&lemma.name, group, judge.finding);
+        }
         model.introduce(judge.finding)?;
         ensure!(
             self.mode != Mode::Inductive || model.properties.is_empty(),
             "induction shows no temporal property, and the cfg has one. Leave it out with `properties = []`."
         );
-        let mut flags = [self.apalache_flags, std::env::args().skip(1).collect()].concat();
+        let mut flags = [self.apalache_flags, arguments.clone()].concat();
         ensure!(self.mode != Mode::Typecheck || flags.is_empty(), "`args` have no meaning with the mode `typecheck`.");
         query::check_flags(&flags)?;
         if flags.iter().any(|flag| flag.starts_with("--smt-encoding=") && flag != "--smt-encoding=oopsla19") {
@@ -53,11 +71,23 @@ impl Check for Request {
 
         let (mut version, mut behaviour) = (None, None);
         for stage in stages.iter().copied() {
+            if let Some(pieces) = self.pieces.as_ref().filter(|_| stage == Stage::Step) {
+                if let Some(exhibit) = pieces.join(context, judge.finding)? {
+                    return Ok(exhibit);
+                }
+                judge.passed(stage);
+                continue;
+            }
             let answer = if stage == Stage::Types {
                 checker.typecheck()?
             } else {
-                let query = stage.query(&mut checker, self.length)?;
-                counterexample::search(&mut checker, query)?
+                let group = group.filter(|_| stage == Stage::Step);
+                let query = Query { group, ..stage.query(&mut checker, self.length)? };
+                let mut answer = counterexample::search(&mut checker, query.clone())?;
+                if pieces::has_no_step(&mut answer, &query, &mut checker)? {
+                    answer.finding = Outcome::Holds(Behaviour::default());
+                }
+                answer
             };
             version = version.or(answer.transcript.version.clone());
             let map = SourceMap { sources: &checker.sources, ignores_layout: model.ignores_layout };

@@ -27,6 +27,8 @@ pub fn search(checker: &mut Checker<'_>, mut query: Query) -> Result<Answer> {
     let violated = answer.transcript.violated_invariant(&checker.symbolic.action_invariants);
     query.invariants.retain(|name| Some(&**name) == violated);
     query.properties.retain(|name| Some(&**name) == violated);
+    // The copy that names its steps may number its transitions otherwise.
+    query.group = None;
     let is_temporal = !query.properties.is_empty();
     // The name of the last step is part of a state, so a loop may close one step later.
     query.length += u32::from(is_temporal);

@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
         listed(&[Stage::Base.goals(self.model)])
     }
 
-    fn passed(&mut self, stage: Stage) -> Next {
+    pub fn passed(&mut self, stage: Stage) -> Next {
         let model = self.model;
         self.finding.caveats.extend_from_slice(&self.faults);
         if stage != Stage::Base {
@@ -171,6 +171,17 @@ impl<'a> Judge<'a> {
                     format!("Checked {goals} in every execution of up to {steps}{constants}. One has that length.")
                 };
                 (Scope::BoundedDepth, summary)
+            }
+            _ if self.finding.bounds.contains_key("piece") => {
+                let (piece, invariant) = (&self.finding.bounds["piece"], self.inductive_invariant());
+                let (group, groups) = (&piece["group"], &piece["groups"]);
+                let rest = match (self.stages.len(), listed(&[&model.invariants])) {
+                    (1, _) => String::new(),
+                    (_, implied) if implied.is_empty() => " It holds initially.".to_owned(),
+                    (_, implied) => format!(" It holds initially, and implies {implied}."),
+                };
+                let summary = format!("The transitions of group {group} of {groups} preserve {invariant}{constants}.{rest}");
+                (Scope::PartOfInduction, summary)
             }
             Stage::Base | Stage::Step | Stage::Implication => {
                 let implied = listed(&[&model.invariants]);
@@ -208,6 +219,11 @@ impl<'a> Judge<'a> {
                 format!("Property {name} is violated.")
             }
             Stage::Base => format!("The base case fails: {invariant} does not hold in this initial state."),
+            Stage::Step if let Some(premises) = self.model.symbolic.iter().find_map(|each| each.premises.as_ref()) => format!(
+                "The inductive step fails: from a state that satisfies {}, this step does not preserve {invariant}. That \
+                 state may be unreachable. If it is, add to `lemmas` what rules it out.",
+                premises.name
+            ),
             Stage::Step => format!(
                 "The inductive step fails: this step does not preserve {invariant}. Its first state may be unreachable. \
                  If it is, strengthen {invariant} to rule it out."

@@ -4,10 +4,12 @@ mod check;
 mod counterexample;
 mod judge;
 mod log;
+mod pieces;
 mod stages;
 #[cfg(test)]
 mod tests;
 
+use harness::ahead;
 use serde::Deserialize;
 use std::process::ExitCode;
 
@@ -15,8 +17,12 @@ use std::process::ExitCode;
 #[serde(rename_all = "snake_case")]
 enum Request {
     Check(check::Request),
+    Search(ahead::Request<check::Request>),
 }
 
 fn main() -> ExitCode {
-    harness::main(|Request::Check(request)| harness::test(request))
+    harness::main(|request| match request {
+        Request::Check(request) => harness::test(request),
+        Request::Search(request) => request.build(),
+    })
 }

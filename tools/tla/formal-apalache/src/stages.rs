@@ -95,7 +95,8 @@ impl Stage {
                 *next = STUTTERING_NEXT.to_owned();
             }
             (Self::Step | Self::Implication, Behaviours::Steps { init, .. }) => {
-                Self::Base.goals(model).iter().for_each(|invariant| init.clone_from(&invariant.definition));
+                let premises = model.symbolic.iter().flat_map(|symbolic| &symbolic.premises);
+                Self::Base.goals(model).iter().chain(premises).for_each(|goal| init.clone_from(&goal.definition));
             }
         }
         Ok(query)

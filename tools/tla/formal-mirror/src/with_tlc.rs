@@ -113,6 +113,7 @@ fn run(generation: &Generation, strategy: Strategy, count: i64, directory: &Path
         length,
         count,
         max_transitions: MAX_TRANSITIONS,
+        coverage_file: None,
         search: Search { heap_megabytes: HEAP_MEGABYTES, ..Search::default() },
         param_vars,
         is_for_mirror: true,

@@ -50,7 +50,7 @@ fn main() -> ExitCode {
 }
 
 impl Check for Mutate {
-    fn run(mut self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+    fn run(mut self, Context { test, runfiles, terms, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
         let shard = test.accept_sharding()?;
         // A control must find its survivor in every shard, so each gets all the mutants.
         let shard = if terms.expect == "pass" { shard } else { WHOLE };

@@ -94,13 +94,17 @@ impl<'a> Merger<'a> {
         for action in &attributes.must_fire {
             merger.require(action, "`must_fire`", None);
         }
-        if let Some(symbolic::Attributes { purpose, cinit, inductive_invariant }) = &attributes.symbolic {
+        if let Some(symbolic::Attributes { purpose, cinit, inductive_invariant, premises, lemmas }) = &attributes.symbolic {
             merger.diagnostics.extend(symbolic::refusals(&merger.config, *purpose, file.as_ref()));
+            for lemma in lemmas {
+                merger.require(lemma, "`lemmas`", None);
+            }
             let mut goal =
                 |attribute, text: &String| Goal { name: text.clone(), definition: merger.formula(attribute, text) };
             let cinit = cinit.as_ref().map(|text| goal("cinit", text));
             let inductive_invariant = inductive_invariant.as_ref().map(|text| goal("inductive_invariant", text));
-            merger.symbolic = Some(Symbolic { cinit, inductive_invariant, ..Symbolic::default() });
+            let premises = premises.as_ref().map(|text| goal("lemmas", text));
+            merger.symbolic = Some(Symbolic { cinit, inductive_invariant, premises, ..Symbolic::default() });
         }
         merger
     }

@@ -4,17 +4,21 @@ mod attributes;
 mod check;
 mod config;
 mod doubts;
+mod edits;
 mod imports;
 mod library;
 mod module;
+mod one_worker;
 mod parts;
 mod pluscal;
 mod prepare;
+mod shards;
 mod symbolic;
 mod unreduced;
 mod update;
 
 use anyhow::{Context, Result};
+use harness::ahead;
 use serde::Deserialize;
 use std::env;
 use std::path::PathBuf;
@@ -29,6 +33,8 @@ enum Request {
     Library(library::Request),
     Prepare(Box<prepare::Request>),
     Check(check::Request),
+    Search(Box<ahead::Request<check::Request>>),
+    Kept(check::Kept),
     Update(update::Request),
     Fingerprint(fingerprint::Request),
 }
@@ -45,6 +51,8 @@ fn carry_out(request: Request) -> Result<u8> {
         Request::Update(request) => update::run(&request)?,
         Request::Fingerprint(request) => request.build()?,
         Request::Check(request) => return harness::test(request),
+        Request::Search(request) => return request.build(),
+        Request::Kept(request) => return harness::test(request),
     }
     Ok(0)
 }

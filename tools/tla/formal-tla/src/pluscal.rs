@@ -21,6 +21,8 @@ pub struct Options {
     pub flags: Vec<String>,
     check_translation: bool,
     update_label: String,
+    /// Only for coverage, since the lines of an algorithm are otherwise no part of a key.
+    keeps_origins: bool,
 }
 
 pub struct ReadModule {
@@ -38,7 +40,13 @@ pub fn read(jvm: &Jvm, file: &InputFile, options: &Options) -> Result<ReadModule
     match (&algorithm, &file.translated) {
         (None, None) => {}
         (None, Some(output)) => files::write(&output.path, &text)?,
-        (Some(algorithm), Some(output)) => module = write_translated(&translate(algorithm)??, algorithm, path, output)?,
+        (Some(algorithm), Some(output)) => {
+            let fresh = translate(algorithm)??;
+            module = write_translated(&fresh, algorithm, path, output)?;
+            if let Some(added) = module.source.translation.as_ref().filter(|_| options.keeps_origins) {
+                module.source.origins = fresh.origins_in(&fresh.text, added.first_line..=added.last_line);
+            }
+        }
         (Some(algorithm), None) => match &algorithm.translation {
             None => {
                 let update = options.update_label.clone();
@@ -48,7 +56,11 @@ pub fn read(jvm: &Jvm, file: &InputFile, options: &Options) -> Result<ReadModule
                 module.caveats.push(Caveat::TranslationNotCompared { path: path.clone() }.into());
             }
             Some(lines) => {
-                let fresh = translate(algorithm)??.text;
+                let fresh = translate(algorithm)??;
+                if options.keeps_origins {
+                    module.source.origins = fresh.origins_in(&text, lines.clone());
+                }
+                let fresh = fresh.text;
                 if Module::scan(&fresh, path).map(|fresh| fresh.source.code).as_ref() != Ok(&module.source.code) {
                     rival = Some((fresh, Location::new(path, *lines.start(), 1)));
                 }

@@ -5,6 +5,7 @@
 
 use crate::config::{Attributes, Merger};
 use crate::doubts;
+use crate::edits;
 use crate::imports::Scope;
 use crate::library;
 use crate::module::InputFile;
@@ -31,6 +32,8 @@ pub struct Request {
     config: Option<InputFile>,
     pluscal: Options,
     attributes: Attributes,
+    /// Each text, and what replaces it.
+    edits: Vec<(String, String)>,
     ignore_layout: bool,
     output: PathBuf,
 }
@@ -48,6 +51,7 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     let closure = scope.closure(&[&root])?;
     let is_symbolic = request.attributes.symbolic.is_some();
     let mut sources = if is_symbolic { closure.annotated_sources() } else { closure.sources() };
+    let edited = edits::apply(&request.edits, &mut sources)?;
     jvm.write_sources(&sources)?;
     let parsed = sany::parse(&jvm, &[&root])?;
     closure.check_parsed(parsed.error_diagnostics(SourceMap::exact(&sources)))?;
@@ -63,6 +67,8 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     model.diagnostics.splice(0..0, model.module_diagnostics.clone());
     model.caveats.extend(closure.modules().flat_map(|module| module.caveats.clone()));
     model.caveats.extend(closure.has_proofs().then(|| Caveat::ProofsNotChecked.into()));
+    let paths = Vec::from_iter(edited).join(" and ");
+    model.caveats.extend((!paths.is_empty()).then(|| Caveat::EditedModel { paths }.into()));
     let whole = with_attributes.as_ref().unwrap_or(&parsed);
     let evaluated = doubts::evaluated(&model, whole);
     doubts::of_modules(&mut model, whole, &evaluated, &sources);
@@ -76,6 +82,9 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
     sources.retain(|source| !(is_symbolic && closure.stands_in_for_apalache(&source.module)));
     for source in &mut sources {
         source.definitions = parsed.definitions.get(&source.module).cloned().unwrap_or_default();
+        if let Some(attributes) = &request.attributes.symbolic {
+            edits::forget_lemmas(&attributes.lemmas, &evaluated, source);
+        }
         if request.ignore_layout {
             forget_layout(source);
         }

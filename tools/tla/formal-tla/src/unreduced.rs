@@ -37,7 +37,8 @@ pub fn search_again(setting: &Setting, search: &Search, finding: &mut Finding) -
     let search = Search {
         workers: 1,
         max_states: Some(MAX_STATES),
-        distinct_states: None,
+        duration: None,
+        counts: Default::default(),
         state_graph: false,
         ..search.clone()
     };

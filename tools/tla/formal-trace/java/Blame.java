@@ -6,9 +6,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import tla2sany.semantic.ExprOrOpArgNode;
-import tla2sany.semantic.OpApplNode;
 import tla2sany.semantic.SemanticNode;
 import tlc2.tool.TLCState;
 import tlc2.tool.ToolGlobals;
@@ -16,7 +13,6 @@ import tlc2.tool.ToolGlobals;
 /** Finds the conjunct that keeps a formula from holding: among its alternatives, in the one that gets furthest. */
 final class Blame {
     private static final int MAX_FORMULAS = 200_000;
-    private static final int MAX_TEXT_LENGTH = 300;
     /** A whole step of a composition counts for more than any conjuncts. */
     private static final int STEP = 1000;
 
@@ -146,33 +142,10 @@ final class Blame {
         }
         List<String> calls = new ArrayList<>();
         for (Goals call = culprit.calls; call != null; call = call.rest) {
-            String whole = call.first.call();
-            calls.add(0, whole.length() <= MAX_TEXT_LENGTH / 3 ? whole : call.first.name() + "(...)");
+            calls.add(0, Culprit.call(call.first));
         }
-        Map<String, Object> description = new TreeMap<>();
-        description.put("location", culprit.first.node.getLocation().toString());
-        description.put("calls", calls);
-        description.put("operands", operands(culpritWithStates));
+        Map<String, Object> description = Culprit.describe(culpritWithStates, calls);
         description.put("equally_far", failure == null ? equallyFar.size() : 0);
         return description;
-    }
-
-    /** The values that the culprit compared, with their places. */
-    private static List<Map<String, String>> operands(Formula atom) {
-        List<Map<String, String>> operands = new ArrayList<>();
-        if (atom.node instanceof OpApplNode && atom.opcode() != ToolGlobals.OPCODE_dl
-                && atom.opcode() != ToolGlobals.OPCODE_lor) {
-            OpApplNode node = (OpApplNode) atom.node;
-            for (ExprOrOpArgNode operand : atom.isChoice() ? node.getBdedQuantBounds() : node.getArgs()) {
-                try {
-                    String value = atom.evaluate(operand).toString();
-                    operands.add(Map.of("location", operand.getLocation().toString(), "value",
-                            value.length() <= MAX_TEXT_LENGTH ? value : value.substring(0, MAX_TEXT_LENGTH) + " ..."));
-                } catch (RuntimeException | StackOverflowError hasNoValue) {
-                    // The others may still help.
-                }
-            }
-        }
-        return operands;
     }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import tla2sany.semantic.ExprNode;
 import tla2sany.semantic.FormalParamNode;
@@ -87,6 +88,7 @@ public final class CheckTraces {
                 for (String log : logs) {
                     checkAll(new PackedLog(Path.of(log)));
                 }
+                Reach.report(steps.machine.tool, Set.of());
                 write(new Event("done").with("exercised", exercised).with("ids_in_order", ids.takenInOrder)
                         .with("left_open", steps.mapping == null ? null : steps.mapping.leftOpen)
                         .with("unexercised", steps.relation.actionsOutside(exercised.keySet())));

@@ -38,13 +38,13 @@ final class Reason {
     }
 
     static Reason violates(Steps steps, Obligations.Part violated, TLCState from, TLCState to) {
-        Blame blame = new Blame(steps.machine, null);
+        Map<String, Object> conjunct = null;
         if (violated.kind.equals("invariant")) {
             Formula formula = Formula.of(steps.machine.tool, to, to, violated.formula.pred, violated.formula.con);
-            blame.examine(List.of(formula), to, TLCState.Empty);
+            conjunct = new Culprit(formula).narrowed().get(0).describe();
         }
         return new Reason("violates", OBLIGATIONS).with("property_kind", violated.kind).with("name", violated.name)
-                .with("conjunct", blame.describe()).with("state", from == to ? null : to.toString());
+                .with("conjunct", conjunct).with("state", from == to ? null : to.toString());
     }
 
     static Reason of(Steps steps, Occurrence event, TLCState from) {

@@ -23,7 +23,7 @@ use verdicts::policy::Terms;
 use verdicts::result::Input;
 
 impl harness::Check for Check {
-    fn run(mut self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+    fn run(mut self, Context { test, runfiles, terms, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
         test.accept_sharding()?;
         let model: Model = files::read_json(&runfiles.path(&self.model)?)?;
         take_binding(&mut self, runfiles)?;
@@ -36,10 +36,11 @@ impl harness::Check for Check {
         for file in recordings.iter().filter(|each| each.seed.is_none()).flat_map(|each| &each.files) {
             finding.inputs.push(Input { path: file.shown.clone(), sha256: files::sha256_of_file(&file.path)? });
         }
-        match &self.trace_spec {
+        let exhibit = match &self.trace_spec {
             Some(spec) => trace_spec::check(&self, spec, &setting, terms, &recordings, finding),
             None => follow(&self, &setting, terms, &recordings, finding),
-        }
+        }?;
+        tlc::lcov::publish(test, &model).map(|()| exhibit)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Why an event does not fit, in words and as data.
 
-use crate::findings::{Cause, Conjunct, Reason, Refusal, Stuck};
-use diagnostics::text::{counted, did_you_mean, shortened};
+use crate::findings::{Cause, Reason, Refusal, Stuck};
+use diagnostics::Diagnostic;
+use diagnostics::text::{did_you_mean, shortened};
 use serde_json::json;
 use tla_model::model::Model;
-use tla_model::source_map::{SourceMap, spans};
+use tla_model::source_map::SourceMap;
+use tlc::culprit::{Conjunct, on_one_line};
 use tlc::advice;
 use trace_log::Trace;
 use verdicts::result::Property;
@@ -20,11 +22,6 @@ pub struct Explainer<'a> {
 
 pub fn refusal(refusal: &Refusal) -> String {
     refusal.text.clone() + &did_you_mean(&refusal.name, refusal.candidates.iter().map(String::as_str))
-}
-
-/// TLC breaks long values over lines.
-fn on_one_line(value: &str) -> String {
-    shortened(&value.lines().map(str::trim).collect::<Vec<_>>().join(" "), MAX_VALUE_CHARS)
 }
 
 /// The event as a call, and who recorded it.
@@ -74,10 +71,10 @@ impl<'a> Explainer<'a> {
 
     /// A clause, and then lines of detail.
     pub fn reason(&self, reason: &Reason) -> String {
-        let conjunct = |verb| reason.conjunct.as_ref().map_or_else(String::new, |each| self.conjunct(each, verb));
+        let conjunct = |has_failed| reason.conjunct.as_ref().map_or_else(String::new, |each| self.conjunct(each, has_failed));
         match &reason.cause {
-            Cause::Disabled if self.is_mapped => format!("the mapping allows no step here.{}", conjunct("is false")),
-            Cause::Disabled => format!("the model does not allow it here.{}", conjunct("is false")),
+            Cause::Disabled if self.is_mapped => format!("the mapping allows no step here.{}", conjunct(false)),
+            Cause::Disabled => format!("the model does not allow it here.{}", conjunct(false)),
             Cause::NotOffered { offers } => {
                 let offers =
                     if offers.is_empty() { String::new() } else { format!("\nIt offers: {}", offers.join(", ")) };
@@ -98,39 +95,19 @@ impl<'a> Explainer<'a> {
                 )
             }
             Cause::Violates { property_kind, name } => {
-                format!("it violates the {property_kind} {}.{}", self.goal_name(name), conjunct("is false"))
+                format!("it violates the {property_kind} {}.{}", self.goal_name(name), conjunct(false))
             }
-            Cause::Asserts { cause } => format!("an assertion fails.\n{}{}", self.message(cause), conjunct("fails")),
+            Cause::Asserts { cause } => format!("an assertion fails.\n{}{}", self.message(cause), conjunct(true)),
             Cause::Fails { cause } => {
-                format!("TLC could not evaluate it.\n{}{}", self.message(cause), conjunct("fails"))
+                format!("TLC could not evaluate it.\n{}{}", self.message(cause), conjunct(true))
             }
             Cause::Untried => "the search stopped before it had tried this event here.".to_owned(),
         }
     }
 
-    fn place(&self, position: &str) -> String {
-        spans(position).next().map_or_else(|| position.to_owned(), |(span, _)| self.map().describe(&span))
-    }
-
-    fn code(&self, position: &str) -> Option<String> {
-        self.map().excerpt(position).map(|code| shortened(&code, MAX_CODE_CHARS))
-    }
-
-    fn conjunct(&self, conjunct: &Conjunct, verb: &str) -> String {
-        let calls: Vec<_> = conjunct.calls.iter().map(|call| on_one_line(call)).collect();
-        let inside = if calls.is_empty() { String::new() } else { format!(" in {},", calls.join(" > ")) };
-        let code = self.code(&conjunct.location).map_or_else(String::new, |code| format!(": {code}"));
-        let mut text = format!("\n{}:{inside} this {verb}{code}", self.place(&conjunct.location));
-        for operand in &conjunct.operands {
-            let value = on_one_line(&operand.value);
-            if let Some(code) = self.code(&operand.location).filter(|code| *code != value) {
-                text += &format!("\n  {code} is {value}");
-            }
-        }
-        if conjunct.equally_far > 0 {
-            text += &format!("\n{} failed as early.", counted(conjunct.equally_far, "other alternative"));
-        }
-        text
+    fn conjunct(&self, conjunct: &Conjunct, has_failed: bool) -> String {
+        let Diagnostic { location, message, .. } = conjunct.diagnostic(has_failed, self.map());
+        format!("\n{}{message}", location.map(|place| format!("{place}: ")).unwrap_or_default())
     }
 
     pub fn reason_as_json(&self, reason: &Reason) -> serde_json::Value {
@@ -145,8 +122,8 @@ impl<'a> Explainer<'a> {
             data["differences"] = json!(differences);
         }
         if let Some(conjunct) = &reason.conjunct {
-            let location = spans(&conjunct.location).next().and_then(|(span, _)| self.map().location(&span));
-            data["conjunct"] = json!({"location": location, "code": self.code(&conjunct.location)});
+            let location = conjunct.span().and_then(|span| self.map().location(&span));
+            data["conjunct"] = json!({"location": location, "code": conjunct.code(self.map())});
         }
         data
     }

@@ -1,5 +1,6 @@
 //! What the search reports, as tools/tla/formal-trace/java writes it. Events are numbered as in the packed trace.
 
+use tlc::culprit::Conjunct;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -174,21 +175,4 @@ pub struct Difference {
     pub path: String,
     pub model: String,
     pub recorded: String,
-}
-
-/// Positions are in SANY's words.
-#[derive(Debug, Deserialize)]
-pub struct Conjunct {
-    pub location: String,
-    /// The outermost first.
-    pub calls: Vec<String>,
-    pub operands: Vec<Operand>,
-    /// How many other alternatives get as far.
-    pub equally_far: u64,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Operand {
-    pub location: String,
-    pub value: String,
 }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use system::files;
 use system::process::{self, Ending};
 use tlc::jvm::Jvm;
+use tlc::lcov;
 use tlc::live_output::LiveOutput;
 use tlc::run::Setting;
 use tlc::search::Search;
@@ -68,6 +69,7 @@ impl Runner<'_> {
         let paths = logs.iter().map(|log| log.path.display());
         let settings =
             setup.settings().set("root", &setup.model.root).set("report", report.display()).list("logs", paths);
+        let settings = settings.list("reachFile", lcov::parts_file(setting.test).iter().map(|path| path.display()));
         // The search has one thread, and most of its states die young.
         let young = format!("-Xmn{}m", (search.heap_megabytes / 8).clamp(2, 256));
         let collector = ["-XX:+UseSerialGC", &young];

@@ -70,6 +70,9 @@ pub struct Symbolic {
     pub variables: Vec<String>,
     pub cinit: Option<Goal>,
     pub inductive_invariant: Option<Goal>,
+    /// If `inductive_invariant` is one lemma of several: all that holds before its step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub premises: Option<Goal>,
     /// The definitions of those invariants that are about a step.
     pub action_invariants: Vec<String>,
     /// The constants and definitions that Apalache must replace.
@@ -95,6 +98,9 @@ pub struct Source {
     pub definitions: Vec<Extent>,
     /// The lines that were added for the target's attributes, each named by its attribute and text.
     pub additions: Vec<Extent>,
+    /// For coverage alone: by line of a PlusCal translation, the algorithm's line, if it came from one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub origins: Vec<(u32, Option<u32>)>,
 }
 
 impl Source {

@@ -163,6 +163,7 @@ mod tests {
             }),
             definitions: vec![Extent { name: "Inv".into(), lines: (2, 3) }],
             additions: vec![Extent { name: "`view = \"x\"`".into(), lines: (30, 31) }],
+            origins: Vec::new(),
         }]
     }
 

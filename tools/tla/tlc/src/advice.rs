@@ -46,7 +46,10 @@ pub fn for_environment(transcript: &Transcript, search: &Search) -> Option<Strin
         } else if has_code(&[code::OUT_OF_MEMORY, code::TOO_MANY_INITIAL_STATES, code::OUT_OF_MEMORY_IN_LIVENESS])
             || mentions(&["java.lang.OutOfMemoryError", "Too small maximum heap"])
         {
-            format!("TLC ran out of memory, with a heap of {heap} MB. Raise `heap`, or make the model smaller.")
+            match heap {
+                0 => "TLC ran out of memory, with most of the machine's. Use a larger one, or make the model smaller.".into(),
+                _ => format!("TLC ran out of memory, with a heap of {heap} MB. Raise `heap`, or make the model smaller."),
+            }
         } else if has_code(&[code::STACK_OVERFLOW]) || mentions(&["StackOverflowError"]) {
             "TLC's stack overflowed. Look for a recursion that never ends; if it is only deep, set \
          `jvm_flags = [\"-Xss512m\"]`."

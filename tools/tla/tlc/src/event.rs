@@ -1,5 +1,6 @@
 //! What our Java bridge prints among the checker's own output.
 
+use crate::culprit::Conjunct;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use tla_model::uses::{Definition, Id, Symbol};
@@ -21,7 +22,8 @@ pub struct Simulated {
     pub generated: u64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Coverage {
     /// By the names that TLC gives the disjuncts of the next-state relation.
     pub transitions: BTreeMap<String, u64>,
@@ -30,7 +32,6 @@ pub struct Coverage {
     /// By a constraint. After an error TLC takes a step again, and this can be negative.
     pub cut_steps: Option<i64>,
     /// The properties in which the left side of some leads-to never held.
-    #[serde(default)]
     pub idle_leads_to: Vec<String>,
     pub checks_liveness: bool,
     pub greatest_watched: Option<i64>,
@@ -42,6 +43,19 @@ pub struct Finished {
     pub depth_limited: bool,
     #[serde(default)]
     pub state_limited: bool,
+    /// If the search's time was up: the steps within which it had checked every state.
+    pub steps_in_time: Option<u64>,
+    /// Whether it failed, and other workers might have met another failure first.
+    #[serde(default)]
+    pub depends_on_order: bool,
+}
+
+/// A definition, or a conjunct or branch inside one.
+#[derive(Debug, Deserialize)]
+pub struct Part {
+    pub location: String,
+    pub definition: Option<String>,
+    pub ran: bool,
 }
 
 /// Why what TLC printed as a counterexample is none.
@@ -87,6 +101,18 @@ pub enum Event {
     },
     Violates {
         property: String,
+    },
+    Culprit {
+        conjunct: Conjunct,
+    },
+    /// The behaviour of a simulation that TLC is about to report.
+    FailedBehaviour {
+        name: String,
+    },
+    Part(Part),
+    /// For each line of a PlusCal translation, the algorithm's.
+    Origins {
+        lines: Vec<Option<u32>>,
     },
     Refuted {
         because: Refutation,

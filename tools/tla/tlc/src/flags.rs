@@ -30,7 +30,8 @@ fn why_not(flag: &str) -> String {
     let reason = match flag {
         "-continue" => "TLC would report success after a violation",
         "-deadlock" => "set `check_deadlock = False`, so that the result says so",
-        "-simulate" | "-generate" => "use tla_simulate",
+        "-simulate" => "use tla_simulate",
+        "-generate" => "use tla_simulate, with `jvm_flags = [\"-Dtlc2.tool.impl.Tool.probabilistic=true\"]`",
         "-depth" | "-dfid" => "set `max_depth`, or `depth` on tla_simulate, so that the result states the bound",
         "-workers" => "set `workers`, so that Bazel's scheduler knows",
         "-config" => "set `config`",
@@ -71,13 +72,20 @@ pub fn tlc_arguments(flags: &[String]) -> Result<Vec<String>, Diagnostic> {
     Ok(arguments)
 }
 
-pub fn check_jvm_flags(flags: &[String], has_max_depth: bool) -> Result<(), Diagnostic> {
+fn is_deque(flag: &str) -> bool {
+    flag.starts_with("-Dtlc2.tool.queue.IStateQueue") && flag.ends_with("Deque")
+}
+
+pub fn is_depth_first(jvm_flags: &[String]) -> bool {
+    jvm_flags.iter().any(|flag| is_deque(flag))
+}
+
+pub fn check_jvm_flags(flags: &[String], needs_levels: bool, is_simulation: bool) -> Result<(), Diagnostic> {
     system::jvm::check_flags(flags, |flag| {
-        if flag.starts_with("-Dtlc2.tool.impl.Tool.probabilistic") {
+        if !is_simulation && flag.starts_with("-Dtlc2.tool.impl.Tool.probabilistic") {
             return Some("TLC would skip successor states and still report a complete search");
         }
-        let breaks_depth = has_max_depth && flag.starts_with("-Dtlc2.tool.queue.IStateQueue");
-        breaks_depth.then_some("`max_depth` needs a breadth-first search")
+        (needs_levels && is_deque(flag)).then_some("`max_depth` and `duration` need a breadth-first search")
     })
 }
 
@@ -116,10 +124,10 @@ mod tests {
     #[test]
     fn jvm_flags_that_change_the_search_are_refused() {
         let deque = words("-Dtlc2.tool.queue.IStateQueue=StateDeque");
-        assert!(check_jvm_flags(&deque, false).is_ok());
-        assert!(check_jvm_flags(&deque, true).is_err());
+        assert!(check_jvm_flags(&deque, false, false).is_ok());
+        assert!(check_jvm_flags(&deque, true, false).is_err());
         for flags in ["-Xss8m -Xmx2g", "-Dtlc2.tool.impl.Tool.probabilistic=true", "@more", "-Dformal.maxDepth=1"] {
-            assert!(check_jvm_flags(&words(flags), false).is_err(), "{flags}");
+            assert!(check_jvm_flags(&words(flags), false, false).is_err(), "{flags}");
         }
     }
 }

@@ -4,10 +4,12 @@
 
 pub mod advice;
 mod counterexample;
+pub mod culprit;
 mod event;
 pub mod flags;
 pub mod judge;
 pub mod jvm;
+pub mod lcov;
 pub mod live_output;
 mod message;
 pub mod preparation;
@@ -17,6 +19,7 @@ pub mod runtime;
 pub mod sany;
 pub mod search;
 pub mod settings;
+pub mod simulation;
 pub mod transcript;
 pub mod translator;
 pub mod working_files;

@@ -22,7 +22,7 @@ pub fn remaining_faults(jvm: &Jvm, features: &Features, modules: &[PathBuf], scr
     let mut faults: Vec<_> = sources.iter().filter_map(fault_of).collect();
     let jvm_flags = vec!["-XX:TieredStopAtLevel=1".to_owned()];
     let search = Search { workers: 1, heap_megabytes: 128, jvm_flags, ..Search::default() };
-    let (_, output) = process::output_of(search.command(jvm, &model_of(sources, &faults), features, &[])?)?;
+    let (_, output) = process::output_of(search.command(jvm, &model_of(sources, &faults), features, &[], None)?)?;
 
     let mut transcript = Transcript::new(scratch);
     for line in output.lines() {

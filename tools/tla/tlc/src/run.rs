@@ -2,6 +2,7 @@
 
 use crate::judge;
 use crate::jvm::Jvm;
+use crate::lcov;
 use crate::live_output::{LOG_FILE, LiveOutput};
 use crate::runtime::{Features, Runtime};
 use crate::search::Search;
@@ -74,7 +75,7 @@ impl Setting<'_> {
 
     pub fn search(&self, outputs: &Path, search: &Search, finding: &mut Finding) -> Result<(Transcript, Ending)> {
         let Self { test, model, .. } = self;
-        if !model.has_behaviour && (search.simulation.is_some() || search.distinct_states.is_some()) {
+        if !model.has_behaviour && (search.simulation.is_some() || !search.counts.is_empty()) {
             bail!("the configuration names no behaviours, so there are no states to sample or count");
         }
         let features = self.runtime.read_features()?;
@@ -84,7 +85,7 @@ impl Setting<'_> {
             .extend(reason.map(|reason| Diagnostic::note(format!("The search used one worker: {reason}."))));
 
         let jvm = Jvm::stage(&self.runtime, &test.scratch)?;
-        let mut command = search.command(&jvm, model, &features, &self.jars()?)?;
+        let mut command = search.command(&jvm, model, &features, &self.jars()?, lcov::parts_file(test))?;
         // For `$(rlocationpath)`, and for programs in `data` that the model starts.
         command.envs(self.runfiles.environment());
         let directory = jvm.working_directory();

@@ -4,6 +4,7 @@ use crate::flags;
 use crate::jvm::Jvm;
 use crate::runtime::Features;
 use crate::settings::Settings;
+use crate::simulation::Simulation;
 use crate::transcript::Transcript;
 use anyhow::Result;
 use serde::Deserialize;
@@ -15,23 +16,24 @@ use tla_model::model::Model;
 /// The most states that the page draws.
 const GRAPH_STATES: u32 = 1000;
 
+/// The least and the most that a count may be.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Simulation {
-    pub traces: u64,
-    pub depth: u64,
-    pub seed: i64,
-}
+pub struct Band(pub u64, pub Option<u64>);
 
 /// How to search a [`Model`], and what else a pass requires.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Search {
     pub workers: u32,
+    /// 0 is most of the machine's memory.
     pub heap_megabytes: u64,
+    /// In seconds. The search then stops with what it has shown.
+    pub duration: Option<u64>,
     pub max_depth: Option<u64>,
     /// The most states to explore. A search that has more is not finished.
     pub max_states: Option<u64>,
-    pub distinct_states: Option<u64>,
+    /// By attribute, such as `distinct_states`.
+    pub counts: BTreeMap<String, Band>,
     pub state_graph: bool,
     /// An integer variable, whose greatest value the transcript is to give.
     pub watched_variable: Option<String>,
@@ -45,12 +47,16 @@ pub struct Search {
 }
 
 impl Search {
+    pub fn workers_for(&self, model: &Model, features: &Features) -> u32 {
+        if self.reason_for_one_worker(model, features).is_some() { 1 } else { self.workers.max(1) }
+    }
+
     /// Why the search uses one worker, though it was given more.
     pub fn reason_for_one_worker(&self, model: &Model, features: &Features) -> Option<&'static str> {
-        if self.workers <= 1 {
+        if self.workers <= 1 || self.simulation.is_some() {
             None
-        } else if self.max_depth.is_some() {
-            Some("several workers do not find each state at its least depth, which `max_depth` relies on")
+        } else if flags::is_depth_first(&self.jvm_flags) {
+            Some("with several, the outcome of a depth-first search would vary")
         } else if features.liveness_needs_one_worker && !model.properties.is_empty() {
             Some("with several, this TLC can miss a liveness violation. TLC 1.7.4 fixed that")
         } else {
@@ -64,31 +70,32 @@ impl Search {
     }
 
     /// Also writes the model into the JVM's working directory.
-    pub fn command(&self, jvm: &Jvm, model: &Model, features: &Features, jars: &[PathBuf]) -> Result<Command> {
+    pub fn command(&self, jvm: &Jvm, model: &Model, features: &Features, jars: &[PathBuf], reach_file: Option<PathBuf>) -> Result<Command> {
         let extra_arguments = flags::tlc_arguments(&self.tlc_flags)?;
         jvm.write_sources(&model.sources)?;
         jvm.write(&format!("{}.cfg", model.root), &model.config.to_string())?;
 
-        let workers = if self.reason_for_one_worker(model, features).is_some() { 1 } else { self.workers.max(1) };
+        let workers = self.workers_for(model, features);
         // By default the collector takes every core, whatever Bazel's scheduler was told.
         let threads = format!("-XX:ParallelGCThreads={}", workers.max(2));
         let tuning = ["-XX:+UseParallelGC", &threads];
-        let mut command = self.launch(jvm, "formal.tlc.Search", &self.settings(model), &tuning, jars)?;
+        let settings = self
+            .settings(model)
+            .set("byLevels", workers > 1 || self.duration.is_some())
+            .list("millis", self.duration.map(|seconds| seconds * 1000))
+            .list("reachFile", reach_file.iter().map(|path| path.display()));
+        let settings = self.simulation.iter().fold(settings, |settings, simulation| simulation.add_to(settings));
+        let mut command = self.launch(jvm, "formal.tlc.Search", &settings, &tuning, jars)?;
         command.args(["-tool", "-checkpoint", "0", "-metadir", "../../states", "-fp", "0", "-seed", "0"]);
         command.args(["-workers", &workers.to_string()]);
         if features.writes_trace_specs {
             command.arg("-noGenerateSpecTE");
         }
         command.args(extra_arguments);
-        if let Some(Simulation { traces, depth, seed }) = self.simulation {
-            command.args([
-                "-simulate",
-                &format!("num={traces}"),
-                "-depth",
-                &depth.to_string(),
-                "-seed",
-                &seed.to_string(),
-            ]);
+        if let Some(Simulation { traces, depth, seed, .. }) = self.simulation {
+            // The bridge ends each worker, so this number is only for TLCGet("config").
+            command.arg("-simulate").arg(format!("num={}", traces.unwrap_or(i32::MAX as u64)));
+            command.args(["-depth", &depth.to_string(), "-seed", &seed.to_string()]);
         }
         command.arg(format!("{}.tla", model.root));
         Ok(command)
@@ -115,11 +122,16 @@ impl Search {
         tuning: &[&str],
         jars: &[PathBuf],
     ) -> Result<Command> {
-        flags::check_jvm_flags(&self.jvm_flags, self.max_depth.is_some())?;
+        let needs_levels = self.simulation.is_none() && (self.max_depth.is_some() || self.duration.is_some());
+        flags::check_jvm_flags(&self.jvm_flags, needs_levels, self.simulation.is_some())?;
         flags::check_environment(&self.env)?;
         let is_collector = |flag: &str| flag.starts_with("-XX:+Use") && flag.ends_with("GC");
         let has_collector = self.jvm_flags.iter().any(|flag| is_collector(flag));
-        let (heap, settings) = (format!("-Xmx{}m", self.heap_megabytes), settings.write(jvm)?);
+        let heap = match self.heap_megabytes {
+            0 => "-XX:MaxRAMPercentage=60".to_owned(),
+            megabytes => format!("-Xmx{megabytes}m"),
+        };
+        let settings = settings.write(jvm)?;
         // TLC can swallow this error, or hang after it.
         let mut flags = vec![&*heap, "-XX:+ExitOnOutOfMemoryError", &settings];
         flags.extend(tuning.iter().filter(|flag| !(has_collector && is_collector(flag))));

@@ -1,6 +1,7 @@
 //! The facts in a search's output, gathered line by line in bounded memory.
 
 use crate::counterexample::{Counterexample, PrintedGraph};
+use crate::culprit::Conjunct;
 use crate::event::{Coverage, Event, Finished, Progress, Refutation, Simulated};
 use crate::message::{Class, Framed, Framer, Message, code};
 use diagnostics::text::{counted, grouped, shortened};
@@ -55,6 +56,8 @@ pub struct Transcript {
     pub(crate) failed_predicate: Option<FailedPredicate>,
     pub(crate) violated_properties: Vec<String>,
     pub(crate) counterexample: Counterexample,
+    pub(crate) culprits: Vec<Conjunct>,
+    pub(crate) failed_behaviour: Option<String>,
     pub(crate) refutation: Option<Refutation>,
     pub(crate) graph: PrintedGraph,
     /// Why this output cannot be trusted, whatever else it says.
@@ -84,6 +87,8 @@ impl Transcript {
             failed_predicate: None,
             violated_properties: Vec::new(),
             counterexample: Counterexample::new(scratch),
+            culprits: Vec::new(),
+            failed_behaviour: None,
             refutation: None,
             graph: PrintedGraph::new(scratch),
             fault: None,
@@ -111,6 +116,16 @@ impl Transcript {
     /// The greatest value of [`Search::watched_variable`](crate::search::Search::watched_variable).
     pub fn greatest_watched(&self) -> Option<i64> {
         self.coverage.as_ref()?.greatest_watched
+    }
+
+    /// Whether TLC came to an end by itself.
+    pub fn has_ended(&self) -> bool {
+        self.finished.is_some()
+    }
+
+    /// Whether the search came to an end by itself, at a failure that other workers might not have met first.
+    pub fn depends_on_order(&self) -> bool {
+        self.finished.is_some_and(|end| end.depends_on_order)
     }
 
     /// In states.
@@ -174,6 +189,8 @@ impl Transcript {
             }
             Event::Step { index, action, location } => self.counterexample.name_step(index, action, &location),
             Event::Violates { property } => self.violated_properties.push(property),
+            Event::Culprit { conjunct } => self.culprits.push(conjunct),
+            Event::FailedBehaviour { name } => self.failed_behaviour = Some(name),
             Event::Refuted { because } => self.refutation = Some(because),
             Event::Crashed { cause } => self.fault = Some(cause),
             Event::Finished(finished) => self.finished = Some(finished),
@@ -181,6 +198,8 @@ impl Transcript {
             | Event::Definition(_)
             | Event::Assumption { .. }
             | Event::Extent { .. }
+            | Event::Part(_)
+            | Event::Origins { .. }
             | Event::Meaning { .. }
             | Event::Parsed { .. } => {}
         }

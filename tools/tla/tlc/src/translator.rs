@@ -5,7 +5,7 @@ use crate::jvm::Jvm;
 use anyhow::Result;
 use diagnostics::{Diagnostic, Location};
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use system::files;
 use system::process::Ending;
 use tla_model::source_map::numbers_between;
@@ -18,6 +18,8 @@ pub struct Translated {
     pub lines: Vec<String>,
     /// The original's lines that they replace, counted from 0.
     pub replaces: Range<usize>,
+    /// For each of `lines` but the first, the line of the algorithm that it came from, if it came from one.
+    origins: Vec<Option<u32>>,
 }
 
 /// Translates `text`, which holds `algorithm`. The outer error is ours, and the inner one the algorithm's.
@@ -31,10 +33,13 @@ pub fn translate(
     const FILE: &str = "pluscal/Algorithm.tla";
     jvm.write(FILE, text)?;
     let arguments: Vec<_> = flags.iter().map(String::as_str).chain(["-nocfg", FILE]).collect();
-    let (ending, output) = jvm.run_tool("pcal.trans", &arguments)?;
+    let (ending, output) = jvm.run_tool("formal.tlc.AlgorithmLines", &arguments)?;
     let written = files::read_source(&jvm.working_directory().join(FILE), path)?;
     let is_confirmed = ending == Ending::Exited(0) && output.contains("Translation completed");
     let translated = splice(text, algorithm, &written).filter(|_| is_confirmed);
+    let mut events = output.lines().filter_map(Event::from_line).flatten();
+    let origins = events.find_map(|event| if let Event::Origins { lines } = event { Some(lines) } else { None });
+    let translated = translated.map(|translated| Translated { origins: origins.unwrap_or_default(), ..translated });
     Ok(translated.ok_or_else(|| read_error(&output, path, algorithm.algorithm_line)))
 }
 
@@ -47,7 +52,32 @@ fn splice(original: &str, algorithm: &Pluscal, written: &str) -> Option<Translat
         written.lines().take(fresh.end).skip(fresh.start).map(|line| line.trim_end().to_owned()).collect();
     let (before, after) = (original.lines().take(replaces.start), original.lines().skip(replaces.end));
     let text = before.chain(lines.iter().map(String::as_str)).chain(after).flat_map(|line| [line, "\n"]).collect();
-    Some(Translated { text, lines, replaces })
+    Some(Translated { text, lines, replaces, origins: Vec::new() })
+}
+
+impl Translated {
+    /// By line of `text`, for those in `translation`: the algorithm's line. That translation may be another
+    /// translator's, so each line is looked for within the fresh definition of the same name.
+    pub fn origins_in(&self, text: &str, translation: RangeInclusive<u32>) -> Vec<(u32, Option<u32>)> {
+        let fresh = self.lines.get(1..).unwrap_or_default();
+        let mut at = 0;
+        let lines = (1..).zip(text.lines()).filter(|(number, _)| translation.contains(number));
+        let origin = |(number, line): (u32, &str)| {
+            let found = match defined_by(line) {
+                name @ Some(_) => fresh.iter().position(|other| defined_by(other) == name),
+                None => (at + 1..fresh.len())
+                    .take_while(|index| defined_by(&fresh[*index]).is_none())
+                    .find(|index| fresh[*index].trim() == line.trim()),
+            };
+            at = found.unwrap_or(at);
+            (number, self.origins.get(at).copied().flatten())
+        };
+        lines.map(origin).collect()
+    }
+}
+
+fn defined_by(line: &str) -> Option<&str> {
+    line.split_once(" ==").map(|(name, _)| name).filter(|name| name.starts_with(char::is_alphanumeric))
 }
 
 pub fn read_error(output: &str, path: &str, algorithm_line: u32) -> Diagnostic {

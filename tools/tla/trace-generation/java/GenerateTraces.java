@@ -1,6 +1,7 @@
 package formal.tlc;
 
 import java.io.IOException;
+import java.util.Set;
 import tla2sany.semantic.ExprNode;
 import tlc2.tool.impl.FastTool;
 import tlc2.tool.impl.Tool;
@@ -45,7 +46,9 @@ public final class GenerateTraces {
             default:
                 new ViolatingPaths(machine, files).write(outcome);
         }
-        outcome.with("traces", files.count()).with("ambiguous", machine.ambiguousActions).print();
+        Reach.report(tool, Set.of());
+        outcome.with("actions", files.actions).with("known_actions", machine.actions).with("traces", files.count())
+                .with("ambiguous", machine.ambiguousActions).print();
     }
 
     private static void checkAssumptions(Tool tool) {

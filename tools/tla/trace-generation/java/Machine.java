@@ -26,6 +26,7 @@ import tlc2.value.IValue;
 final class Machine {
     /** The actions that lead from one state to several, with the same arguments. No driver can tell which is meant. */
     final Set<String> ambiguousActions = new TreeSet<>();
+    final Set<String> actions;
     final Set<String> variables = new TreeSet<>();
 
     private final Tool tool;
@@ -68,7 +69,7 @@ final class Machine {
             }
         }
         ActionTree tree = ActionTree.of(tool, TraceSettings.ACTIONS);
-        Set<String> actions = tree.namesOutside(name -> false);
+        actions = tree.namesOutside(name -> false);
         for (String name : TraceSettings.ACTIONS) {
             if (!actions.contains(name)) {
                 definition(name);

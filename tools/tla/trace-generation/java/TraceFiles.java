@@ -8,6 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Writes numbered ITF files, a state on each line. Some readers allow only strings in {@code #meta}. */
 final class TraceFiles {
@@ -16,6 +18,8 @@ final class TraceFiles {
 
     /** For the traces that are begun from now on. */
     final Map<String, String> meta = new LinkedHashMap<>();
+    /** The names of the steps written. */
+    final Set<String> actions = new TreeSet<>();
 
     private final Machine machine;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
@@ -75,6 +79,7 @@ final class TraceFiles {
     void step(Call call, byte[] state, int transition) throws IOException {
         write((states == 0 ? "" : ",") + "\n{\"#meta\":{\"index\":" + states
                 + (transition == NO_TRANSITION ? "" : ",\"transition\":\"" + transition + '"') + "},");
+        actions.add(call.name);
         buffer.writeBytes(call.bytes);
         buffer.writeBytes(state);
         buffer.write('}');

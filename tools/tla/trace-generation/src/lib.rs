@@ -50,6 +50,8 @@ pub struct Options {
     pub is_for_mirror: bool,
     /// Only its heap, JVM flags and environment count.
     pub search: Search,
+    /// For `bazel coverage`: where to write what the traces cover, as LCOV.
+    pub coverage_file: Option<std::path::PathBuf>,
 }
 
 /// The definition that is the model's view.

@@ -1,7 +1,7 @@
 //! The engine that has TLC as a library.
 
 use crate::refusal::{self, Refusal};
-use crate::{MAX_BYTES, Options, ambiguity_warning, meta_of, view_of};
+use crate::{MAX_BYTES, Options, Strategy, ambiguity_warning, meta_of, view_of};
 use anyhow::{Context, Result};
 use diagnostics::Diagnostic;
 use diagnostics::text::{counted, shortened};
@@ -10,20 +10,27 @@ use std::collections::VecDeque;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf, absolute};
+use system::files;
 use system::process::{self, Ending};
 use tla_model::model::Model;
 use tla_model::source_map::SourceMap;
 use tla_syntax::config::Keyword::{ActionConstraint, Constraint, Init, Next, Specification};
 use tlc::jvm::Jvm;
+use tlc::lcov;
 use tlc::settings::Settings;
 
 pub const EVENT_MARKER: &str = "@!@!@FORMAL ";
+const PARTS_FILE: &str = "../../reached-parts";
 const OUTPUT_LINES_KEPT: usize = 40;
 const CHATTER: [&str; 4] = ["Parsing file ", "Semantic processing of ", "Linting of ", "Starting... "];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Generated {
+    /// The names of the steps in the traces.
+    actions: Vec<String>,
+    /// Those of all the model's steps.
+    known_actions: Vec<String>,
     ambiguous: Vec<String>,
     /// Whether `length` left transitions out of a cover.
     goes_on: bool,
@@ -48,6 +55,7 @@ pub fn write(jvm: &Jvm, model: &Model, jars: &[PathBuf], options: &Options, dire
     jvm.write_sources(&model.sources)?;
     jvm.write(&format!("{}.cfg", model.root), &config.to_string())?;
     let settings = settings(model, options).set("directory", absolute(directory)?.display());
+    let settings = settings.list("reachFile", options.coverage_file.as_ref().map(|_| PARTS_FILE));
     let tuning = ["-Xss64m", "-XX:+UseSerialGC"];
     let command = options.search.launch(jvm, "formal.tlc.GenerateTraces", &settings, &tuning, jars)?;
 
@@ -64,7 +72,12 @@ pub fn write(jvm: &Jvm, model: &Model, jars: &[PathBuf], options: &Options, dire
     let map = SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout };
     let output = map.rewrite(&Vec::from(output).join("\n"));
     match outcome {
-        Some(Outcome::Generated(generated)) if ending == Ending::Exited(0) => Ok(generated),
+        Some(Outcome::Generated(generated)) if ending == Ending::Exited(0) => {
+            if let Some(path) = &options.coverage_file {
+                files::write(path, generated.coverage(&jvm.working_directory().join(PARTS_FILE), model, options)?)?;
+            }
+            Ok(generated)
+        }
         Some(Outcome::Refused(refusal)) => Err(refusal.explain(options, map, &output).into()),
         _ => Err(refusal::explain_crash(ending, options, &output).into()),
     }
@@ -90,6 +103,20 @@ fn settings(model: &Model, options: &Options) -> Settings {
 }
 
 impl Generated {
+    /// Only traces of every transition take all that TLC evaluated. Of others, just the actions are known.
+    fn coverage(&self, parts_file: &Path, model: &Model, options: &Options) -> Result<String> {
+        let mut parts = lcov::read(parts_file)?;
+        if options.strategy != Strategy::Transitions || view_of(model).is_some() || options.length.is_some() {
+            let is_among = |names: &[String], name: &str| names.iter().any(|each| each.rsplit('!').next() == Some(name));
+            parts.retain_mut(|part| {
+                let name = part.definition.as_deref().unwrap_or_default();
+                part.ran = is_among(&self.actions, name);
+                is_among(&self.known_actions, name)
+            });
+        }
+        Ok(lcov::render(model, &parts))
+    }
+
     pub fn remarks(&self, options: &Options) -> Vec<Diagnostic> {
         let mut remarks = Vec::new();
         if !self.ambiguous.is_empty() {

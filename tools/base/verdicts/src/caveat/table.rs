@@ -49,6 +49,16 @@ caveats! {
     /// The search stopped at a depth.
     Bound "depth_limit" DepthLimit
         => "Longer behaviours were not checked.";
+    /// The search stopped when its `duration` was up.
+    Bound "time_limit" TimeLimit { unexplored: String }
+        => "The time was up with {unexplored} still to explore.";
+    /// The `duration` was up before the search was finished, and a part of a state graph shows nothing about liveness.
+    Doubt "liveness_out_of_time" LivenessOutOfTime { properties: String }
+        => "The time was up before liveness could be checked: {properties}.",
+        fix "Raise `duration`, or check the properties on a smaller model.";
+    /// The target's `edits` changed the model.
+    Bound "edited_model" EditedModel { paths: String }
+        => "This is about {paths} as `edits` changed it.";
     /// Only randomly drawn behaviours were checked.
     Bound "sampled_behaviours" SampledBehaviours
         => "Other behaviours were not checked.";

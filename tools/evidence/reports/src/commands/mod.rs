@@ -2,6 +2,7 @@
 
 pub mod accept;
 pub mod explain;
+pub mod open;
 pub mod report;
 pub mod review;
 pub mod status;

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// standard output.
     #[arg(long, short, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Leave out the rows of a matrix that are in later tiers than this.
+    #[arg(long, conflicts_with = "from")]
+    tier: Option<String>,
     /// Keep the run in this .tar.gz, for `formal accept`.
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     archive: Option<PathBuf>,
@@ -59,7 +62,8 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
     }
     let baseline = arguments.compare.as_deref().map(read_baseline).transpose()?;
 
-    let run = gather(arguments)?;
+    let mut run = gather(arguments)?;
+    arguments.tier.iter().try_for_each(|tier| run.plans.keep_tier(tier))?;
     let mut report = judge::report(&run);
     report.comparison = baseline.map(|baseline| compare::compare(&baseline, &report));
     if let Some(path) = &arguments.archive {

@@ -1,5 +1,6 @@
 //! The report for a pull request. It fits GitHub's limit on a comment, and says what it leaves out.
 
+use super::matrix::Table;
 use crate::caveats;
 use crate::explanation::figures;
 use crate::graph::Graph;
@@ -7,7 +8,7 @@ use crate::report::{Report, Tone};
 use diagnostics::text::shortened;
 
 /// The most bytes of checks, and of each other section. GitHub takes 65,536 characters in all.
-const CHECKS_BUDGET: usize = 28_000;
+const CHECKS_BUDGET: usize = 26_000;
 const SECTION_BUDGET: usize = 6_000;
 const MOST_NODES: usize = 60;
 
@@ -76,6 +77,8 @@ pub fn render(report: &Report) -> String {
         });
         text += &section("| | Target | Outcome | What differs |\n|---|---|---|---|", SECTION_BUDGET, rows);
     }
+    let matrices = super::matrix::tables(report);
+    text += &section("### Matrices", SECTION_BUDGET, matrices.iter().map(matrix));
     let checks = report.worst_first().into_iter().map(|check| {
         let metrics = figures(check.current_results(), |result| &result.metrics);
         let metrics =
@@ -112,6 +115,13 @@ pub fn render(report: &Report) -> String {
     text += &section("### Next steps", SECTION_BUDGET, steps);
     let graphs = Graph::parts_of(report);
     text + &section("### From claims to code", SECTION_BUDGET, graphs.iter().map(mermaid))
+}
+
+fn matrix(table: &Table<'_>) -> String {
+    let line = |mark: &str, cells: &[String]| format!("| {mark} |{}\n", String::from_iter(cells.iter().map(|each| format!(" {} |", escaped(each)))));
+    let rows: String = table.rows.iter().map(|(check, cells)| line(mark(check.tone()), cells)).collect();
+    let (heading, rule) = (line("", &table.heading), "|---".repeat(table.heading.len() + 1));
+    format!("\n{}\n\n{heading}{rule}|\n{rows}", escaped(table.label))
 }
 
 fn mermaid(graph: &Graph) -> String {

@@ -3,6 +3,7 @@
 mod diagram;
 mod html;
 mod markdown;
+mod matrix;
 mod names;
 pub mod prose;
 mod sarif;

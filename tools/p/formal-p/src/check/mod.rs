@@ -23,7 +23,7 @@ pub struct Request {
 }
 
 impl Check for Request {
-    fn run(self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+    fn run(self, Context { test, runfiles, terms, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
         let shard = test.accept_sharding()?;
         let model = self.runtime.model(runfiles)?;
         self.runtime.describe(runfiles, &model, finding)?;

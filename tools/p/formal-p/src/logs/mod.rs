@@ -36,7 +36,7 @@ pub struct Request {
 }
 
 impl Check for Request {
-    fn run(self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+    fn run(self, Context { test, runfiles, terms, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
         // Or Bazel would report a faulty target as one that cannot be sharded.
         test.accept_sharding()?;
         let model = &self.runtime.model(runfiles)?;

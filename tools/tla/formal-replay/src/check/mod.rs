@@ -35,6 +35,9 @@ pub struct Request {
     driver: Driver,
     ignore_vars: Vec<String>,
     param_vars: Vec<String>,
+    /// The runfiles that say, as LCOV, what the traces cover.
+    #[serde(default)]
+    coverage: Vec<String>,
 }
 
 struct Replay<'a> {
@@ -54,7 +57,7 @@ pub fn test(request: &Request) -> Result<u8> {
 }
 
 impl Check for Replay<'_> {
-    fn run(self, Context { test, runfiles, terms }: &Context, finding: &mut Finding) -> Result<Exhibit> {
+    fn run(self, Context { test, runfiles, terms, .. }: &Context, finding: &mut Finding) -> Result<Exhibit> {
         let (request, shard) = (self.request, test.accept_sharding()?);
         finding.properties = vec![PropertyResult { property: Property::unnamed("mismatch"), status: Status::Unknown }];
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
@@ -97,6 +100,10 @@ impl Check for Replay<'_> {
                 finding.stop("No trace goes past its initial state, so no step was replayed.");
             }
             Ok(None) => {
+                if let Some(path) = test.coverage_file.as_ref().filter(|_| chosen.is_none()) {
+                    let records = request.coverage.iter().map(|name| Ok(fs::read(runfiles.path(name)?)?));
+                    fs::write(path, records.collect::<Result<Vec<_>>>()?.concat())?;
+                }
                 finding.caveats.extend(chosen.map(|_| Caveat::ChosenSteps.into()));
                 let part = shard.map(|Shard { index, count }| {
                     let traces = counted(library.len() as u64, "trace");

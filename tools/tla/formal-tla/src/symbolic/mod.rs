@@ -21,6 +21,10 @@ pub struct Attributes {
     pub purpose: Purpose,
     pub cinit: Option<String>,
     pub inductive_invariant: Option<String>,
+    /// For the step of one lemma: what holds before it, and all of the target's lemmas.
+    pub premises: Option<String>,
+    #[serde(default)]
+    pub lemmas: Vec<String>,
 }
 
 /// An error for each part of a merged cfg that Apalache would not honour. `file` is the user's, and its path.

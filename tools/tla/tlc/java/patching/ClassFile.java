@@ -26,6 +26,7 @@ final class ClassFile {
 
     private static final int GETSTATIC = 0xb2;
     private static final int GETFIELD = 0xb4;
+    private static final int INVOKEVIRTUAL = 0xb6;
     private static final int INVOKESTATIC = 0xb8;
 
     private final ByteBuffer bytes;
@@ -150,15 +151,15 @@ final class ClassFile {
         return Math.max("IJFDLV".indexOf(type), 0);
     }
 
-    /** Has the methods whose names match call a static one in the place of reading a field. False if none reads it. */
-    boolean divertReads(String readers, String owner, String field, String hookClass, String hook, String hookType)
+    /** Has the methods whose names match call a static one in the place of a field or a getter. False if none does. */
+    boolean divertReads(String readers, String owner, String member, String hookClass, String hook, String hookType)
             throws IOException {
         int method = methodConstant(hookClass, hook, hookType);
         boolean isRead = false;
         for (int at : instructions(readers)) {
             int opcode = Byte.toUnsignedInt(bytes.get(at));
-            if ((opcode == GETFIELD || opcode == GETSTATIC)
-                    && text(follow(follow(at + 1))).equals(owner) && text(follow(follow(at + 1) + 2)).equals(field)) {
+            if ((opcode == GETFIELD || opcode == GETSTATIC || opcode == INVOKEVIRTUAL)
+                    && text(follow(follow(at + 1))).equals(owner) && text(follow(follow(at + 1) + 2)).equals(member)) {
                 changed.put(at, (byte) INVOKESTATIC).putChar(at + 1, (char) method);
                 isRead = true;
             }

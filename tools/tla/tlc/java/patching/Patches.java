@@ -45,6 +45,7 @@ public final class Patches {
             patches = new Patches(jar, leftOut);
             patches.ofValues();
             patches.ofEvaluation();
+            patches.ofTheBridge();
         } while (leftOut.addAll(patches.misfits));
         for (Map.Entry<String, ClassFile> entry : patches.classes.entrySet()) {
             Path file = directory.resolve(entry.getKey() + ".class");
@@ -113,6 +114,9 @@ public final class Patches {
         edit(TOOL, file -> file.divertReads("enabledUnchangedImpl", "tlc2/tool/TLCState", "Empty", repair, "noState",
                 "()Ltlc2/tool/TLCState;"));
 
+        repair = REPAIRS + "RandomSteps";
+        wrap(TOOL, "getState", "(Ltlc2/tool/TLCState;Ltlc2/tool/TLCState;)Ltlc2/tool/TLCStateInfo;");
+
         repair = LIVENESS + "NormalForm";
         wrap(LIVENESS + "Liveness", "parseLiveness", "(Ltlc2/tool/ITool;)L" + LIVENESS + "LiveExprNode;");
 
@@ -120,6 +124,17 @@ public final class Patches {
         expose(LIVENESS + "LiveCheck1", "stateTrace");
         replace(LIVENESS + "LiveCheck1", "constructBEGraph",
                 "(Ltlc2/tool/ITool;L" + LIVENESS + "OrderOfSolution;)Ltlc2/util/Vect;", "find");
+    }
+
+    /** These repair nothing. They let the bridge see and steer what TLC does. */
+    private void ofTheBridge() throws IOException {
+        repair = "formal/tlc/Sampler";
+        wrap("tlc2/tool/SimulationWorker", "simulateRandomTrace", "()Ljava/util/Optional;");
+
+        repair = "formal/tlc/Reach";
+        String node = "tla2sany/semantic/SemanticNode";
+        String evaluators = "getActions|getInitStates|getNextStatesImpl|evalImpl|enabledImpl";
+        edit(TOOL, file -> file.divertReads(evaluators, node, "getKind", repair, "kindOf", "(L" + node + ";)I"));
     }
 
     /** The repair's method has the same name, and can call TLC's own as {@code unrepairedName}. */

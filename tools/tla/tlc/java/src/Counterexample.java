@@ -3,6 +3,7 @@ package formal.tlc;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import tlc2.TLCGlobals;
 import tlc2.output.EC;
 import tlc2.output.MP;
@@ -11,15 +12,19 @@ import tlc2.tool.ITool;
 import tlc2.tool.StateVec;
 import tlc2.tool.TLCState;
 import tlc2.tool.TLCStateInfo;
+import tlc2.util.IdThread;
 import util.ToolIO;
 
 /** Collects the states that TLC prints, then names each step and the properties that they violate. */
 final class Counterexample extends MessageRecorder {
     private static final int MAX_NAMED_STEPS = 10_000;
     private static final int MAX_STATE_LENGTH = 50_000;
+    private static final Set<Integer> EXPLAINED = Set.of(EC.TLC_INVARIANT_VIOLATED_INITIAL,
+            EC.TLC_INVARIANT_VIOLATED_BEHAVIOR, EC.TLC_ACTION_PROPERTY_VIOLATED_BEHAVIOR, EC.TLC_DEADLOCK_REACHED);
 
     private final List<TLCState> states = new ArrayList<>();
     private int loopStart = Behaviour.FINITE;
+    private int firstError = EC.NO_ERROR;
     private boolean failsInitially;
     private boolean isComplete;
     private boolean isTemporal;
@@ -30,7 +35,21 @@ final class Counterexample extends MessageRecorder {
     }
 
     @Override
-    public synchronized void record(int code, Object... parts) {
+    public void record(int code, Object... parts) {
+        try {
+            Levels.noticeFailure();
+        } catch (ReflectiveOperationException cause) {
+            throw new IllegalStateException(cause);
+        }
+        take(code, parts);
+    }
+
+    synchronized boolean isTemporal() {
+        return isTemporal;
+    }
+
+    private synchronized void take(int code, Object... parts) {
+        firstError = firstError == EC.NO_ERROR && EXPLAINED.contains(code) ? code : firstError;
         if (code == EC.TLC_INVARIANT_VIOLATED_INITIAL || code == EC.TLC_PROPERTY_VIOLATED_INITIAL) {
             failsInitially = true;
         } else if (code == EC.TLC_TEMPORAL_PROPERTY_VIOLATED) {
@@ -80,7 +99,7 @@ final class Counterexample extends MessageRecorder {
     }
 
     synchronized void explain(ITool tool) throws ReflectiveOperationException {
-        if (failsInitially && states.isEmpty() && !Settings.PROPERTIES.isEmpty()) {
+        if (failsInitially && states.isEmpty()) {
             states.add(failingInitialState(tool));
         }
         if (states.isEmpty() || states.contains(null)) {
@@ -95,6 +114,7 @@ final class Counterexample extends MessageRecorder {
                         .print();
             }
         }
+        reportCulprits(tool);
         Behaviour behaviour = new Behaviour(tool, states, loopStart);
         for (String property : Settings.PROPERTIES) {
             if (behaviour.violates(property)) {
@@ -108,6 +128,34 @@ final class Counterexample extends MessageRecorder {
         } else if (isTemporal && endless.satisfiesTemporalProperties()) {
             new Event("refuted").with("because", "satisfies_properties").print();
         }
+    }
+
+    private void reportCulprits(ITool tool) {
+        TLCState last = states.get(states.size() - 1);
+        List<Culprit> culprits = List.of();
+        try {
+            if (firstError == EC.TLC_DEADLOCK_REACHED) {
+                culprits = Guards.thatStopEachAction(tool, last);
+            } else if (firstError == EC.TLC_ACTION_PROPERTY_VIOLATED_BEHAVIOR) {
+                culprits = inFirstFalse(tool, tool.getImpliedActions(), states.get(Math.max(states.size() - 2, 0)));
+            } else if (firstError != EC.NO_ERROR) {
+                culprits = inFirstFalse(tool, tool.getInvariants(), last);
+            }
+        } catch (RuntimeException | StackOverflowError cannotTell) {
+            // The counterexample stands without an explanation.
+        }
+        culprits.forEach(culprit -> new Event("culprit").with("conjunct", culprit.describe()).print());
+    }
+
+    private List<Culprit> inFirstFalse(ITool tool, Action[] goals, TLCState from) {
+        IdThread.setCurrentState(from);
+        for (Action goal : goals) {
+            Formula formula = Formula.of(tool, from, states.get(states.size() - 1), goal.pred, goal.con);
+            if (!formula.isTrue()) {
+                return new Culprit(formula).narrowed();
+            }
+        }
+        return List.of();
     }
 
     private static TLCState failingInitialState(ITool tool) throws ReflectiveOperationException {

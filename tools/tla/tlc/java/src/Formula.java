@@ -127,6 +127,10 @@ final class Formula {
         return opcode() == ToolGlobals.OPCODE_cl || opcode() == ToolGlobals.OPCODE_land;
     }
 
+    boolean isQuantifier() {
+        return opcode() == ToolGlobals.OPCODE_be || opcode() == ToolGlobals.OPCODE_bf;
+    }
+
     boolean isChoice() {
         return opcode() == ToolGlobals.OPCODE_dl || opcode() == ToolGlobals.OPCODE_lor
                 || opcode() == ToolGlobals.OPCODE_be;

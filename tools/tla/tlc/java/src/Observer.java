@@ -1,8 +1,10 @@
 package formal.tlc;
 
 import java.lang.reflect.Proxy;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -72,6 +74,7 @@ final class Observer implements IStateWriter {
         leadsTo = new LeadsTo(tool, initial);
         graph = Settings.GRAPH_STATES > 0 ? new StateGraph(tool) : null;
         DepthLimit.install();
+        Levels.install();
     }
 
     public void writeState(TLCState from, TLCState to, boolean isNew, Action action) {
@@ -108,7 +111,7 @@ final class Observer implements IStateWriter {
                 .with("transitions", byName)
                 .with("reached", witnesses.reached())
                 .with("fired", witnesses.fired())
-                .with("cut_steps", generatedSteps() - byName.values().stream().mapToLong(Long::longValue).sum())
+                .with("cut_steps", cutSteps())
                 .with("idle_leads_to", leadsTo.idleProperties())
                 .with("checks_liveness", !TLCGlobals.mainChecker.tool.livenessIsTrue())
                 .with("greatest_watched", greatestWatched.get() == Long.MIN_VALUE ? null : greatestWatched.get())
@@ -118,13 +121,24 @@ final class Observer implements IStateWriter {
         }
     }
 
-    /** Those that a constraint excludes too, which TLC 1.7 shows to no observer. */
-    private static long generatedSteps() throws ReflectiveOperationException {
+    /** The formulas of those actions that made no step. If a constraint cut some, that is not known. */
+    Set<SemanticNode> idleActions() throws ReflectiveOperationException {
+        Set<SemanticNode> idle = Collections.newSetFromMap(new IdentityHashMap<>());
+        if (witnesses != null && cutSteps() == 0) {
+            transitions.keySet().forEach(action -> idle.add(action.pred));
+            transitions.entrySet().stream().filter(each -> each.getValue().sum() > 0)
+                    .forEach(each -> idle.remove(each.getKey().pred));
+        }
+        return idle;
+    }
+
+    /** Those that a constraint excludes, which TLC 1.7 shows to no observer. */
+    private long cutSteps() throws ReflectiveOperationException {
         long steps = 0;
         for (Object worker : (Object[]) Reflection.get(TLCGlobals.mainChecker, "workers")) {
             steps += (Long) Reflection.get(worker, "statesGenerated");
         }
-        return steps;
+        return steps - transitions.values().stream().mapToLong(LongAdder::sum).sum();
     }
 
     public boolean isNoop() {

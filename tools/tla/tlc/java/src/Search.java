@@ -2,6 +2,7 @@ package formal.tlc;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Set;
 import tla2sany.semantic.ExprNode;
 import tla2sany.semantic.OpDefNode;
 import tlc2.TLC;
@@ -43,11 +44,13 @@ public final class Search {
             observer.report();
         }
         if (tool() != null) {
+            Reach.report(tool(), TLCGlobals.simulator == null ? observer.idleActions() : Set.of());
             counterexample.explain(tool());
         }
         int status = EC.ExitStatus.errorConstantToExitStatus(code);
         new Event("finished").with("status", status).with("depth_limited", DepthLimit.hasCutStates())
-                .with("state_limited", DepthLimit.hasTooManyStates()).print();
+                .with("state_limited", DepthLimit.hasTooManyStates()).with("steps_in_time", Levels.stepsInTime())
+                .with("depends_on_order", Levels.hasRivals() || counterexample.isTemporal()).print();
         System.exit(status);
     }
 

@@ -20,8 +20,19 @@ final class Settings {
     /** An integer variable whose greatest value is wanted, or nothing. */
     static final String WATCHED = text("watched");
     static final long PARENT_PID = number("parent", 0);
+    /** How long to search, or 0 for no limit. */
+    private static final long DURATION_MILLIS = number("millis", 0);
+    private static final long START_NANOS = System.nanoTime();
 
     private Settings() {}
+
+    static long elapsedMillis() {
+        return (System.nanoTime() - START_NANOS) / 1_000_000;
+    }
+
+    static boolean isTimeUp(long spareMillis) {
+        return DURATION_MILLIS > 0 && elapsedMillis() >= DURATION_MILLIS + spareMillis;
+    }
 
     static List<String> list(String name) {
         List<String> values = new ArrayList<>();

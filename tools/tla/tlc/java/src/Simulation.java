@@ -10,20 +10,27 @@ import tlc2.tool.TLCState;
 
 /** What TLC's simulator leaves unsaid or unchecked. */
 final class Simulation {
+    static final Draws DRAWS = new Draws(() -> Simulation.witnesses.areMissing());
+    private static volatile Witnesses witnesses;
+
     private Simulation() {}
 
-    static void reportProgress() throws ReflectiveOperationException {
-        new Event("simulated").with("traces", counter("numOfGenTraces")).with("generated", counter("numOfGenStates"))
-                .print();
+    static synchronized Witnesses witnesses(ITool tool) {
+        witnesses = witnesses == null ? new Witnesses(tool) : witnesses;
+        return witnesses;
     }
 
-    private static long counter(String name) throws ReflectiveOperationException {
-        return ((Number) Reflection.get(TLCGlobals.simulator, name)).longValue();
+    static void reportProgress() throws ReflectiveOperationException {
+        long generated = ((Number) Reflection.get(TLCGlobals.simulator, "numOfGenStates")).longValue();
+        new Event("simulated").with("traces", DRAWS.finished()).with("generated", generated).print();
     }
 
     /** Returns the code that the run ends with. */
     static int finish(int code, Counterexample counterexample) throws ReflectiveOperationException {
         reportProgress();
+        if (witnesses != null) {
+            new Event("coverage").with("reached", witnesses.reached()).with("fired", witnesses.fired()).print();
+        }
         return code == EC.NO_ERROR ? checkInitialStates(Search.tool(), counterexample) : code;
     }
 

@@ -57,6 +57,10 @@ final class Witnesses {
         }
     }
 
+    boolean areMissing() {
+        return !unreached.isEmpty() || !unfired.isEmpty();
+    }
+
     List<String> reached() {
         return reached;
     }

@@ -1,12 +1,13 @@
 //! Says how far a result reaches.
 
-use super::Run;
+use super::{Cut, Run};
 use crate::event::Coverage;
-use crate::search::Simulation;
+use crate::simulation::{Share, Simulation};
 use diagnostics::text::counted;
 use serde_json::json;
 use verdicts::caveat::Caveat;
 use verdicts::finding::{Finding, Scope};
+use verdicts::result::Status;
 
 /// Records the figures and settings that hold whatever the verdict.
 pub fn record(run: &Run<'_>, finding: &mut Finding) {
@@ -78,7 +79,7 @@ pub fn of_assumptions(run: &Run<'_>, finding: &mut Finding) {
     finding.finish(Scope::AssumptionsOnly, summary);
 }
 
-pub fn of_search(run: &Run<'_>, coverage: &Coverage, distinct: u64, bound: Option<u64>, finding: &mut Finding) {
+pub fn of_search(run: &Run<'_>, coverage: &Coverage, distinct: u64, bound: Option<Cut>, finding: &mut Finding) {
     let model = run.model;
     qualify(run, finding);
     finding.caveats.extend(model.symmetry.clone().map(|symmetry| Caveat::AssumedSymmetry { symmetry }.into()));
@@ -99,30 +100,50 @@ pub fn of_search(run: &Run<'_>, coverage: &Coverage, distinct: u64, bound: Optio
     let (checked, constraints, states) = (checked(run), within_constraints(run), counted(distinct, "distinct state"));
     let merged = [(&model.symmetry, ", up to symmetry"), (&model.view, ", as the view tells them apart")];
     let merged: String = merged.iter().filter(|(setting, _)| setting.is_some()).map(|(_, words)| *words).collect();
-    let Some(steps) = bound else {
+    let Some(cut @ Cut { steps, attribute }) = bound else {
         let summary = format!("{checked} in every reachable state{constraints}: {states}{merged}.");
         return finding.finish(Scope::EveryReachableState, summary);
     };
     finding.bounds.insert("max_depth", json!(steps));
     finding.raise(Caveat::DepthLimit);
+    if cut.is_by_time() {
+        finding.bounds.insert("duration_seconds", json!(run.search.duration));
+        // The state that met the limit had left the queue.
+        let queued = run.transcript.statistics.map_or(0, |last| last.queued) + 1;
+        finding.raise(Caveat::TimeLimit { unexplored: counted(queued, "state") });
+        if coverage.checks_liveness {
+            let properties = finding.properties.iter_mut().filter(|each| each.property.kind == "property");
+            properties.for_each(|each| each.status = Status::Unknown);
+            let names = Vec::from_iter(model.properties.iter().map(|goal| &*goal.name));
+            finding.raise(Caveat::LivenessOutOfTime { properties: names.join(", ") });
+        }
+    }
     let steps = counted(steps, "step");
     finding.finish(
         Scope::BoundedDepth,
-        format!("{checked} for up to {steps} (`max_depth`){constraints}: {states}{merged}."),
+        format!("{checked} for up to {steps} (`{attribute}`){constraints}: {states}{merged}."),
     );
 }
 
-pub fn of_simulation(run: &Run<'_>, Simulation { traces, depth, seed }: Simulation, finding: &mut Finding) {
+pub fn of_simulation(run: &Run<'_>, simulation: Simulation, drawn: u64, finding: &mut Finding) {
     qualify(run, finding);
-    finding.bounds.extend([("traces", json!(traces)), ("max_depth", json!(depth)), ("seed", json!(seed))]);
+    let (depth, seed) = (simulation.depth, simulation.seed_of_shard());
+    finding.bounds.extend([("traces", json!(drawn)), ("max_depth", json!(depth)), ("seed", json!(seed))]);
+    finding.bounds.extend(run.search.duration.map(|seconds| ("duration_seconds", json!(seconds))));
     finding.raise(Caveat::SampledBehaviours);
     if !run.model.properties.is_empty() {
         finding.raise(Caveat::SampledLiveness);
     }
+    let manner = match simulation.share {
+        Share::One { number, .. } => format!(", namely {seed}:{number}"),
+        Share::All if simulation.shards > 1 => format!(", as {} shards draw them", simulation.shards),
+        Share::OfShard(1..) => ", with varied depths and weights of actions".to_owned(),
+        _ => String::new(),
+    };
     let (traces, steps, constraints) =
-        (counted(traces, "random behaviour"), counted(depth, "step"), within_constraints(run));
+        (counted(drawn, "random behaviour"), counted(depth, "step"), within_constraints(run));
     finding.finish(
         Scope::Sampled,
-        format!("{} in {traces} of up to {steps}{constraints}, from seed {seed}.", checked(run)),
+        format!("{} in {traces} of up to {steps}{constraints}, from seed {seed}{manner}.", checked(run)),
     );
 }

@@ -25,6 +25,19 @@ struct Run<'a> {
     map: SourceMap<'a>,
 }
 
+/// Where a search was cut short, and which attribute did that.
+#[derive(Clone, Copy)]
+struct Cut {
+    steps: u64,
+    attribute: &'static str,
+}
+
+impl Cut {
+    fn is_by_time(self) -> bool {
+        self.attribute == "duration"
+    }
+}
+
 /// Fills in `finding`, and returns the states that go with it.
 pub fn judge(
     model: &Model,
@@ -38,6 +51,7 @@ pub fn judge(
     finding.properties = unchecked_properties(model, search);
     bounds::record(&run, finding);
     warnings::record(&run, finding);
+    finding.sections.extend(transcript.failed_behaviour.iter().map(|name| ("failed_behaviour", name.as_str().into())));
     if let Err(reason) = run.conclude(ending, finding) {
         finding.stop(reason);
     }
@@ -68,7 +82,7 @@ pub fn unchecked_properties(model: &Model, search: &Search) -> Vec<PropertyResul
         named("postcondition", &model.postconditions),
         named("reachable", &model.reachable),
         model.must_fire.iter().map(|action| Property::named("must_fire", action)).collect(),
-        only_if(search.distinct_states.is_some(), "distinct_states"),
+        search.counts.keys().map(|attribute| Property::unnamed(attribute)).collect(),
     ];
     properties.into_iter().flatten().map(|property| PropertyResult { property, status: Status::Unknown }).collect()
 }
@@ -108,7 +122,8 @@ impl Run<'_> {
     }
 
     fn how_far(&self) -> String {
-        let progress = self.transcript.progress().filter(|_| self.transcript.finished.is_none());
+        let is_out_of_memory = self.transcript.errors.iter().any(|error| error.text.contains("out of memory"));
+        let progress = self.transcript.progress().filter(|_| self.transcript.finished.is_none() || is_out_of_memory);
         progress.map_or_else(String::new, |progress| format!(" It had reached {progress}."))
     }
 
@@ -142,12 +157,13 @@ impl Run<'_> {
     fn explain_ending(&self, ending: Ending, finished: Option<Finished>) -> String {
         match (ending, finished, self.transcript.errors.first()) {
             (Ending::TimedOut, ..) if self.search.simulation.is_some() => {
-                "The simulation ran out of time. Raise `timeout` or `shard_count`, or lower `traces` or `depth`."
+                "The simulation ran out of time. Raise `timeout`, `workers` or `shard_count`, lower `traces` or `depth`, \
+                 or set `duration`."
                     .to_owned()
             }
             (Ending::TimedOut, ..) => {
                 "The search ran out of time. Raise `timeout` or `workers`, make the model smaller, \
-                                       or bound the search with `max_depth` or tla_simulate."
+                                       or bound the search with `max_depth`, `duration` or tla_simulate."
                     .to_owned()
             }
             (Ending::Signalled(signal), ..) => format!(
@@ -176,13 +192,14 @@ impl Run<'_> {
         };
         if let Some(simulation) = self.search.simulation {
             let Some(simulated) = transcript.simulated else { return incomplete(UNCONFIRMED) };
-            if simulated.traces < simulation.traces || simulated.traces == 0 {
-                let (done, asked) = (simulated.traces, counted(simulation.traces, "behaviour"));
+            let owed = simulation.owed().filter(|_| self.search.duration.is_none()).unwrap_or(1).max(1);
+            if simulated.traces < owed {
+                let (done, asked) = (simulated.traces, counted(owed, "behaviour"));
                 return incomplete(format!("TLC stopped after {done} of {asked}. {ENDED_EARLY}"));
             }
             mark_all_as_holding(finding);
-            bounds::of_simulation(self, simulation, finding);
-            return Ok(());
+            bounds::of_simulation(self, simulation, simulated.traces, finding);
+            return vacuity::of_simulation(self, simulated.traces, finding);
         }
 
         let (Some(_), Some(statistics)) = (&transcript.success, transcript.statistics) else {
@@ -196,7 +213,7 @@ impl Run<'_> {
         if statistics.distinct == 0 {
             return incomplete(advice::NO_INITIAL_STATE);
         }
-        if statistics.queued > 0 {
+        if statistics.queued > 0 && finished.steps_in_time.is_none() {
             return incomplete(format!(
                 "TLC stopped with {} unexplored. {ENDED_EARLY}",
                 counted(statistics.queued, "state")
@@ -206,8 +223,11 @@ impl Run<'_> {
             return incomplete("The search reached its limit of states.");
         }
         let Some(coverage) = &transcript.coverage else { return incomplete(UNCONFIRMED) };
-        let bound = self.search.max_depth.filter(|_| finished.depth_limited);
-        if bound.is_some() && coverage.checks_liveness {
+        let bound = match finished.steps_in_time {
+            Some(steps) => Some(Cut { steps, attribute: "duration" }),
+            None => self.search.max_depth.filter(|_| finished.depth_limited).map(|steps| Cut { steps, attribute: "max_depth" }),
+        };
+        if finished.depth_limited && coverage.checks_liveness {
             return incomplete(
                 "No violation was found, but `max_depth` cut behaviours short, which shows nothing about liveness. \
                  Remove `max_depth`, or check the liveness properties on a smaller model.",
@@ -215,7 +235,7 @@ impl Run<'_> {
         }
         mark_all_as_holding(finding);
         bounds::of_search(self, coverage, statistics.distinct, bound, finding);
-        vacuity::conclude(self, coverage, statistics.distinct, bound, finding)
+        vacuity::of_search(self, coverage, bound, finding)
     }
 }
 

@@ -44,6 +44,12 @@ pub fn is_reported(transcript: &Transcript) -> bool {
 
 /// Records the first violation and returns its summary, unless the output holds another kind of error or is cut short.
 pub fn record(run: &Run<'_>, finding: &mut Finding) -> Option<String> {
+    let summary = record_first(run, finding)?;
+    finding.diagnostics.extend(run.transcript.culprits.iter().map(|culprit| culprit.diagnostic(false, run.map)));
+    Some(summary)
+}
+
+fn record_first(run: &Run<'_>, finding: &mut Finding) -> Option<String> {
     let transcript = run.transcript;
     let first = transcript.errors.first().filter(|error| is_violation(error))?;
     let states = transcript.counterexample.len();

@@ -3,7 +3,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use system::process::Ending;
 use tla_model::model::{Goal, Model, Source};
-use tlc::search::{Search, Simulation};
+use tlc::search::Search;
+use tlc::simulation::Simulation;
 use tlc::transcript::Transcript;
 use verdicts::finding::Finding;
 use verdicts::policy::{self, Terms};
@@ -32,7 +33,7 @@ fn judge(log: &str, ending: Ending) -> Judged {
         properties: goals("Returns Settles Grows Stays"),
         ..Model::default()
     };
-    let simulation = log.contains("Random Simulation").then_some(Simulation { traces: 5, depth: 4, seed: 0 });
+    let simulation = log.contains("Random Simulation").then_some(Simulation { traces: Some(5), depth: 4, ..Simulation::default() });
     let mut transcript = Transcript::new(&std::env::temp_dir());
     for line in log.lines() {
         transcript.feed(line);
