@@ -17,9 +17,11 @@ import java.util.stream.Stream;
  *
  * <p>The property {@code recording} names the file. With {@code record.from}, a real jar, it writes that file instead.
  * A line of a recording is a command ({@code $}), output ({@code |}), a file ({@code @}) or an exit code ({@code =}).
+ * If the name has a {@code %}, each answer has a file of its own, for targets that start several JVMs.
  */
 public final class Tool {
     private static final Path RUN = Path.of("../run");
+    private static String recording;
     private static int commands;
     private static ClassLoader real;
 
@@ -27,12 +29,18 @@ public final class Tool {
 
     public static int run(String[] arguments) throws Exception {
         String command = "$" + String.join(" ", arguments);
+        recording = System.getProperty("recording");
+        if (recording.contains("%")) {
+            int key = (Files.readString(Path.of("M.tla")) + command).hashCode();
+            recording = recording.replace("%", Integer.toHexString(key));
+            commands = 0;
+        }
         return System.getProperty("record.from") == null ? playBack(command) : record(command, arguments);
     }
 
     private static int playBack(String command) throws IOException, InterruptedException {
         String[] answers;
-        try (InputStream in = Tool.class.getResourceAsStream("/" + System.getProperty("recording"))) {
+        try (InputStream in = Tool.class.getResourceAsStream("/" + recording)) {
             answers = new String(in.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^(?=\\$)");
         }
         if (commands >= answers.length || !answers[commands].startsWith(command + "\n")) {
@@ -60,6 +68,9 @@ public final class Tool {
             real = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
             Thread.currentThread().setContextClassLoader(real);
         }
+        if (!recording.equals(System.getProperty("recording"))) {
+            Files.deleteIfExists(Path.of(System.getProperty("record.to"), recording));
+        }
         append(command + "\n");
         PrintStream out = System.out;
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -86,7 +97,7 @@ public final class Tool {
     }
 
     private static void append(String text) throws IOException {
-        Path file = Path.of(System.getProperty("record.to"), System.getProperty("recording"));
+        Path file = Path.of(System.getProperty("record.to"), recording);
         Files.writeString(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
 }

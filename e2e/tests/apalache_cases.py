@@ -169,7 +169,46 @@ RECORDED = {
     ),
 }
 
-LIVE = RECORDED | {
+# Its two transitions are Left and Right. Behind needs Above, and Even needs nothing.
+PAIR = r"""EXTENDS Integers
+VARIABLES (* @type: Int; *) x, (* @type: Int; *) y
+Init == x = 0 /\ y = 0
+Left == x' = x + 2 /\ y' = y
+Right == y' = y + x /\ x' = x
+Next == Left \/ Right
+Types == x \in Int /\ y \in Int
+Above == x >= 0
+Behind == y >= 0
+Even == x % 2 = 0
+"""
+LEMMAS = {"Types": [], "Above": [], "Behind": ["Above"], "Even": []}
+
+
+def split(verdict: str, *says: str, body: str = PAIR, **attributes: object) -> Case:
+    return case(body, verdict, *says, **{"mode": "inductive", "inductive_invariant": "Types"} | attributes)
+
+
+# These start several JVMs.
+SPLIT = {
+    "lemmas": split("passed", "Even holds initially, and every step", "It implies x + y >= 0", lemmas=LEMMAS, invariants=["x + y >= 0"]),
+    "weak_lemma": split(
+        "rejected",
+        "satisfies Types /\\ Behind, this step does not preserve Behind",
+        "2. Right",
+        lemmas={"Types": [], "Behind": []},
+        shard_count=2,
+        expect="induction:step",
+    ),
+    "groups": split("passed", "of 3 preserve", inductive_invariant="Types /\\ Above /\\ Behind", shard_count=3),
+}
+BROKEN_GROUP = split("rejected", inductive_invariant="Types /\\ Behind", shard_count=2)
+
+LIVE = RECORDED | SPLIT | {
+    "listed_lemmas": split("passed", lemmas=["Above", "Behind"]),
+    "false_lemma": split("rejected", "The base case fails", body=PAIR + "Never == FALSE", lemmas=["Never"]),
+    "split_control": replace(BROKEN_GROUP, attributes={**BROKEN_GROUP.attributes, "expect": "induction:step"}),
+    "one_group_is_stuck": split("passed", body=PAIR.replace("x' = x + 2", "x < x /\\ x' = 1"), shard_count=2),
+    "other_group_is_stuck": split("passed", body=PAIR.replace("y' = y + x", "x < x /\\ y' = 1"), shard_count=2),
     # Apalache cannot read this model once VariantFilter is repaired, so that stays a doubt.
     "operators": case(
         OPERATORS, "passed", invariants=["Laws"], length=1, accept={"apalache_fault": "TLC checks the same laws."}

@@ -92,9 +92,13 @@ def run_tests(workspace: Workspace, *args: str) -> Build:
     tested = workspace.test(f"--execution_log_json_file={log}", "--noexecution_log_sort", *args)
     # 3 means that the build succeeded and a test failed.
     assert tested.exit_code in (0, 3), tested.output
-    spawns = [_spawn(entry) for entry in _concatenated_json(log.read_text(encoding="utf-8"))]
+    spawns = spawns_in(log)
     execroot = workspace.output_base / "execroot" / "_main"
     return Build(tested, spawns, {path for spawn in spawns for path in spawn.outputs if (execroot / path).exists()})
+
+
+def spawns_in(execution_log: Path) -> list[Spawn]:
+    return [_spawn(entry) for entry in _concatenated_json(execution_log.read_text(encoding="utf-8"))]
 
 
 def _concatenated_json(text: str) -> Iterator[Json]:

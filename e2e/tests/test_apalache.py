@@ -13,8 +13,9 @@ from dataclasses import replace
 import pytest
 
 import checkers
-from apalache_cases import COUNTER, LIVE, LOAD, RECORDED
+from apalache_cases import BROKEN_GROUP, COUNTER, LIVE, LOAD, PAIR, RECORDED, SPLIT
 from harness import REPO
+from remote_module import spawns_in
 from replay_cases import JUGS, jug_steps, package, read_traces
 from tla_cases import NO_NETWORK, module, target
 
@@ -108,6 +109,37 @@ def test_an_annotation_is_an_edit_for_recorded_apalache_alone_and_prose_for_neit
     ran("(* @type: Int; one *)")
     assert ran("(* @type: Int; two *)") == (False, False)
     assert ran("(* @type: Str; two *)") == (True, False)
+
+
+def with_recordings(case):
+    return replace(case, attributes={**case.attributes, **played_back("piece-%")})
+
+
+def test_recorded_pieces_give_the_verdict(module_workspace, player):
+    for name, case in (SPLIT | {"broken_group": BROKEN_GROUP}).items():
+        write(module_workspace, name, with_recordings(case))
+    tested = player("//broken_group:t", *(f"//{name}:t" for name in SPLIT), "--jobs=1" if RECORD_FROM else "--jobs=2")
+    for name, case in SPLIT.items():
+        case.verify(tested, name)
+    assert tested["//lemmas:t"].result["metrics"]["pieces"] == 4
+    assert sorted(run.result["verdict"] for run in tested["//broken_group:t"].runs) == ["passed", "rejected"]
+
+
+def test_an_edit_to_a_lemma_repeats_the_recorded_pieces_that_rely_on_it(module_workspace, player, tmp_path):
+    def repeated(body):
+        write(module_workspace, "edited", with_recordings(replace(SPLIT["lemmas"], body=body)))
+        tested = player("//edited:t", f"--execution_log_json_file={tmp_path}/log", "--disk_cache=")
+        assert tested.exit_code == 0, tested.output
+        searches = [spawn for spawn in spawns_in(tmp_path / "log") if spawn.mnemonic == "FormalSearch"]
+        return sorted({path.split(".pieces/")[1].partition(".")[0] for spawn in searches for path in spawn.outputs})
+
+    assert repeated(PAIR) == ["Above", "Behind", "Even", "inductive_invariant"]
+    assert repeated(PAIR.replace("x >= 0", "\n  x > -1")) == ["Above", "Behind"]
+
+
+def test_a_lemma_cannot_rely_on_what_nothing_shows(module_workspace, player):
+    write(module_workspace, "unshown", replace(BROKEN_GROUP, attributes={**BROKEN_GROUP.attributes, "lemmas": {"Behind": ["Above"]}}))
+    assert "Behind relies on Above, which is no lemma" in player("//unshown:t").output
 
 
 def test_without_a_jar_the_error_names_the_fix(module_workspace):

@@ -52,7 +52,7 @@ def test_a_tier_has_its_rows_and_status_has_its_table(formal, tmp_path):
     assert "| ✅ | two | quick |  | pass | passed | 3 states |" in summary.read_text()
     assert "has a tier `fast`" in formal("status", "//m:all", "--tier=fast", exits=2).stderr
 
-    assert ran(formal.workspace.test("//m:cycle_full", check=True)) == ["//m:cycle_five", *QUICK]
+    assert ran(formal.workspace.test("//m:cycle_full", check=True)) == sorted(["//m:cycle_five", *QUICK])
     assert ran(formal.workspace.test("//m:all", "--test_tag_filters=models,-tier-full", check=True)) == QUICK
 
 

@@ -41,6 +41,19 @@ def own_spec(verdict, values, *says):
 
 
 CASES = {
+    "simulation_stops_itself": Case(
+        CYCLE + 'ASSUME TLCSet(1, 0)\nStop == TLCSet(1, TLCGet(1) + 1) /\\ (TLCGet(1) > 999 => TLCSet("exit", TRUE))',
+        "passed",
+        {"duration": "40s", "invariants": ["Stop"]},
+        ("in 9 random behaviours",),
+        rule="tla_simulate",
+    ),
+    "simulation_generates": Case(
+        CYCLE,
+        "rejected",
+        {"invariants": ["x < 3"], "jvm_flags": ["-Dtlc2.tool.impl.Tool.probabilistic=true"]},
+        rule="tla_simulate",
+    ),
     "postcondition_holds": Case(COUNTED, "passed", cfg="SPECIFICATION Spec POSTCONDITION Four"),
     "postcondition": Case(
         COUNTED,

@@ -78,12 +78,6 @@ CASES = {
     "sim_timed": simulation(CYCLE, "passed", duration="1s", workers=2, must_fire=["Reset"], reachable=["x = 3"]),
     "sim_unseen": simulation(CYCLE, "incomplete", "none reaches x = 7, and none takes Never", must_fire=["Never"], reachable=["x = 7"]),
     "sim_cut": simulation(CYCLE, "incomplete", reachable=["x = 3"], constraints=["x < 3"], check_deadlock=False),
-    "sim_stops_itself": simulation(
-        CYCLE + 'ASSUME TLCSet(1, 0)\nStop == TLCSet(1, TLCGet(1) + 1) /\\ (TLCGet(1) > 999 => TLCSet("exit", TRUE))',
-        "passed",
-        duration="40s",
-        invariants=["Stop"],
-    ),
     "sim_1": simulation(DICE, "rejected", invariants=["Rare"], depth=20, traces=100000, seed=-3),
     "sim_4": simulation(DICE, "rejected", invariants=["Rare"], depth=20, traces=100000, seed=-3, workers=4),
     "sim_lasso": simulation(LIVE, "rejected", properties=["Stays"], expect="property:Stays", workers=3),

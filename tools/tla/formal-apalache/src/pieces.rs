@@ -72,3 +72,22 @@ impl Pieces {
         pairs.filter(is_missing).map(|(lemma, index)| format!("{lemma} for group {} of {}", index + 1, self.groups)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pair_of_lemma_and_group_needs_its_own_piece() {
+        let piece = |lemma, index, count| {
+            let mut finding = Finding::default();
+            mark(lemma, Some(Group { index, count }), &mut finding);
+            finding.bounds["piece"].to_string()
+        };
+        let pieces = Pieces { lemmas: vec!["A".into(), "B".into()], groups: 2, directories: Vec::new() };
+        let mut covered = BTreeSet::from([piece("A", 0, 2), piece("A", 1, 2), piece("B", 0, 2), piece("B", 1, 3)]);
+        assert_eq!(pieces.missing(&covered), ["B for group 2 of 2"]);
+        covered.insert(piece("B", 1, 2));
+        assert!(pieces.missing(&covered).is_empty());
+    }
+}

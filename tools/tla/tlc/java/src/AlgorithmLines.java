@@ -12,13 +12,25 @@ public final class AlgorithmLines {
     private AlgorithmLines() {}
 
     public static void main(String[] args) throws ReflectiveOperationException {
-        if ((Integer) Reflection.call(Class.forName("pcal.trans"), null, "runMe", (Object) args) < 0) {
-            System.exit(1);
+        // The translator ends the JVM.
+        Runtime.getRuntime().addShutdownHook(new Thread(AlgorithmLines::report));
+        Reflection.call(Class.forName("pcal.trans"), null, "main", (Object) args);
+    }
+
+    private static MappingObject[][] marksByLine() {
+        try {
+            Object mapping = PcalParams.tlaPcalMapping;
+            return mapping == null ? new MappingObject[0][] : (MappingObject[][]) Reflection.get(mapping, "mapping");
+        } catch (ReflectiveOperationException cause) {
+            throw new IllegalStateException(cause);
         }
+    }
+
+    private static void report() {
         List<Integer> origins = new ArrayList<>();
         // Where each construct starts that the translator is inside.
         Deque<Integer> constructs = new ArrayDeque<>();
-        for (MappingObject[] line : (MappingObject[][]) Reflection.get(PcalParams.tlaPcalMapping, "mapping")) {
+        for (MappingObject[] line : marksByLine()) {
             Integer origin = null;
             for (MappingObject mark : line) {
                 if (mark instanceof MappingObject.LeftParen) {
@@ -30,7 +42,9 @@ public final class AlgorithmLines {
                     origin = ((MappingObject.SourceToken) mark).getOrigin().getBegin().getLine() + 1;
                 }
             }
-            origins.add(origin == null ? constructs.peek() : origin);
+            origin = origin == null ? constructs.peek() : origin;
+            // What the translator adds by itself is inside a construct that starts with the file.
+            origins.add(origin == null || origin == 1 ? null : origin);
         }
         new Event("origins").with("lines", origins).print();
     }
