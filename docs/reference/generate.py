@@ -13,7 +13,20 @@ PAGE = CHECKOUT / "docs" / "rules.md"
 # Of every check. The page gives them once.
 CLAIM = ("accept", "claim", "assumptions", "limits", "reviews")
 # Macros set these, to pass on what a rule cannot see or take. A macro refuses the second group.
-INTERNAL = ("configs_nearby", "deadlock_choice", "finds_config", "merge_choice", "survivor_names", "matrix_row", "swarm_size", "transition_groups", "workers_choice", "distinct_states_band", "generated_states_band", "levels_band")
+INTERNAL = (
+    "configs_nearby",
+    "deadlock_choice",
+    "finds_config",
+    "merge_choice",
+    "survivor_names",
+    "matrix_row",
+    "swarm_size",
+    "transition_groups",
+    "workers_choice",
+    "distinct_states_band",
+    "generated_states_band",
+    "levels_band",
+)
 REFUSED = ("tla_traces.check_deadlock", "tla_traces.invariants", "tla_traces.properties", "tla_traces.symmetry")
 # Their rules require them, but their macros take an alternative.
 OPTIONAL = ("dafny_oracle_check.function",)

@@ -18,6 +18,7 @@ from harness import REPO, Workspace
 from tla_cases import NO_NETWORK, target
 
 ROUNDS = 5
+THREADS = 12
 LIBRARY = 'load("@rules_formal//rules:tla.bzl", "tla_library")\n'
 # Both sides get the constants from these.
 CONSTANTS = r"""Correct == Threads = {"a_OF_THREAD", "b_OF_THREAD", "c_OF_THREAD"} /\ Patient = TRUE
@@ -91,6 +92,27 @@ def against_plain(workspace: Workspace, scratch: Path) -> Iterator[str]:
                 f"{name}: {statistics.median(ratios):.2f} times the {clock} time of plain runs ({ours:.1f} s against "
                 f"{theirs:.1f} s; from {ratios[0]:.2f} to {ratios[-1]:.2f})"
             )
+
+
+def split_induction(workspace: Workspace, _: Path) -> Iterator[str]:
+    """All of `bazel test`, with the cache off, on a ticket lock for many threads."""
+    if reason := checkers.why_missing("apalache"):
+        yield reason
+        return
+    threads = "{" + ", ".join(f"t{number}" for number in range(THREADS)) + "}"
+    common = {"module": "Ticket.tla", "mode": "inductive", "inductive_invariant": "IndInv", "size": "large"}
+    common_and_constants = common | {"constants": {"Threads": threads, "Patient": True}}
+    build = target("apalache_check", "whole", **common_and_constants)
+    build += target("apalache_check", "split", shard_count=2, **common_and_constants)
+    workspace.write({"Ticket.tla": (REPO / "examples/apalache/Ticket.tla").read_text(), "BUILD.bazel": LOAD + build})
+    workspace.bazel("build", "//:all")
+    times = {}
+    for name in ("whole", "split"):
+        start = time.perf_counter()
+        workspace.test(NO_NETWORK, "--nocache_test_results", f"//:{name}", check=True)
+        times[name] = time.perf_counter() - start
+    whole, split = times.values()
+    yield f"{whole / split:.2f} times faster in two shards ({split:.1f} s against {whole:.1f} s)"
 
 
 def with_imports(root: Path) -> list[Path]:

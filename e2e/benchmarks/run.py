@@ -24,6 +24,8 @@ from harness import Workspace
 BENCHMARKS = {
     "small": searches.small,
     "long": searches.long,
+    "workers": searches.workers,
+    "coverage": searches.coverage,
     "memory": searches.memory,
     "unchanged": workspaces.unchanged,
     "analysis": workspaces.analysis,
@@ -41,6 +43,7 @@ BENCHMARKS = {
     "mutants": mutation.mutants,
     "report": evidence.report,
     "apalache": apalache.against_plain,
+    "split-induction": apalache.split_induction,
     "apalache-examples": apalache.public_models,
     "p-against-bare": p_checks.against_bare_p,
     "dafny-check": dafny.one_check,

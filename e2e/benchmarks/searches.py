@@ -9,9 +9,12 @@ from pathlib import Path
 
 from direct import BuiltCheck
 from harness import REPO, Workspace
-from tla_cases import LOADS, Case, target
+from tla_cases import LOADS, Case, module, target
 
 CORPUS = REPO.parent / "shared" / "corpus" / "tla-examples"
+
+# A command, its directory and its environment.
+Run = tuple[list[str | Path], Path, dict[str, str]]
 
 LONG = r"""EXTENDS Naturals, Sequences
 Workers == 1..4
@@ -79,6 +82,52 @@ def small(workspace: Workspace, scratch: Path) -> Iterator[str]:
 def long(workspace: Workspace, scratch: Path) -> Iterator[str]:
     workspace.write(Case(LONG, "passed", cfg="INIT Init NEXT Next INVARIANT TypeOK").package("long"))
     yield against_bare_tlc(workspace, "long", "M", 5, scratch)
+
+
+def taking_turns(commands: dict[str, Run], rounds: int) -> dict[str, float]:
+    """The median seconds of each."""
+    times = [{name: seconds(*run) for name, run in commands.items()} for _ in range(rounds)]
+    return {name: statistics.median(each[name] for each in times) for name in commands}
+
+
+def as_run(check: BuiltCheck, scratch: Path, **more: str) -> Run:
+    return [check.executable], scratch, check.environment(scratch) | more
+
+
+def workers(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    build = LOADS
+    for count in (1, "auto"):
+        build += target("tla_check", f"search_{count}", module="M.tla", workers=count)
+        build += target("tla_simulate", f"simulation_{count}", module="M.tla", workers=count, traces=60000)
+    workspace.write(
+        {"w/M.tla": module(LONG), "w/M.cfg": "INIT Init NEXT Next INVARIANT TypeOK", "w/BUILD.bazel": build}
+    )
+    checks = {
+        f"{kind}_{count}": BuiltCheck(workspace, "w", f"{kind}_{count}")
+        for kind in ("search", "simulation")
+        for count in (1, "auto")
+    }
+    workspace.bazel("shutdown")
+    runs = {name: as_run(check, scratch) for name, check in checks.items()}
+    java, jar = checks["search_1"].java, checks["search_1"].jar
+    for count in ("1", "auto"):
+        command: list[str | Path] = [java, "-XX:+UseParallelGC", "-cp", jar, "tlc2.TLC", "-workers", count, "M"]
+        runs[f"bare TLC_{count}"] = command, workspace.root / "w", {}
+    times = taking_turns(runs, 3)
+    for kind in ("search", "simulation", "bare TLC"):
+        one, every = times[f"{kind}_1"], times[f"{kind}_auto"]
+        yield f"{kind}: {one / every:.2f} times faster on every core ({every:.1f} s against {one:.1f} s)"
+    yield f"one worker: {times['search_1'] / times['bare TLC_1']:.2f} times bare TLC"
+
+
+def coverage(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    workspace.write(Case(LONG, "passed", cfg="INIT Init NEXT Next INVARIANT TypeOK").package("long"))
+    check = BuiltCheck(workspace, "long", "t")
+    workspace.bazel("shutdown")
+    measured = as_run(check, scratch, COVERAGE_OUTPUT_FILE=str(scratch / "coverage.dat"))
+    times = taking_turns({"with": measured, "without": as_run(check, scratch)}, 3)
+    assert "FNDA:1,Put" in (scratch / "coverage.dat").read_text()
+    yield f"{times['with'] / times['without']:.2f} times as long ({times['with']:.1f} s against {times['without']:.1f} s)"
 
 
 def peak_megabytes(process: subprocess.Popen[bytes]) -> float:

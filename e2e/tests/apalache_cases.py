@@ -190,7 +190,13 @@ def split(verdict: str, *says: str, body: str = PAIR, **attributes: object) -> C
 
 # These start several JVMs.
 SPLIT = {
-    "lemmas": split("passed", "Even holds initially, and every step", "It implies x + y >= 0", lemmas=LEMMAS, invariants=["x + y >= 0"]),
+    "lemmas": split(
+        "passed",
+        "Even holds initially, and every step",
+        "It implies x + y >= 0",
+        lemmas=LEMMAS,
+        invariants=["x + y >= 0"],
+    ),
     "weak_lemma": split(
         "rejected",
         "satisfies Types /\\ Behind, this step does not preserve Behind",
@@ -203,76 +209,80 @@ SPLIT = {
 }
 BROKEN_GROUP = split("rejected", inductive_invariant="Types /\\ Behind", shard_count=2)
 
-LIVE = RECORDED | SPLIT | {
-    "listed_lemmas": split("passed", lemmas=["Above", "Behind"]),
-    "false_lemma": split("rejected", "The base case fails", body=PAIR + "Never == FALSE", lemmas=["Never"]),
-    "split_control": replace(BROKEN_GROUP, attributes={**BROKEN_GROUP.attributes, "expect": "induction:step"}),
-    "one_group_is_stuck": split("passed", body=PAIR.replace("x' = x + 2", "x < x /\\ x' = 1"), shard_count=2),
-    "other_group_is_stuck": split("passed", body=PAIR.replace("y' = y + x", "x < x /\\ y' = 1"), shard_count=2),
-    # Apalache cannot read this model once VariantFilter is repaired, so that stays a doubt.
-    "operators": case(
-        OPERATORS, "passed", invariants=["Laws"], length=1, accept={"apalache_fault": "TLC checks the same laws."}
-    ),
-    "unused": replace(
-        case(
-            ASSERTING.replace("TLC", "TLC, Functions") + "OVERRIDE_Safe == TRUE",
-            "passed",
-            invariants=["x = 0"],
-            length=0,
-            deps=[":own"],
+LIVE = (
+    RECORDED
+    | SPLIT
+    | {
+        "listed_lemmas": split("passed", lemmas=["Above", "Behind"]),
+        "false_lemma": split("rejected", "The base case fails", body=PAIR + "Odd == x % 2 = 1", lemmas=["Odd"]),
+        "split_control": replace(BROKEN_GROUP, attributes={**BROKEN_GROUP.attributes, "expect": "induction:step"}),
+        "one_group_is_stuck": split("passed", body=PAIR.replace("x' = x + 2", "x < x /\\ x' = 1"), shard_count=2),
+        "other_group_is_stuck": split("passed", body=PAIR.replace("y' = y + x", "x < x /\\ y' = 1"), shard_count=2),
+        # Apalache cannot read this model once VariantFilter is repaired, so that stays a doubt.
+        "operators": case(
+            OPERATORS, "passed", invariants=["Laws"], length=1, accept={"apalache_fault": "TLC checks the same laws."}
         ),
-        files=OWN_MODULE,
-        build=OWN_LIBRARY,
-    ),
-    "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
-    "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
-    "negative": case(
-        "EXTENDS Naturals\nCONSTANT (* @type: Int; *) N\nVARIABLE (* @type: Int; *) x\nInit == x = N\nNext == x' = x",
-        "rejected",
-        "x = -12345678901",
-        cfg="CONSTANT N = -12345678901",
-        invariants=["x >= 0"],
-        expect="rejected",
-    ),
-    "no_value": case(LIMITED, "incomplete", "the constant N has no value"),
-    "conjuncts": case(
-        COUNTER + f"Two == x > -20 /\\ x > -21\nGrows == x' > x\nMany == {MANY}",
-        "rejected",
-        invariants=["Two", "Grows", "Many"],
-        expect="invariant:Many",
-    ),
-    "action": case(COUNTER, "rejected", invariants=["x >= 0", "x' > x", "x' < 2"], expect="invariant:x' < 2"),
-    "cinit": case(LIMITED, "rejected", "N = 2", cinit="N \\in 2..9", invariants=["x < N"], expect="rejected"),
-    "cinit_and_value": case(LIMITED, "passed", cinit="N > 1", constants={"N": 3}, invariants=["x < N"], length=2),
-    "no_constants": case(LIMITED + "ASSUME N > 5", "incomplete", "No values of the constants", cinit="N \\in 1..2"),
-    "assumption": case(LIMITED + "ASSUME N > 5", "rejected", constants={"N": 1}, expect="assumption"),
-    "no_start": case(COUNTER, "incomplete", "No state satisfies `init`", init="x = 1 /\\ x < 0", next="Next"),
-    "deadlock": case(COUNTDOWN, "rejected", "Deadlock after 2 steps", expect="deadlock"),
-    "unsupported": case(
-        "EXTENDS Sequences\nVARIABLE (* @type: Seq(Bool); *) s\nInit == s \\in Seq(BOOLEAN)\nNext == s' = s",
-        "incomplete",
-        "unsupported/M.tla:4:15: unsupported",
-    ),
-    "solver": case(CUBES, "incomplete", "solver gave up", invariants=["Hard"], length=0, smt_timeout=1),
-    "fairness": case(FAIR, "incomplete", "would ignore the fairness", cfg="SPECIFICATION Spec PROPERTY Ever"),
-    "always": case(COUNTER, "passed", properties=["[](x < 4)", "[][x' > x]_x"], length=3),
-    "lasso": case(
-        COUNTER.replace("x + n", "(x + n) % 2") + "Moves == []<>(x = 0) /\\ []<>(x = 1)",
-        "rejected",
-        "Add(1)",
-        properties=["[](x < 2)", "Moves => <>(x = 5)"],
-        length=4,
-        expect="property:Moves => <>(x = 5)",
-    ),
-    "built_in": case(COUNTER + "Few == 0..3", "incomplete", "would not replace Nat", overrides={"Nat": "Few"}),
-    "flags": case(COUNTER, "incomplete", "`--length=0` is refused", apalache_flags=["--length=0"]),
-    "arrays": case(
-        COUNTER, "incomplete", "by arrays", invariants=["x = 0"], length=0, apalache_flags=["--smt-encoding=arrays"]
-    ),
-    "base": induction("x \\in Nat /\\ x > 0", "rejected", "base case fails", expect="induction:base"),
-    "implication": induction(
-        "x \\in Nat", "rejected", "does not imply x' < 9", invariants=["x' < 9"], expect="induction:implication"
-    ),
-    "stuck": induction("x = 0", "incomplete", "has a successor", init="Init", next="x > 0 /\\ x' = x"),
-    "unassigned": induction("x >= 0", "incomplete", "unassigned/M.tla:7:8: ", "needs `x = e` or `x \\in S`"),
-}
+        "unused": replace(
+            case(
+                ASSERTING.replace("TLC", "TLC, Functions") + "OVERRIDE_Safe == TRUE",
+                "passed",
+                invariants=["x = 0"],
+                length=0,
+                deps=[":own"],
+            ),
+            files=OWN_MODULE,
+            build=OWN_LIBRARY,
+        ),
+        "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
+        "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
+        "negative": case(
+            "EXTENDS Naturals\nCONSTANT (* @type: Int; *) N\nVARIABLE (* @type: Int; *) x\nInit == x = N\nNext == x' = x",
+            "rejected",
+            "x = -12345678901",
+            cfg="CONSTANT N = -12345678901",
+            invariants=["x >= 0"],
+            expect="rejected",
+        ),
+        "no_value": case(LIMITED, "incomplete", "the constant N has no value"),
+        "conjuncts": case(
+            COUNTER + f"Two == x > -20 /\\ x > -21\nGrows == x' > x\nMany == {MANY}",
+            "rejected",
+            invariants=["Two", "Grows", "Many"],
+            expect="invariant:Many",
+        ),
+        "action": case(COUNTER, "rejected", invariants=["x >= 0", "x' > x", "x' < 2"], expect="invariant:x' < 2"),
+        "cinit": case(LIMITED, "rejected", "N = 2", cinit="N \\in 2..9", invariants=["x < N"], expect="rejected"),
+        "cinit_and_value": case(LIMITED, "passed", cinit="N > 1", constants={"N": 3}, invariants=["x < N"], length=2),
+        "no_constants": case(LIMITED + "ASSUME N > 5", "incomplete", "No values of the constants", cinit="N \\in 1..2"),
+        "assumption": case(LIMITED + "ASSUME N > 5", "rejected", constants={"N": 1}, expect="assumption"),
+        "no_start": case(COUNTER, "incomplete", "No state satisfies `init`", init="x = 1 /\\ x < 0", next="Next"),
+        "deadlock": case(COUNTDOWN, "rejected", "Deadlock after 2 steps", expect="deadlock"),
+        "unsupported": case(
+            "EXTENDS Sequences\nVARIABLE (* @type: Seq(Bool); *) s\nInit == s \\in Seq(BOOLEAN)\nNext == s' = s",
+            "incomplete",
+            "unsupported/M.tla:4:15: unsupported",
+        ),
+        "solver": case(CUBES, "incomplete", "solver gave up", invariants=["Hard"], length=0, smt_timeout=1),
+        "fairness": case(FAIR, "incomplete", "would ignore the fairness", cfg="SPECIFICATION Spec PROPERTY Ever"),
+        "always": case(COUNTER, "passed", properties=["[](x < 4)", "[][x' > x]_x"], length=3),
+        "lasso": case(
+            COUNTER.replace("x + n", "(x + n) % 2") + "Moves == []<>(x = 0) /\\ []<>(x = 1)",
+            "rejected",
+            "Add(1)",
+            properties=["[](x < 2)", "Moves => <>(x = 5)"],
+            length=4,
+            expect="property:Moves => <>(x = 5)",
+        ),
+        "built_in": case(COUNTER + "Few == 0..3", "incomplete", "would not replace Nat", overrides={"Nat": "Few"}),
+        "flags": case(COUNTER, "incomplete", "`--length=0` is refused", apalache_flags=["--length=0"]),
+        "arrays": case(
+            COUNTER, "incomplete", "by arrays", invariants=["x = 0"], length=0, apalache_flags=["--smt-encoding=arrays"]
+        ),
+        "base": induction("x \\in Nat /\\ x > 0", "rejected", "base case fails", expect="induction:base"),
+        "implication": induction(
+            "x \\in Nat", "rejected", "does not imply x' < 9", invariants=["x' < 9"], expect="induction:implication"
+        ),
+        "stuck": induction("x = 0", "incomplete", "has a successor", init="Init", next="x > 0 /\\ x' = x"),
+        "unassigned": induction("x >= 0", "incomplete", "unassigned/M.tla:7:8: ", "needs `x = e` or `x \\in S`"),
+    }
+)

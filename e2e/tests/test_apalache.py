@@ -138,7 +138,11 @@ def test_an_edit_to_a_lemma_repeats_the_recorded_pieces_that_rely_on_it(module_w
 
 
 def test_a_lemma_cannot_rely_on_what_nothing_shows(module_workspace, player):
-    write(module_workspace, "unshown", replace(BROKEN_GROUP, attributes={**BROKEN_GROUP.attributes, "lemmas": {"Behind": ["Above"]}}))
+    write(
+        module_workspace,
+        "unshown",
+        replace(BROKEN_GROUP, attributes={**BROKEN_GROUP.attributes, "lemmas": {"Behind": ["Above"]}}),
+    )
     assert "Behind relies on Above, which is no lemma" in player("//unshown:t").output
 
 

@@ -102,10 +102,15 @@ def covered(module_workspace):
     module_workspace.write(
         {"door/M.tla": DOOR, "door/BUILD.bazel": build, "door/driver.py": DRIVER}
         | {"door/run.ndjson": log(event("Knock")), "built/M.tla": ALGORITHM, "built/BUILD.bazel": algorithm}
-        | {"kept/M.tla": ALGORITHM, "kept/BUILD.bazel": LOADS + target("tla_check", "check", invariants=["Small"], **door)}
+        | {
+            "kept/M.tla": ALGORITHM,
+            "kept/BUILD.bazel": LOADS + target("tla_check", "check", invariants=["Small"], **door),
+        }
     )
     module_workspace.bazel("run", "//kept:check.update")
-    module_workspace.bazel("coverage", "--combined_report=lcov", "--test_output=errors", "//door:*", "//built:check", "//kept:check")
+    module_workspace.bazel(
+        "coverage", "--combined_report=lcov", "--test_output=errors", "//door:*", "//built:check", "//kept:check"
+    )
     logs = (module_workspace.root / "bazel-testlogs").resolve()
     reports = {str(path.parent.relative_to(logs)): read(path) for path in logs.rglob("coverage.dat")}
     reports["combined"] = read(module_workspace.root / "bazel-out/_coverage/_coverage_report.dat")
@@ -130,7 +135,9 @@ def test_tlc_agrees_on_what_never_ran(covered):
     counts = re.findall(r"^ *\|*line (\d+), col \d+ to line \d+, col \d+ of module M: (\d+)", output, re.MULTILINE)
     evaluated = {int(line) for line, count in counts if count != "0"}
     actions = re.findall(r"^<(\w+) line .*>: \d+:0$", output, re.MULTILINE)
-    assert sorted(actions) == [name for name in idle(ours["door/M.tla", "FNDA"]) if name != "Unused"] == ["Kick", "Late"]
+    assert (
+        sorted(actions) == [name for name in idle(ours["door/M.tla", "FNDA"]) if name != "Unused"] == ["Kick", "Late"]
+    )
     assert evaluated & set(idle(ours["door/M.tla", "DA"])) <= {line_of(DOOR, "Late ==")}
     assert {int(line) for line, count in counts if count == "0"} - evaluated <= set(idle(ours["door/M.tla", "DA"]))
 

@@ -31,8 +31,12 @@ CASES = {
         'M.tla:10:25: in Apart(2, 1), for i = 2 and j = 1, this is false: waiting[a] = waiting[b]\n      waiting[a] is "bo"',
     ),
     "negation": violated('Inv == ~\\E p \\in served : p = "bo"', 'for p = "bo", this is true: p = "bo"'),
-    "no_witness": violated("Inv == \\E p \\in served : TRUE", "this is false: \\E p \\in served : TRUE\n      served is {}"),
-    "sampled": Case(LINE, "rejected", {"invariants": ["served = {}"], "traces": 9}, ("served is {",), rule="tla_simulate"),
+    "no_witness": violated(
+        "Inv == \\E p \\in served : TRUE", "this is false: \\E p \\in served : TRUE\n      served is {}"
+    ),
+    "sampled": Case(
+        LINE, "rejected", {"invariants": ["served = {}"], "traces": 9}, ("served is {",), rule="tla_simulate"
+    ),
     "step": Case(
         LINE + "Grows == [][Len(waiting') > Len(waiting)]_waiting",
         "rejected",

@@ -89,4 +89,7 @@ def test_an_unfinished_search_is_not_kept(module_workspace):
     module_workspace.write({"fails/M.tla": module(CYCLE), "fails/BUILD.bazel": LOADS + check})
     for _ in range(2):
         tested = module_workspace.test("//fails:t")
-        assert (tested["//fails:t"].status, "INCOMPLETE: TLC could not evaluate" in tested.output) == ("FAILED_TO_BUILD", True)
+        assert (tested["//fails:t"].status, "INCOMPLETE: TLC could not evaluate" in tested.output) == (
+            "FAILED_TO_BUILD",
+            True,
+        )

@@ -4,6 +4,7 @@ import pytest
 
 import checkers
 from remote_module import COMPILE, FRESH_REPOSITORIES, MINIMAL_DOWNLOADS, checkout, run_tests
+from tla_cases import LOADS
 
 # Each has a package of its name.
 OPTIONAL_CHECKERS = ("apalache", "dafny", "p")
@@ -87,3 +88,41 @@ def test_the_cache_hides_no_defect(second, remote):
         check = edited.checks[label]
         assert (check.status, check.run.strategy, check.result["verdict"]) == ("FAILED", "remote", "rejected")
         assert invariant in check.log
+
+
+BUDGETS = (
+    LOADS
+    + """
+MUTEX = {"module": "//:Mutex.tla", "config": "//:Mutex.cfg", "deps": ["//:mutex"]}
+tla_simulate(name = "swarm", shard_count = 3, traces = 30, must_fire = ["Leave"], **MUTEX)
+tla_simulate(name = "control", shard_count = 3, constants = {"Guarded": "FALSE"}, expect = "invariant:IsExclusive", **MUTEX)
+tla_check(name = "split", shard_count = 2, properties = ["[]<>(1 \\\\div (3 - entries) < 2)"], **MUTEX)
+tla_check(name = "long", search_once = True, timeout = "short", **MUTEX)
+"""
+)
+
+
+@pytest.mark.usefixtures("cached_build")
+def test_swarms_split_searches_and_kept_searches(second, remote):
+    def build(text):
+        second.write({"budgets/BUILD.bazel": text})
+        flags = [f"--remote_executor={remote}", "--nocheck_visibility", FRESH_REPOSITORIES, *MINIMAL_DOWNLOADS]
+        return run_tests(second, "//budgets:all", *flags)
+
+    first = build(BUDGETS)
+    assert {label[10:]: [verdict for verdict, _ in runs] for label, runs in first.findings().items()} == {
+        "swarm": ["passed"] * 3,
+        "control": ["rejected"],
+        "split": ["passed", "incomplete"],
+        "long": ["passed"],
+    }
+    assert [label for label, check in first.checks.items() if check.status != "PASSED"] == ["//budgets:split"]
+    assert [spawn.runner for spawn in first.of_kind("FormalSearch")] == ["remote"]
+
+    # Only the remote cache can now have the search.
+    second.bazel("clean")
+    raised = build(
+        BUDGETS.replace('"long"', '"longer"').replace('timeout = "short"', 'timeout = "eternal", heap = "9g"')
+    )
+    assert [spawn.runner for spawn in raised.of_kind("FormalSearch")] == ["remote cache hit"]
+    assert raised.findings()["//budgets:longer"] == [("passed", 1200)]

@@ -163,9 +163,7 @@ CASES = {
     "within_depth": Case(
         ENDLESS, "passed", {"max_depth": 4, "invariants": ["x < 5"], "distinct_states": 25}, ("up to 4 steps",)
     ),
-    "at_depth": Case(
-        ENDLESS, "rejected", {"max_depth": 5, "invariants": ["x < 5"], "workers": 2}, ("after 5 steps",)
-    ),
+    "at_depth": Case(ENDLESS, "rejected", {"max_depth": 5, "invariants": ["x < 5"], "workers": 2}, ("after 5 steps",)),
     "deadlock_at_depth": Case(STOPS, "rejected", {"max_depth": 1, "expect": "deadlock"}),
     "depth_not_needed": Case(LIVE, "passed", {"max_depth": 9, "properties": ["Returns"]}, ("every reachable state",)),
     "depth_and_liveness": Case(

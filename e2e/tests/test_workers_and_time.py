@@ -17,7 +17,10 @@ Next == Step(x, y, z) \/ Step(y, x, z) \/ Step(z, x, y)
 """
 OPEN = {"check_deadlock": False}
 # Both fail after 45 steps. One worker meets Early in its first state of that level, and the others meet Late sooner.
-RACE = GRID + "Early == x + y + z = 45 /\\ x = 30 /\\ z = 0 => ~\\A n \\in 1..2000000 : n > 0\nLate == x + y + z < 45 \\/ z = 0"
+RACE = (
+    GRID
+    + "Early == x + y + z = 45 /\\ x = 30 /\\ z = 0 => ~\\A n \\in 1..2000000 : n > 0\nLate == x + y + z < 45 \\/ z = 0"
+)
 # A walk reaches 24 only if it never falls back, which takes an action that weighs more than the other.
 CLIMB = r"""EXTENDS Naturals
 VARIABLE x
@@ -70,20 +73,26 @@ CASES = {
     "band": Case(CYCLE, "passed", {"distinct_states": (3, 5), "generated_states": 5, "levels": (None, 4)}),
     "above_band": Case(CYCLE, "rejected", {"distinct_states": (1, 3)}, ("4 distinct states", "says from 1 to 3")),
     "below_band": Case(CYCLE, "rejected", {"levels": (5, None)}, ("has 4 levels, and `levels` says at least 5",)),
-    "edited": Case(LIVE, "rejected", {"edits": {"x < 3": "x < 4"}, "invariants": ["Small"], "expect": "invariant:Small"}),
+    "edited": Case(
+        LIVE, "rejected", {"edits": {"x < 3": "x < 4"}, "invariants": ["Small"], "expect": "invariant:Small"}
+    ),
     "harmless_edit": Case(CYCLE, "passed", {"edits": {"x > 5": "x > 6"}}, raises=("edited_model",)),
     "split": Case(LIVE, "passed", {"invariants": ["Small"], "properties": ["Returns", "Peaks"], "shard_count": 3}),
     "split_control": Case(LIVE, "rejected", {"properties": ["Stays"], "expect": "property:Stays", "shard_count": 2}),
     "split_too_far": Case(LIVE, "incomplete", {"properties": ["Peaks"], "shard_count": 3}, ("work for only 2",)),
     "sim_timed": simulation(CYCLE, "passed", duration="1s", workers=2, must_fire=["Reset"], reachable=["x = 3"]),
-    "sim_unseen": simulation(CYCLE, "incomplete", "none reaches x = 7, and none takes Never", must_fire=["Never"], reachable=["x = 7"]),
+    "sim_unseen": simulation(
+        CYCLE, "incomplete", "none reaches x = 7, and none takes Never", must_fire=["Never"], reachable=["x = 7"]
+    ),
     "sim_cut": simulation(CYCLE, "incomplete", reachable=["x = 3"], constraints=["x < 3"], check_deadlock=False),
     "sim_1": simulation(DICE, "rejected", invariants=["Rare"], depth=20, traces=100000, seed=-3),
     "sim_4": simulation(DICE, "rejected", invariants=["Rare"], depth=20, traces=100000, seed=-3, workers=4),
     "sim_lasso": simulation(LIVE, "rejected", properties=["Stays"], expect="property:Stays", workers=3),
     "sim_fair": simulation(LIVE, "passed", properties=["Peaks"], workers=3, shard_count=2, traces=60),
     "plain_misses": simulation(CLIMB, "passed", invariants=["Low"], traces=200),
-    "swarm_control": simulation(CLIMB, "rejected", invariants=["Low"], expect="invariant:Low", traces=200, shard_count=4),
+    "swarm_control": simulation(
+        CLIMB, "rejected", invariants=["Low"], expect="invariant:Low", traces=200, shard_count=4
+    ),
     "swarm_witness": simulation(CLIMB, "passed", reachable=["x = 24"], traces=200, shard_count=2),
 }
 SPLIT_FAILS = Case(LIVE, "rejected", {"invariants": ["Small"], "properties": ["Stays"], "shard_count": 2})
@@ -110,7 +119,9 @@ def test_auto_takes_every_core(tested):
 
 
 def test_a_search_is_repeated_only_if_two_kinds_of_failure_compete(tested):
-    repeated = {name: "repeated with one worker" in tested[f"//{name}:t"].log for name in ("race_4", "one_kind", "deadlock")}
+    repeated = {
+        name: "repeated with one worker" in tested[f"//{name}:t"].log for name in ("race_4", "one_kind", "deadlock")
+    }
     assert repeated == {"race_4": True, "one_kind": False, "deadlock": False}
 
 

@@ -38,7 +38,8 @@ struct Kept {
 impl<C: Check> Request<C> {
     /// The program's second argument is a file that lists what would be the test's runfiles. Returns the exit code.
     pub fn build(self) -> Result<u8> {
-        let (output, scratch) = (absolute(&self.output)?, tempfile::tempdir_in(absolute(crate::beside(&self.output))?)?);
+        let (output, scratch) =
+            (absolute(&self.output)?, tempfile::tempdir_in(absolute(crate::beside(&self.output))?)?);
         let listing = fs::read_to_string(env::args_os().nth(2).context("the list of runfiles is missing")?)?;
         fs::create_dir_all(output.join(OUTPUTS))?;
         let coverage_file = self.measures_coverage.then(|| output.join(COVERAGE_FILE));

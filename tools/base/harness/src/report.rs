@@ -68,7 +68,10 @@ pub(crate) fn log(result: &CheckResult, steps: Option<&str>) -> String {
 pub(crate) fn publish(test: &BazelTest, result: &CheckResult, steps: Option<&str>) -> Result<()> {
     let mut log = log(result, steps);
     if test.outputs.join(PAGE_FILE).exists() {
-        log += &format!("To step through it: bazel run @rules_formal//:formal -- open {}\n", shlex::try_quote(&result.label)?);
+        log += &format!(
+            "To step through it: bazel run @rules_formal//:formal -- open {}\n",
+            shlex::try_quote(&result.label)?
+        );
     }
     say(log.trim_end());
 

@@ -50,9 +50,13 @@ impl Runfiles {
     /// For a build action. Each line of `listing` has a runfile's name, a tab, and its path from the execution root.
     pub fn listed(listing: &str, scratch: &Path) -> Result<Self> {
         let entries = listing.lines().filter_map(|line| line.split_once('\t'));
-        let files = entries.map(|(name, path)| Ok((name.to_owned(), absolute(path)?))).collect::<Result<HashMap<_, _>>>()?;
+        let files =
+            entries.map(|(name, path)| Ok((name.to_owned(), absolute(path)?))).collect::<Result<HashMap<_, _>>>()?;
         let path = scratch.join("MANIFEST");
-        crate::files::write(&path, String::from_iter(files.iter().map(|(name, at)| format!("{name} {}\n", at.display()))))?;
+        crate::files::write(
+            &path,
+            String::from_iter(files.iter().map(|(name, at)| format!("{name} {}\n", at.display()))),
+        )?;
         Ok(Self::Manifest { path, files })
     }
 

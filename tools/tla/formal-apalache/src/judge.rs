@@ -180,7 +180,8 @@ impl<'a> Judge<'a> {
                     (_, implied) if implied.is_empty() => " It holds initially.".to_owned(),
                     (_, implied) => format!(" It holds initially, and implies {implied}."),
                 };
-                let summary = format!("The transitions of group {group} of {groups} preserve {invariant}{constants}.{rest}");
+                let summary =
+                    format!("The transitions of group {group} of {groups} preserve {invariant}{constants}.{rest}");
                 (Scope::PartOfInduction, summary)
             }
             Stage::Base | Stage::Step | Stage::Implication => {
@@ -219,11 +220,13 @@ impl<'a> Judge<'a> {
                 format!("Property {name} is violated.")
             }
             Stage::Base => format!("The base case fails: {invariant} does not hold in this initial state."),
-            Stage::Step if let Some(premises) = self.model.symbolic.iter().find_map(|each| each.premises.as_ref()) => format!(
-                "The inductive step fails: from a state that satisfies {}, this step does not preserve {invariant}. That \
+            Stage::Step if let Some(premises) = self.model.symbolic.iter().find_map(|each| each.premises.as_ref()) => {
+                format!(
+                    "The inductive step fails: from a state that satisfies {}, this step does not preserve {invariant}. That \
                  state may be unreachable. If it is, add to `lemmas` what rules it out.",
-                premises.name
-            ),
+                    premises.name
+                )
+            }
             Stage::Step => format!(
                 "The inductive step fails: this step does not preserve {invariant}. Its first state may be unreachable. \
                  If it is, strengthen {invariant} to rule it out."

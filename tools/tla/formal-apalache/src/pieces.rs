@@ -57,7 +57,8 @@ impl Pieces {
         finding.metrics.insert("pieces", json!(covered.len()));
         let missing = self.missing(&covered);
         if !missing.is_empty() {
-            finding.stop(format!("The inductive step is undecided. These pieces have no result: {}.", missing.join(", ")));
+            finding
+                .stop(format!("The inductive step is undecided. These pieces have no result: {}.", missing.join(", ")));
         }
         Ok((!missing.is_empty()).then(Exhibit::default))
     }
@@ -69,7 +70,10 @@ impl Pieces {
             mark(lemma, Some(Group { index: *index, count: self.groups }), &mut wanted);
             !covered.contains(&wanted.bounds["piece"].to_string())
         };
-        pairs.filter(is_missing).map(|(lemma, index)| format!("{lemma} for group {} of {}", index + 1, self.groups)).collect()
+        pairs
+            .filter(is_missing)
+            .map(|(lemma, index)| format!("{lemma} for group {} of {}", index + 1, self.groups))
+            .collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A server for the ModelMirrors protocol, over stdio. docs/mirror.md says where it differs.
+//! A server for the ModelMirrors protocol, over stdio. docs/modelmirrors.md says where it differs.
 
 mod engine;
 mod explore;

@@ -62,7 +62,9 @@ impl Check for Request {
         }
         if let Some(name) = finding.sections.get("failed_behaviour").and_then(|name| name.as_str()) {
             let command = format!("bazel test {} --test_arg={BEHAVIOUR_FLAG}{name}", shlex::try_quote(&terms.label)?);
-            finding.diagnostics.push(Diagnostic::note(format!("To draw this behaviour alone, on any machine: {command}")));
+            finding
+                .diagnostics
+                .push(Diagnostic::note(format!("To draw this behaviour alone, on any machine: {command}")));
         }
         lcov::publish(test, &model).map(|()| exhibit)
     }

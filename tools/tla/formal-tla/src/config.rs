@@ -94,7 +94,9 @@ impl<'a> Merger<'a> {
         for action in &attributes.must_fire {
             merger.require(action, "`must_fire`", None);
         }
-        if let Some(symbolic::Attributes { purpose, cinit, inductive_invariant, premises, lemmas }) = &attributes.symbolic {
+        if let Some(symbolic::Attributes { purpose, cinit, inductive_invariant, premises, lemmas }) =
+            &attributes.symbolic
+        {
             merger.diagnostics.extend(symbolic::refusals(&merger.config, *purpose, file.as_ref()));
             for lemma in lemmas {
                 merger.require(lemma, "`lemmas`", None);

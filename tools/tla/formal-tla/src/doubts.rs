@@ -27,7 +27,8 @@ pub fn evaluated<'a>(model: &Model, parsed: &'a Parsed) -> Vec<&'a Definition> {
         Assigned::Definition(definition) => Some(definition),
         Assigned::Value { .. } => None,
     });
-    let symbolic = model.symbolic.iter().flat_map(|each| each.cinit.iter().chain(&each.inductive_invariant).chain(&each.premises));
+    let symbolic =
+        model.symbolic.iter().flat_map(|each| each.cinit.iter().chain(&each.inductive_invariant).chain(&each.premises));
     let goals = model.reachable.iter().chain(symbolic).map(|goal| &goal.definition);
     let roots = sections.flat_map(|(_, names)| names).map(|name| &name.text).chain(replacements).chain(goals);
     let is_whole =

@@ -13,7 +13,9 @@ pub fn apply(edits: &[(String, String)], sources: &mut [Source]) -> Result<BTree
         let count: usize = sources.iter().map(|source| source.code.matches(old).count()).sum();
         let shown = shortened(old, 200);
         match sources.iter_mut().find(|source| source.code.contains(old)) {
-            _ if old.split_whitespace().eq(new.split_whitespace()) => bail!("`edits`: {shown:?} is replaced by itself."),
+            _ if old.split_whitespace().eq(new.split_whitespace()) => {
+                bail!("`edits`: {shown:?} is replaced by itself.")
+            }
             Some(source) if count == 1 => {
                 source.code = source.code.replacen(old, new, 1);
                 changed.insert(source.path.clone());

@@ -11,7 +11,13 @@ use verdicts::finding::Finding;
 use verdicts::policy::Terms;
 
 /// `choice` names the one behaviour to draw.
-pub fn of_simulation(shard: Shard, choice: Option<&str>, terms: &Terms, search: &mut Search, model: &mut Model) -> Result<()> {
+pub fn of_simulation(
+    shard: Shard,
+    choice: Option<&str>,
+    terms: &Terms,
+    search: &mut Search,
+    model: &mut Model,
+) -> Result<()> {
     let Some(simulation) = &mut search.simulation else { return Ok(()) };
     if shard.count > 1 {
         simulation.shards = shard.count;
@@ -32,7 +38,13 @@ pub fn of_simulation(shard: Shard, choice: Option<&str>, terms: &Terms, search: 
 
 /// The first shard checks all but the properties, and the others share those. A control is not split, since it must
 /// find its violation wherever that is.
-pub fn of_search(shard: Shard, terms: &Terms, search: &mut Search, model: &mut Model, finding: &mut Finding) -> Result<()> {
+pub fn of_search(
+    shard: Shard,
+    terms: &Terms,
+    search: &mut Search,
+    model: &mut Model,
+    finding: &mut Finding,
+) -> Result<()> {
     if shard.count == 1 || terms.expect != "pass" {
         return Ok(());
     }
@@ -63,7 +75,9 @@ pub fn of_search(shard: Shard, terms: &Terms, search: &mut Search, model: &mut M
     }
     model.config.sections.retain(|_, names| !names.is_empty());
     let (number, count) = (shard.index + 1, shard.count);
-    finding.diagnostics.push(Diagnostic::note(format!("This is shard {number} of {count}. The others check the rest.")));
+    finding
+        .diagnostics
+        .push(Diagnostic::note(format!("This is shard {number} of {count}. The others check the rest.")));
     Ok(())
 }
 

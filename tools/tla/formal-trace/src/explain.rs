@@ -6,8 +6,8 @@ use diagnostics::text::{did_you_mean, shortened};
 use serde_json::json;
 use tla_model::model::Model;
 use tla_model::source_map::SourceMap;
-use tlc::culprit::{Conjunct, on_one_line};
 use tlc::advice;
+use tlc::culprit::{Conjunct, on_one_line};
 use trace_log::Trace;
 use verdicts::result::Property;
 
@@ -71,7 +71,8 @@ impl<'a> Explainer<'a> {
 
     /// A clause, and then lines of detail.
     pub fn reason(&self, reason: &Reason) -> String {
-        let conjunct = |has_failed| reason.conjunct.as_ref().map_or_else(String::new, |each| self.conjunct(each, has_failed));
+        let conjunct =
+            |has_failed| reason.conjunct.as_ref().map_or_else(String::new, |each| self.conjunct(each, has_failed));
         match &reason.cause {
             Cause::Disabled if self.is_mapped => format!("the mapping allows no step here.{}", conjunct(false)),
             Cause::Disabled => format!("the model does not allow it here.{}", conjunct(false)),

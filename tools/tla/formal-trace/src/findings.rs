@@ -1,8 +1,8 @@
 //! What the search reports, as tools/tla/formal-trace/java writes it. Events are numbered as in the packed trace.
 
-use tlc::culprit::Conjunct;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use tlc::culprit::Conjunct;
 
 const MARKER: &str = "@!@!@FORMAL ";
 

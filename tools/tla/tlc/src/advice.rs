@@ -47,8 +47,11 @@ pub fn for_environment(transcript: &Transcript, search: &Search) -> Option<Strin
             || mentions(&["java.lang.OutOfMemoryError", "Too small maximum heap"])
         {
             match heap {
-                0 => "TLC ran out of memory, with most of the machine's. Use a larger one, or make the model smaller.".into(),
-                _ => format!("TLC ran out of memory, with a heap of {heap} MB. Raise `heap`, or make the model smaller."),
+                0 => "TLC ran out of memory, with most of the machine's. Use a larger one, or make the model smaller."
+                    .into(),
+                _ => {
+                    format!("TLC ran out of memory, with a heap of {heap} MB. Raise `heap`, or make the model smaller.")
+                }
             }
         } else if has_code(&[code::STACK_OVERFLOW]) || mentions(&["StackOverflowError"]) {
             "TLC's stack overflowed. Look for a recursion that never ends; if it is only deep, set \

@@ -54,7 +54,13 @@ impl Conjunct {
             [] => String::new(),
             _ => format!("{word} {}, ", Vec::from_iter(items.iter().map(|item| on_one_line(item))).join(separator)),
         };
-        let verb = if has_failed { "fails" } else if self.is_true { "is true" } else { "is false" };
+        let verb = if has_failed {
+            "fails"
+        } else if self.is_true {
+            "is true"
+        } else {
+            "is false"
+        };
         let code = self.code(map).map_or_else(String::new, |code| format!(": {code}"));
         let mut text = listed("in", &self.calls, " > ") + &listed("for", &self.witnesses, " and ");
         text += &format!("this {verb}{code}");

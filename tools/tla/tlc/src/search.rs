@@ -70,7 +70,14 @@ impl Search {
     }
 
     /// Also writes the model into the JVM's working directory.
-    pub fn command(&self, jvm: &Jvm, model: &Model, features: &Features, jars: &[PathBuf], reach_file: Option<PathBuf>) -> Result<Command> {
+    pub fn command(
+        &self,
+        jvm: &Jvm,
+        model: &Model,
+        features: &Features,
+        jars: &[PathBuf],
+        reach_file: Option<PathBuf>,
+    ) -> Result<Command> {
         let extra_arguments = flags::tlc_arguments(&self.tlc_flags)?;
         jvm.write_sources(&model.sources)?;
         jvm.write(&format!("{}.cfg", model.root), &model.config.to_string())?;

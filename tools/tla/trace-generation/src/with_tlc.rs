@@ -107,7 +107,8 @@ impl Generated {
     fn coverage(&self, parts_file: &Path, model: &Model, options: &Options) -> Result<String> {
         let mut parts = lcov::read(parts_file)?;
         if options.strategy != Strategy::Transitions || view_of(model).is_some() || options.length.is_some() {
-            let is_among = |names: &[String], name: &str| names.iter().any(|each| each.rsplit('!').next() == Some(name));
+            let is_among =
+                |names: &[String], name: &str| names.iter().any(|each| each.rsplit('!').next() == Some(name));
             parts.retain_mut(|part| {
                 let name = part.definition.as_deref().unwrap_or_default();
                 part.ran = is_among(&self.actions, name);

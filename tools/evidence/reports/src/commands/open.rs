@@ -26,7 +26,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     executions.sort_by_key(|each| each.result.as_ref().is_none_or(|result| result.verdict != Verdict::Rejected));
     let mut pages = executions.iter().filter_map(|each| each.output(PAGE_FILE).transpose());
     let Some(page) = pages.next().transpose()? else {
-        bail!("the last run of {check} left no {PAGE_FILE} on this machine. Run: bazel test {check} --remote_download_outputs=all");
+        bail!(
+            "the last run of {check} left no {PAGE_FILE} on this machine. Run: bazel test {check} --remote_download_outputs=all"
+        );
     };
     super::print(&format!("{}\n", page.display()))?;
     if !arguments.print && opener::open_browser(&page).is_err() {

@@ -29,7 +29,8 @@ pub fn run(arguments: &Arguments, format: Option<Format>) -> Result<u8> {
     let report = judge::report(&test_logs::read(plans));
     if let Some(path) = &arguments.summary {
         let text = Format::Markdown.render(&report)?;
-        let written = File::options().create(true).append(true).open(path).and_then(|mut file| writeln!(file, "{text}"));
+        let written =
+            File::options().create(true).append(true).open(path).and_then(|mut file| writeln!(file, "{text}"));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
     super::print(&format.unwrap_or(Format::Text).render(&report)?)?;

@@ -118,7 +118,9 @@ pub fn render(report: &Report) -> String {
 }
 
 fn matrix(table: &Table<'_>) -> String {
-    let line = |mark: &str, cells: &[String]| format!("| {mark} |{}\n", String::from_iter(cells.iter().map(|each| format!(" {} |", escaped(each)))));
+    let line = |mark: &str, cells: &[String]| {
+        format!("| {mark} |{}\n", String::from_iter(cells.iter().map(|each| format!(" {} |", escaped(each)))))
+    };
     let rows: String = table.rows.iter().map(|(check, cells)| line(mark(check.tone()), cells)).collect();
     let (heading, rule) = (line("", &table.heading), "|---".repeat(table.heading.len() + 1));
     format!("\n{}\n\n{heading}{rule}|\n{rows}", escaped(table.label))

@@ -25,11 +25,15 @@ pub fn tables(report: &Report) -> Vec<Table<'_>> {
 fn table<'a>(label: &'a str, mut rows: Vec<(&MatrixRow, &'a Check)>) -> Table<'a> {
     rows.sort_by_key(|(row, _)| row.index);
     let names: BTreeSet<_> = rows.iter().flat_map(|(row, _)| row.settings.keys().map(String::as_str)).collect();
-    let heading = ["row", "tier"].into_iter().chain(names.iter().copied()).chain(["expects", "outcome", "checked", "time"]);
+    let heading =
+        ["row", "tier"].into_iter().chain(names.iter().copied()).chain(["expects", "outcome", "checked", "time"]);
     let cells = |(row, check): &(&MatrixRow, &'a Check)| {
         let setting = |name: &&str| shortened(row.settings.get(*name).map_or("", String::as_str), MOST_SETTING_CHARS);
         let outcome = [check.claim.expect.clone(), check.outcome().to_owned(), extent(check), super::cost(check)];
-        (*check, [row.row.clone(), row.tier.clone()].into_iter().chain(names.iter().map(setting)).chain(outcome).collect())
+        (
+            *check,
+            [row.row.clone(), row.tier.clone()].into_iter().chain(names.iter().map(setting)).chain(outcome).collect(),
+        )
     };
     Table { label, heading: heading.map(str::to_owned).collect(), rows: rows.iter().map(cells).collect() }
 }

@@ -225,7 +225,11 @@ impl Run<'_> {
         let Some(coverage) = &transcript.coverage else { return incomplete(UNCONFIRMED) };
         let bound = match finished.steps_in_time {
             Some(steps) => Some(Cut { steps, attribute: "duration" }),
-            None => self.search.max_depth.filter(|_| finished.depth_limited).map(|steps| Cut { steps, attribute: "max_depth" }),
+            None => self
+                .search
+                .max_depth
+                .filter(|_| finished.depth_limited)
+                .map(|steps| Cut { steps, attribute: "max_depth" }),
         };
         if finished.depth_limited && coverage.checks_liveness {
             return incomplete(

@@ -33,7 +33,9 @@ pub fn of_search(run: &Run<'_>, coverage: &Coverage, cut: Option<Cut>, finding: 
     }
     if let Some(attribute) = run.search.counts.keys().next().filter(|_| cut.is_some_and(Cut::is_by_time)) {
         withdraw(&Vec::from_iter(run.search.counts.keys().map(|each| Property::unnamed(each))), finding);
-        return Err(format!("The time was up before the search was finished, so `{attribute}` is not known. Raise `duration`."));
+        return Err(format!(
+            "The time was up before the search was finished, so `{attribute}` is not known. Raise `duration`."
+        ));
     }
 
     finding.violations = missing;
@@ -68,7 +70,11 @@ pub fn of_simulation(run: &Run<'_>, drawn: u64, finding: &mut Finding) -> Conclu
     }
     withdraw(&missing, finding);
     let clause = |each: &Property| {
-        format!("{} {}", if each.kind == "reachable" { "reaches" } else { "takes" }, each.name.as_deref().unwrap_or_default())
+        format!(
+            "{} {}",
+            if each.kind == "reachable" { "reaches" } else { "takes" },
+            each.name.as_deref().unwrap_or_default()
+        )
     };
     Err(format!(
         "Of {}, none {}. Raise `traces`, `duration` or `depth`, or ask tla_check whether any behaviour does.",

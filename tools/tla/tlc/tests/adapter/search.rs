@@ -33,7 +33,8 @@ fn judge(log: &str, ending: Ending) -> Judged {
         properties: goals("Returns Settles Grows Stays"),
         ..Model::default()
     };
-    let simulation = log.contains("Random Simulation").then_some(Simulation { traces: Some(5), depth: 4, ..Simulation::default() });
+    let simulation =
+        log.contains("Random Simulation").then_some(Simulation { traces: Some(5), depth: 4, ..Simulation::default() });
     let mut transcript = Transcript::new(&std::env::temp_dir());
     for line in log.lines() {
         transcript.feed(line);
