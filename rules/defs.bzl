@@ -73,6 +73,7 @@ load(
     _pluscal_library = "pluscal_library",
     _tla_check = "tla_check",
     _tla_check_test = "tla_check_test",
+    _tla_format_test = "tla_format_test",
     _tla_library = "tla_library", _tla_matrix = "tla_matrix",
     _tla_simulate = "tla_simulate",
     _tla_simulate_test = "tla_simulate_test",
@@ -117,6 +118,7 @@ tla_check = _tla_check
 tla_check_test = _tla_check_test
 tla_fuzz = _tla_fuzz
 tla_fuzz_test = _tla_fuzz_test
+tla_format_test = _tla_format_test
 tla_library = _tla_library
 tla_matrix = _tla_matrix
 tla_mutation_check = _tla_mutation_check

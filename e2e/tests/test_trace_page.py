@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from harness import Workspace
+from harness import Tested, Workspace
 
 MARKUP = "</script><img src=x><!--/*DATA*/"
 
@@ -43,6 +43,13 @@ Moves == <>(n > 0)
 Below == n < Size
 ====
 """,
+    "Wide.tla": r"""---- MODULE Wide ----
+EXTENDS Naturals
+VARIABLES n, cells
+Init == n = 0 /\ cells = [i \in 1..100 |-> 0]
+Next == n' = n + 1 /\ cells' = [cells EXCEPT ![(n % 100) + 1] = @ + 1]
+====
+""",
     "BUILD.bazel": """
 load("@rules_formal//rules:defs.bzl", "tla_check", "tla_trace_check")
 
@@ -51,6 +58,7 @@ tla_check(name = "graph_only", module = "Pool.tla", config = "Pool.cfg", invaria
 tla_check(name = "lasso", module = "Ring.tla", spec = "Fair", constants = {"Size": "3"}, properties = ["Escapes"])
 tla_check(name = "stutter", module = "Ring.tla", spec = "Lazy", constants = {"Size": "3"}, properties = ["Moves"])
 tla_check(name = "long", module = "Ring.tla", spec = "Lazy", constants = {"Size": "9999"}, invariants = ["Below"])
+tla_check(name = "wide", module = "Wide.tla", invariants = ["n < 30000"])
 tla_trace_check(name = "lanes", module = "Ring.tla", spec = "Lazy", constants = {"Size": "3"}, traces = ["run.ndjson"],
                 hidden_actions = ["Wrap"])
 """,
@@ -91,9 +99,13 @@ def chromium() -> str:
 
 
 @pytest.fixture(scope="module")
-def ask(chromium: str, module_workspace: Workspace, tmp_path_factory: pytest.TempPathFactory) -> Ask:
+def tested(module_workspace: Workspace) -> Tested:
     module_workspace.write(FILES)
-    tested = module_workspace.test("//:all")
+    return module_workspace.test("//:all")
+
+
+@pytest.fixture(scope="module")
+def ask(chromium: str, tested: Tested, tmp_path_factory: pytest.TempPathFactory) -> Ask:
     directory = tmp_path_factory.mktemp("pages")
 
     def open_page(check: str, fragment: str, body: str) -> Any:
@@ -121,7 +133,7 @@ def test_a_step_shows_its_action_and_the_paths_that_changed(ask: Ask) -> None:
 
 
 def test_values_are_in_tla_notation_and_markup_stays_text(ask: Ask) -> None:
-    variables, images = ask("safety", "", 'return [rows(".variable"), all("img").length]')
+    variables, images = ask("safety", "#step=1", 'return [rows(".variable"), all("img").length]')
     values = dict(variables)
     assert (values["queue"], values["done"], values["note"]) == ("<<w1, w2>>", "{}", f'"{MARKUP}"')
     assert values["jobs"].startswith("(w1 :> [")
@@ -136,7 +148,31 @@ def test_keys_and_buttons_step_and_unchanged_variables_hide(ask: Ask) -> None:
         const visited = moves.map((move) => (move(), texts('[aria-selected="true"] .step-index').join()));
         click("#hide-unchanged");
         return [visited, rows(".variable").map(([name]) => name).sort()];"""
-    assert ask("safety", "", script) == [["2", "3", "3", "2", "1", "3"], ["jobs", "queue"]]
+    assert ask("safety", "#step=1", script) == [["2", "3", "3", "2", "1", "3"], ["jobs", "queue"]]
+
+
+def test_the_page_opens_at_the_violation(ask: Ask) -> None:
+    opened = [ask(check, "", "return heading()[0]").partition(" ·")[0] for check in ("safety", "lasso")]
+    assert opened == ["Step 3 of 3", "Step 2 of 4"]
+
+
+def test_the_table_has_every_step_with_its_changes_marked(ask: Ask) -> None:
+    script = """
+        click("#as-table");
+        const table = [texts("thead th"), texts("tbody th"), texts("tbody mark"), texts("td.muted").length];
+        click("tbody .link");
+        return [...table, texts('tr[aria-current="true"] th'), document.getElementById("state").offsetWidth];"""
+    heading, steps, marked, unchanged, selected, beside = ask("safety", "", script)
+    assert (heading, steps) == (["Step", "done", "jobs", "note", "queue"], ["1. Initial state", "2. Take", "3. Take"])
+    assert (marked, unchanged, selected, beside) == (['"busy"', '"busy"', "<<>>"], 4, ["1. Initial state"], 0)
+
+
+def test_a_long_counterexample_is_whole_as_itf_and_small_otherwise(ask: Ask, tested: Tested) -> None:
+    sizes = {name: len(data) for name, data in tested["//:wide"].outputs.items()}
+    states = json.loads(tested["//:wide"].outputs["counterexample.itf.json"])["states"]
+    assert (len(states), sum(sizes.values()) - sizes["counterexample.itf.json"] < 10_000_000) == (30001, True), sizes
+    script = 'const last = rows(".change"); click("#as-table"); return [last, texts("tbody th").at(-1)]'
+    assert ask("wide", "", script) == [[["cells[100]", "299 → 300"], ["n", "29999 → 30000"]], "30001. Next"]
 
 
 def test_a_lasso_is_marked_and_stepping_goes_round_it(ask: Ask) -> None:

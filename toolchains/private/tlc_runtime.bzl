@@ -6,6 +6,8 @@ load("//toolchains/shared:tlc.bzl", "TOOL", "TlcInfo", "runtime_files")
 
 # Each is a jar of its own, built only on demand, so that a change to one re-runs no check of another family.
 _EXTENSIONS = {
+    "explore": "//tools/tla/formal-explore/java:sources",
+    "format": "//tools/tla/formal-format/java:sources",
     "fuzz": "//tools/tla/formal-fuzz/java:sources",
     "links": "//tools/source/formal-source/java:sources",
     "mutation": "//tools/tla/formal-mutation/java:sources",

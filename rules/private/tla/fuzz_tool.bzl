@@ -1,6 +1,7 @@
 """What the fuzzer's rules have in common, and the program behind `formal fuzz`."""
 
 load("//rules/private/common:paths.bzl", "runfile_path")
+load("//rules/private/common:run_group.bzl", "run_group")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:tlc.bzl", "TLC")
 load(":apalache_runtime.bzl", "APALACHE_RUNTIME_ATTRS", "apalache_runtime")
@@ -35,10 +36,10 @@ def weights_of(ctx):
     return {name: int(weight) for name, weight in ctx.attr.weights.items()}
 
 def _fuzzer_impl(ctx):
-    apalache = apalache_files(ctx, ctx.toolchains)
+    apalache = apalache_files(ctx, ctx.exec_groups["run"].toolchains)
     return runnable(
         ctx,
-        ctx.toolchains,
+        ctx.exec_groups["run"].toolchains,
         kind = "campaign",
         request = {"apalache": apalache_runfiles(ctx, apalache)},
         runfiles = ctx.runfiles(apalache.values()),
@@ -46,4 +47,4 @@ def _fuzzer_impl(ctx):
         extension = "fuzz",
     )
 
-fuzzer = rule(implementation = _fuzzer_impl, attrs = FUZZ_ATTRS, executable = True, toolchains = FUZZ_TOOLCHAINS)
+fuzzer = rule(implementation = _fuzzer_impl, attrs = FUZZ_ATTRS, exec_groups = run_group(FUZZ_TOOLCHAINS), executable = True)

@@ -7,6 +7,7 @@ load("//rules/private/common:claims.bzl", "accepted_doubts")
 load("//rules/private/common:flags.bzl", "FlagInfo")
 load("//rules/private/common:paths.bzl", "runfile_path")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "COUNTS", "SEED_OF_FLAG", "SIMULATE_ATTRS", "UNSET")
+load(":tla_explore.bzl", "ExplorableInfo")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model", "prepare_shared_model")
 load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test", "tlc_search_once")
 
@@ -41,11 +42,12 @@ def _test(ctx, rule_name, search, is_once = False):
     }
     runfiles = ctx.runfiles([model] + ctx.files.data, transitive_files = depset(transitive = [dep.jars for dep in deps]))
     runfiles = runfiles.merge_all([data[DefaultInfo].default_runfiles for data in attr.data])
+    explorable = [ExplorableInfo(request = request, runfiles = runfiles)]
     if is_once:
         unused = [name for name, value in own.items() if value]
-        return tlc_search_once(ctx, rule = rule_name, stem = stem, request = request, runfiles = runfiles, unused = unused)
+        return tlc_search_once(ctx, rule = rule_name, stem = stem, request = request, runfiles = runfiles, unused = unused) + explorable
     providers = tlc_check_test(ctx, rule = rule_name, kind = "check", request = request, runfiles = runfiles)
-    return providers + [testing.ExecutionInfo(reservation(workers, heap))]
+    return providers + explorable + [testing.ExecutionInfo(reservation(workers, heap))]
 
 def _band(attr, name):
     exact, band = getattr(attr, name), getattr(attr, name + "_band")

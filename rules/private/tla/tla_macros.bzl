@@ -7,6 +7,7 @@ load(":pluscal_update.bzl", "pluscal_update")
 load(":sibling_config.bzl", "configs_beside")
 load(":tla_check.bzl", "tla_check_test", "tla_simulate_test")
 load(":tla_check_attrs.bzl", "COUNTS", "UNSET")
+load(":tla_explore.bzl", "tla_explore")
 load(":tla_library.bzl", _pluscal_library = "pluscal_library", _tla_library = "tla_library")
 
 def update_target(name, srcs, kwargs):
@@ -100,10 +101,21 @@ def _with_budget(kwargs):
         kwargs = kwargs | {"timeout": timeout_for(duration, size)}
     return unsharded_control(kwargs)
 
+def _explore_target(name, kwargs):
+    tla_explore(
+        name = name + ".explore",
+        check = name,
+        tags = ["manual"],
+        testonly = True,
+        visibility = ["//visibility:private"],
+        **{key: kwargs[key] for key in ["target_compatible_with", "tlc"] if key in kwargs}
+    )
+
 def tla_check(name, module, **kwargs):
     """A test that searches every reachable state of a model with TLC.
 
-    A target with no `config` reads the cfg that bears the module's name, if there is one.
+    A target with no `config` reads the cfg that bears the module's name, if there is one. `bazel run <name>.explore` opens
+    the model at a prompt.
 
     Args:
         name: The target's name.
@@ -114,6 +126,7 @@ def tla_check(name, module, **kwargs):
         band = kwargs.pop(count)
         kwargs[count + "_band"] = band if type(band) == "select" else [UNSET if end == None else end for end in band]
     model_target(tla_check_test, name, module, _with_budget(kwargs))
+    _explore_target(name, kwargs)
 
 def tla_simulate(name, module, **kwargs):
     """A test that checks seeded random behaviours of a model that is too large to search.
@@ -124,3 +137,4 @@ def tla_simulate(name, module, **kwargs):
         **kwargs: The attributes of `tla_simulate_test`, and those common to all tests, such as `shard_count`.
     """
     model_target(tla_simulate_test, name, module, _with_budget(kwargs) | {"swarm_size": kwargs.get("shard_count")})
+    _explore_target(name, kwargs)

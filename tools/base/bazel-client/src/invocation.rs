@@ -54,8 +54,13 @@ impl Invocation {
                 *last = (id.attempt, result);
             }
         }
-        let Some(id) = id.target_configured.or(id.target_completed).filter(|id| id.aspect.is_empty()) else { return };
+        let Some(id) = id.target_configured.or(id.target_completed) else { return };
         let target = self.targets.entry(id.label).or_default();
+        if !id.aspect.is_empty() {
+            let groups = event.completed.into_iter().flat_map(|completed| completed.output_group);
+            groups.for_each(|group| target.groups.entry(group.name).or_default().extend(group.file_sets));
+            return;
+        }
         if let Some(configured) = event.configured {
             configured.target_kind.trim_end_matches(" rule").clone_into(&mut target.rule);
         }

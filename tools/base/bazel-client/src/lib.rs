@@ -25,9 +25,15 @@ pub struct Bazel {
 pub struct Target {
     pub rule: Option<Rule>,
     pub package_group: Option<PackageGroup>,
+    pub generated_file: Option<GeneratedFile>,
 }
 
 #[derive(Deserialize)]
+pub struct GeneratedFile {
+    pub name: String,
+}
+
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
     pub name: String,
@@ -36,7 +42,7 @@ pub struct Rule {
     attribute: Vec<Attribute>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Attribute {
     name: String,
@@ -98,6 +104,11 @@ impl Bazel {
     /// The `--bazel-flag`s.
     pub fn flags(&self) -> &[OsString] {
         &self.flags
+    }
+
+    pub fn with_flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.into());
+        self
     }
 
     fn run(&self, directory: &Path, command: &[&str], operands: &[&str]) -> Result<Output> {

@@ -3,7 +3,7 @@
 pub mod ahead;
 mod junit;
 pub mod report;
-mod trace_log;
+pub mod trace_log;
 mod trace_page;
 
 use anyhow::{Context as _, Result};

@@ -44,12 +44,7 @@ impl TraceLog {
         if self.lasso.as_ref().is_some_and(|lasso| lasso.start == index && lasso.action.is_some()) {
             self.text.push_str("  <-- the loop starts here");
         }
-        let mut changes = String::new();
-        for (name, value) in &step.state {
-            describe_change(name, lookup(&self.previous, name), value, &mut changes);
-        }
-        let changes = if changes.is_empty() { "       (nothing changes)" } else { changes.trim_end() };
-        let _ = writeln!(self.text, "\n{}", shortened(changes, MAX_STEP_CHARS));
+        let _ = writeln!(self.text, "\n{}", changes(&self.previous, &step.state));
         self.previous = step.state;
     }
 
@@ -65,6 +60,13 @@ impl TraceLog {
         };
         self.text
     }
+}
+
+/// What differs in `after`, on indented lines.
+pub fn changes(before: &State, after: &State) -> String {
+    let mut text = String::new();
+    after.iter().for_each(|(name, value)| describe_change(name, lookup(before, name), value, &mut text));
+    shortened(if text.is_empty() { "       (nothing changes)" } else { text.trim_end() }, MAX_STEP_CHARS)
 }
 
 fn lookup<'a>(state: &'a State, name: &str) -> Option<&'a Value> {

@@ -27,6 +27,7 @@ pub enum Scope {
     SourcePremises,
     OneTestRun,
     CurrentReview,
+    Layout,
 }
 
 /// A piece of the work, such as one trace of several, that must meet `expect` by itself.

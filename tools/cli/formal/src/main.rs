@@ -1,8 +1,11 @@
 //! `formal`, the command line for what is not a build step.
 
+mod fmt;
 mod fuzz;
+mod ide;
 mod init;
 mod trace;
+mod update;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -18,7 +21,7 @@ const INCOMPLETE: u8 = 2;
 #[derive(Parser)]
 #[command(name = "formal", version, about)]
 struct Cli {
-    /// How to print the result. Every command has `text` and `json`.
+    /// How to print the result. Every command but `fmt` and `open` has `text` and `json`.
     #[arg(long, global = true, value_parser = ["text", "json", "markdown", "summary", "html", "sarif"])]
     format: Option<String>,
     #[command(subcommand)]
@@ -29,6 +32,12 @@ struct Cli {
 enum Command {
     /// Write the BUILD file for a directory of existing .tla and .cfg files.
     Init(init::Arguments),
+    /// Bring BUILD files up to date with the .tla and .cfg files beside them.
+    Update(update::Arguments),
+    /// Format TLA+ modules.
+    Fmt(fmt::Arguments),
+    /// Tell the TLA+ extension for VS Code where the modules and the tools are.
+    Ide(ide::Arguments),
     /// Fill and check a mirror of the pinned tools.
     #[command(subcommand)]
     Toolchain(formal_toolchain::Command),
@@ -65,6 +74,13 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
     let format = format.as_deref();
     match command {
         Command::Init(arguments) => init::run(&arguments, is_json(format)?),
+        Command::Update(arguments) => update::run(&arguments, is_json(format)?),
+        Command::Fmt(_) if is_json(format)? => bail!("`formal fmt` has no `--format json`. tla_format_test writes result.json."),
+        Command::Fmt(arguments) => fmt::run(&arguments),
+        Command::Ide(arguments) => {
+            let as_json = is_json(format)?;
+            print(&ide::run(arguments)?, as_json).map(|()| ExitCode::SUCCESS)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "formal", &mut script);

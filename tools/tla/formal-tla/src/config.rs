@@ -1,6 +1,5 @@
 //! Merges a target's attributes into its cfg, and checks the names in both against the model.
 
-use crate::attributes::Expressions;
 use crate::symbolic::{self, Purpose};
 use diagnostics::text::did_you_mean;
 use diagnostics::{Diagnostic, Location};
@@ -10,6 +9,7 @@ use tla_model::model::{Goal, Model, Symbolic};
 use tla_model::uses::{Symbol, SymbolKind};
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword, Literal};
 use tla_syntax::{Name, Position, is_identifier};
+use tlc::expressions::Expressions;
 use tlc::USE_NEWER_TLC;
 use tlc::runtime::Features;
 use verdicts::caveat::{Caveat, Raised};

@@ -1,6 +1,5 @@
 //! The actions and tests behind the `tla_*` rules. Starlark writes a request, and this carries it out.
 
-mod attributes;
 mod check;
 mod config;
 mod doubts;

@@ -33,6 +33,7 @@ pub struct Request {
     pluscal: Options,
     attributes: Attributes,
     /// Each text, and what replaces it.
+    #[serde(default)]
     edits: Vec<(String, String)>,
     ignore_layout: bool,
     output: PathBuf,

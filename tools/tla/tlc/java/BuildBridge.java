@@ -96,11 +96,14 @@ public final class BuildBridge {
                 repairs.removeIf(repair -> leftOut.contains(className(repair)));
                 Map<Path, String> errors = compile(classes + File.pathSeparator + jar.getName(), classes,
                         Stream.concat(bridge.stream(), repairs.stream()));
-                if (errors.isEmpty() || !repairs.containsAll(errors.keySet())) {
+                // By name, since the compiler follows the links of a sandbox.
+                Set<String> misfits = errors.keySet().stream().map(BuildBridge::className).collect(Collectors.toSet());
+                if (errors.isEmpty() || repairs.stream().filter(each -> misfits.contains(className(each))).count()
+                        < misfits.size()) {
                     requireNone(errors);
                     return classes;
                 }
-                errors.keySet().forEach(repair -> leftOut.add(className(repair)));
+                leftOut.addAll(misfits);
             }
         }
     }

@@ -109,6 +109,10 @@ pub enum Event {
     FailedBehaviour {
         name: String,
     },
+    /// The next states of a counterexample, as the explorer knows them.
+    Path {
+        digests: Vec<String>,
+    },
     Part(Part),
     /// For each line of a PlusCal translation, the algorithm's.
     Origins {

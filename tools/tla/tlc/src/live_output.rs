@@ -1,4 +1,4 @@
-//! Where a running search's lines go: all to the raw log, and progress and the model's own printing to the test's log.
+//! Where a running search's lines go: TLC's own to the raw log, and progress and the model's own printing to the test's log.
 
 use crate::transcript::{Line, Transcript};
 use anyhow::{Context, Result};
@@ -14,6 +14,7 @@ pub const LOG_FILE: &str = "tlc.log";
 const MAX_PRINTED_LINES_SHOWN: usize = 200;
 const MAX_PRINTED_LINE_CHARS: usize = 500;
 const MAX_PRINTED_BYTES_LOGGED: usize = 64 << 20;
+const MAX_STATE_BYTES_LOGGED: usize = 2 << 20;
 const FIRST_REPORT: Duration = Duration::from_secs(3);
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
@@ -22,6 +23,7 @@ pub struct LiveOutput {
     failure: Option<io::Error>,
     printed_lines: usize,
     printed_bytes: usize,
+    state_bytes: usize,
     started: Instant,
     next_report: Duration,
 }
@@ -35,6 +37,7 @@ impl LiveOutput {
             failure: None,
             printed_lines: 0,
             printed_bytes: 0,
+            state_bytes: 0,
             started: Instant::now(),
             next_report: FIRST_REPORT,
         })
@@ -43,6 +46,7 @@ impl LiveOutput {
     pub fn line(&mut self, line: &str, kind: Line, transcript: &Transcript) {
         match kind {
             Line::Checker => self.log(line),
+            Line::State => self.state(line),
             Line::Loose => self.printed(line),
             Line::Progress => self.progress(|| transcript.progress()),
             Line::Graph => {}
@@ -52,6 +56,16 @@ impl LiveOutput {
     pub fn log(&mut self, line: &str) {
         if self.failure.is_none() {
             self.failure = writeln!(self.log, "{line}").err();
+        }
+    }
+
+    fn state(&mut self, line: &str) {
+        if self.state_bytes < MAX_STATE_BYTES_LOGGED {
+            self.log(line);
+            self.state_bytes += line.len() + 1;
+            if self.state_bytes >= MAX_STATE_BYTES_LOGGED {
+                self.log("... The other states are left out. counterexample.itf.json has them all.");
+            }
         }
     }
 

@@ -90,6 +90,10 @@ pub struct Framer {
 }
 
 impl Framer {
+    pub fn is_in_state(&self) -> bool {
+        self.open.as_ref().is_some_and(|message| message.class == Class::State)
+    }
+
     pub fn line(&mut self, line: &str) -> Framed {
         const START: &str = "@!@!@STARTMSG ";
         const END: &str = "@!@!@ENDMSG ";

@@ -20,6 +20,8 @@ pub enum Line {
     /// Printed by the model, or by the JVM.
     Loose,
     Progress,
+    /// A part of a state of a counterexample.
+    State,
     /// A part of the state graph.
     Graph,
 }
@@ -102,8 +104,11 @@ impl Transcript {
             Some(Ok(event)) => self.event(event),
             Some(Err(error)) => Err(error.into()),
             None => match self.framer.line(line) {
-                Framed::Complete(message) => self.message(message).map(|()| Line::Checker),
-                Framed::Inside => Ok(Line::Checker),
+                Framed::Complete(message) => {
+                    let kind = if message.class == Class::State { Line::State } else { Line::Checker };
+                    self.message(message).map(|()| kind)
+                }
+                Framed::Inside => Ok(if self.framer.is_in_state() { Line::State } else { Line::Checker }),
                 Framed::Outside => Ok(self.loose(line)),
             },
         };
@@ -198,6 +203,7 @@ impl Transcript {
             | Event::Definition(_)
             | Event::Assumption { .. }
             | Event::Extent { .. }
+            | Event::Path { .. }
             | Event::Part(_)
             | Event::Origins { .. }
             | Event::Meaning { .. }

@@ -1,8 +1,10 @@
 //! One self-contained HTML page for stepping through a behaviour.
 
+mod edits;
+
+use edits::Variables;
 use model_values::trace::{Graph, Lanes, Lasso, StateJson, Step};
 use model_values::value::ModelValues;
-use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
 use verdicts::result::CheckResult;
@@ -29,7 +31,9 @@ fn script() -> String {
     let modules = [
         include_str!("script/elements.js"),
         include_str!("script/values.js"),
+        include_str!("script/edits.js"),
         include_str!("script/state.js"),
+        include_str!("script/table.js"),
         include_str!("script/steps.js"),
         include_str!("script/layout.js"),
         include_str!("script/graph.js"),
@@ -43,6 +47,7 @@ pub struct PageWriter<W> {
     data: InScript<W>,
     after_data: String,
     steps: usize,
+    variables: Variables,
 }
 
 impl<W: Write> PageWriter<W> {
@@ -60,20 +65,14 @@ impl<W: Write> PageWriter<W> {
             json!(details),
             json!(lanes)
         )?;
-        Ok(Self { data, after_data: filled(after), steps: 0 })
+        Ok(Self { data, after_data: filled(after), steps: 0, variables: Variables::default() })
     }
 
     pub fn step(&mut self, step: &Step) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct PageStep<'a> {
-            action: &'a Option<String>,
-            location: &'a Option<String>,
-            values: StateJson<'a>,
-        }
         self.data.write_all(if self.steps == 0 { br#"{"steps":["# } else { b"," })?;
         self.steps += 1;
-        let values = StateJson(&step.state, ModelValues::Tagged);
-        Ok(serde_json::to_writer(&mut self.data, &PageStep { action: &step.action, location: &step.location, values })?)
+        let edits = self.variables.edits_to(&step.state)?;
+        Ok(serde_json::to_writer(&mut self.data, &(&step.action, &step.location, edits))?)
     }
 
     pub fn end(mut self, vars: &[String], lasso: Option<&Lasso>, graph: Option<Graph<'_>>) -> io::Result<()> {

@@ -92,6 +92,9 @@ caveats! {
     /// With `check_translation = False`, the result is about the TLA+ translation and not about the algorithm.
     Bound "translation_not_compared" TranslationNotCompared { path: String }
         => "The PlusCal algorithm in {path} was not compared with its translation (`check_translation = False`).";
+    /// `tla_format_test` leaves out each module that has a PlusCal algorithm.
+    Bound "algorithm_not_formatted" AlgorithmNotFormatted { paths: String }
+        => "These have a PlusCal algorithm, and were left out: {paths}.";
     /// The modules have TLAPS proofs, which are parsed and never checked.
     Bound "proofs_not_checked" ProofsNotChecked
         => "Proofs were not checked, only parsed.";

@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use super::doubts::REASON;
 use super::targets::{Rule, Target};
 
+pub const RULES: &str = "@rules_formal//rules:defs.bzl";
+
 pub fn render(targets: &[Target]) -> String {
     let rules: BTreeSet<_> = targets.iter().map(|target| quote(rule_name(target.rule))).collect();
-    let load = format!("load(\"@rules_formal//rules:defs.bzl\", {})\n", Vec::from_iter(rules).join(", "));
+    let load = format!("load(\"{RULES}\", {})\n", Vec::from_iter(rules).join(", "));
     // So that a directory that is set up later can import these modules.
     let package = "package(default_visibility = [\"//:__subpackages__\"])\n".to_owned();
     [load, package].into_iter().chain(targets.iter().map(render_target)).collect::<Vec<_>>().join("\n")
 }
 
-fn rule_name(rule: Rule) -> &'static str {
+pub fn rule_name(rule: Rule) -> &'static str {
     match rule {
         Rule::PluscalLibrary => "pluscal_library",
         Rule::TlaCheck => "tla_check",
@@ -21,7 +23,7 @@ fn rule_name(rule: Rule) -> &'static str {
     }
 }
 
-fn render_target(target: &Target) -> String {
+pub fn render_target(target: &Target) -> String {
     let module = file_label(&target.module);
     let is_check = target.rule == Rule::TlaCheck;
     let accepted: String =
@@ -41,12 +43,9 @@ fn render_target(target: &Target) -> String {
     format!("{}{}(\n{})\n", String::from_iter(reminders), rule_name(target.rule), String::from_iter(lines))
 }
 
-fn label_list(labels: &[String]) -> Option<String> {
+pub fn label_list(labels: &[String]) -> Option<String> {
     let mut labels: Vec<_> = labels.iter().collect();
-    // This package, then this repository, then others; and within each, part by part.
-    labels.sort_by_key(|label| {
-        (!label.starts_with(':'), label.starts_with('@'), Vec::from_iter(label.split([':', '.'])))
-    });
+    labels.sort_by_key(|label| label_order(label));
     match labels[..] {
         [] => None,
         [only] => Some(format!("[{}]", quote(only))),
@@ -57,12 +56,17 @@ fn label_list(labels: &[String]) -> Option<String> {
     }
 }
 
+/// This package, then this repository, then others; and within each, part by part.
+pub fn label_order(label: &str) -> (bool, bool, Vec<&str>) {
+    (!label.starts_with(':'), label.starts_with('@'), label.split([':', '.']).collect())
+}
+
 /// A leading `@` would name a repository.
 fn file_label(path: &str) -> String {
     quote(&format!("{}{path}", if path.starts_with('@') { ":" } else { "" }))
 }
 
 /// No label holds a backslash or a control character, so only quotes need escaping.
-fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\\\""))
 }

@@ -1,15 +1,15 @@
 //! `formal init`: writes the BUILD file for a directory of existing modules and cfgs.
 
 mod agents;
-mod build_file;
+pub mod build_file;
 mod doubts;
-mod imports;
-mod packages;
-mod pairing;
+pub mod imports;
+pub mod packages;
+pub mod pairing;
 mod report;
-mod sources;
-mod targets;
-mod tree;
+pub mod sources;
+pub mod targets;
+pub mod tree;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -73,7 +73,7 @@ fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
     }
     let imports = imports::resolve(&sources, packages.as_mut(), &mut diagnostics);
     let models = pairing::pair(&sources, &imports, &mut diagnostics);
-    let targets = targets::declare(&sources, &imports, &models);
+    let targets = targets::declare(&sources, &imports, &models, &targets::Declared::default());
 
     let path = directory.join("BUILD.bazel");
     create(&path, &build_file::render(&targets))?;
@@ -81,7 +81,7 @@ fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
 }
 
 fn already_exists(path: &Path) -> anyhow::Error {
-    anyhow!("{} already exists, and init never overwrites one. Move it away to start again.", path.display())
+    anyhow!("{} already exists, and init never overwrites one. To bring it up to date, run `formal update`.", path.display())
 }
 
 /// The file appears whole or not at all, and never replaces one that appeared in the meantime.

@@ -61,12 +61,7 @@ impl<'a> Packages<'a> {
         };
         let package = tree::label_path(&self.root, directory).unwrap_or_default();
         let source = format!("//{package}:{}", tree::label_path(directory, &path).unwrap_or_default());
-        if let Entry::Vacant(entry) = self.rules.entry(package.clone()) {
-            let targets = self.bazel.targets(&self.root, &format!("//{package}:all"))?;
-            entry.insert(targets.into_iter().filter_map(|target| target.rule).collect());
-        }
-        let is_library =
-            |rule: &Rule| ["tla_library", "pluscal_library"].contains(&rule.rule_class.trim_start_matches('_'));
+        self.rules_of(&package)?;
         let holders =
             self.rules[&package].iter().filter(|rule| is_library(rule) && rule.list("srcs").contains(&source));
         holders
@@ -79,6 +74,16 @@ impl<'a> Packages<'a> {
                 })
             })
             .collect()
+    }
+
+    pub fn rules_of(&mut self, package: &str) -> Result<&[Rule]> {
+        Ok(match self.rules.entry(package.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(entry) => {
+                let targets = self.bazel.targets(&self.root, &format!("//{package}:all"))?;
+                entry.insert(targets.into_iter().filter_map(|target| target.rule).collect())
+            }
+        })
     }
 
     /// Whether any of the labels in a `visibility` admits the new package.
@@ -107,6 +112,10 @@ impl<'a> Packages<'a> {
         let is_excluded = patterns.any(|pattern| pattern.strip_prefix('-').is_some_and(|rest| covers(rest, &ours)));
         Ok(is_listed && !is_excluded || self.is_admitted(&group.included_package_group, seen)?)
     }
+}
+
+pub fn is_library(rule: &Rule) -> bool {
+    ["tla_library", "pluscal_library"].contains(&rule.rule_class.trim_start_matches('_'))
 }
 
 /// Whether a pattern such as `//a/b` or `//a/...` names a package of the main repository.

@@ -1,7 +1,7 @@
 //! Names the targets: a library for each module, so that an edit reruns only the checks that import it, and a check for
 //! each cfg.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 use tla_syntax::config::{Config, Keyword};
@@ -10,7 +10,7 @@ use tla_syntax::known_modules::NEWER_TLC_LABEL;
 use super::doubts;
 use super::imports::Imports;
 use super::pairing::Model;
-use super::sources::{File, Sources};
+use super::sources::{File, Module, Sources};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,9 +38,20 @@ pub struct Target {
     pub accept: BTreeMap<String, String>,
 }
 
-pub fn declare(sources: &Sources, imports: &Imports, models: &[Model]) -> Vec<Target> {
+/// What a package has already.
+#[derive(Default)]
+pub struct Declared {
+    pub names: Vec<String>,
+    /// The name of a library, by the path of each of its modules.
+    pub libraries: HashMap<String, String>,
+}
+
+/// A module that has a library keeps that one's name.
+pub fn declare(sources: &Sources, imports: &Imports, models: &[Model], declared: &Declared) -> Vec<Target> {
     let mut names = Names::default();
-    let library_names: Vec<_> = sources.modules.iter().map(|module| names.choose(&module.file, "")).collect();
+    names.0.extend(declared.names.iter().map(|name| name.to_lowercase()));
+    let name_for = |module: &Module| declared.libraries.get(&module.file.path).cloned().unwrap_or_else(|| names.choose(&module.file, ""));
+    let library_names: Vec<_> = sources.modules.iter().map(name_for).collect();
     let label = |module: usize| format!(":{}", library_names[module]);
 
     let mut targets = Vec::new();

@@ -136,7 +136,8 @@ fn check(check: &Check, report: &Report) -> Markup {
                         p.condition.open[check.open_reviews.contains(label)] { (condition) }
                     }
                     p.muted {
-                        code { (claim.label) } " · " (claim.check) " · expects " (claim.expect)
+                        @if !claim.claim.is_empty() { code { (claim.label) } " · " }
+                        (claim.check) " · expects " (claim.expect)
                     }
                 }
                 span.cost { (super::cost(check)) }

@@ -4,6 +4,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import tla2sany.semantic.OpDeclNode;
 import tlc2.TLCGlobals;
 import tlc2.output.EC;
 import tlc2.output.MP;
@@ -12,12 +13,15 @@ import tlc2.tool.ITool;
 import tlc2.tool.StateVec;
 import tlc2.tool.TLCState;
 import tlc2.tool.TLCStateInfo;
+import tlc2.util.FP64;
 import tlc2.util.IdThread;
+import tlc2.value.IValue;
 import util.ToolIO;
 
 /** Collects the states that TLC prints, then names each step and the properties that they violate. */
 final class Counterexample extends MessageRecorder {
     private static final int MAX_NAMED_STEPS = 10_000;
+    private static final int DIGESTS_IN_A_LINE = 1000;
     private static final int MAX_STATE_LENGTH = 50_000;
     private static final Set<Integer> EXPLAINED = Set.of(EC.TLC_INVARIANT_VIOLATED_INITIAL,
             EC.TLC_INVARIANT_VIOLATED_BEHAVIOR, EC.TLC_ACTION_PROPERTY_VIOLATED_BEHAVIOR, EC.TLC_DEADLOCK_REACHED);
@@ -32,6 +36,16 @@ final class Counterexample extends MessageRecorder {
     static String textOf(TLCState state) {
         String text = state.toString();
         return text.substring(0, Math.min(text.length(), MAX_STATE_LENGTH));
+    }
+
+    /** By this the explorer finds the state again. A fingerprint would not do, since a view or a symmetry changes it. */
+    static String digestOf(TLCState state) {
+        long digest = FP64.New();
+        for (OpDeclNode variable : state.getVars()) {
+            IValue value = state.lookup(variable.getName());
+            digest = value == null ? digest : value.fingerPrint(digest);
+        }
+        return Long.toHexString(digest);
     }
 
     @Override
@@ -113,6 +127,11 @@ final class Counterexample extends MessageRecorder {
                 new Event("step").with("index", index).with("action", name.call).with("location", name.location)
                         .print();
             }
+        }
+        for (int start = 0; start < Math.min(states.size(), MAX_NAMED_STEPS); start += DIGESTS_IN_A_LINE) {
+            List<String> digests = new ArrayList<>();
+            states.stream().skip(start).limit(DIGESTS_IN_A_LINE).forEach(state -> digests.add(digestOf(state)));
+            new Event("path").with("digests", digests).print();
         }
         reportCulprits(tool);
         Behaviour behaviour = new Behaviour(tool, states, loopStart);

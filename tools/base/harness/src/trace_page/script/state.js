@@ -7,7 +7,7 @@ import { areAlike, differences, hasEntries, notation, pairEntries, readVariable 
 const LINE_WIDTH = 56;
 
 /** Renders a value, marking the parts that differ from `before`. */
-function renderValue(value, before = value) {
+export function renderValue(value, before = value) {
   const same = before?.identity === value.identity;
   // Something that was emptied has no part left to mark.
   if (!same && !(areAlike(before, value) && value.entries.length > 0)) return element("mark", "", renderValue(value));

@@ -1,17 +1,20 @@
 // Puts the parts together. mod.rs joins the files into one script, without their imports.
 
+import { readSteps } from "./edits.js";
 import { button, byId, clamp, count, element } from "./elements.js";
 import { edgeName, GraphView } from "./graph.js";
 import { renderState, row, section } from "./state.js";
 import { assignLanes, StepList, traceStops } from "./steps.js";
+import { drawTable } from "./table.js";
 import { changedVariables, switchToPNotation } from "./values.js";
 
 /** Holds the selection, which is a stop on the trace or a node of the graph, and keeps every part showing it. */
 class Viewer {
   constructor({ trace, graph, lanes }) {
-    this.stops = trace?.steps.length ? traceStops(trace) : [];
+    this.stops = trace?.steps.length ? traceStops({ ...trace, steps: readSteps(trace.steps) }) : [];
     this.index = 0;
-    this.opening = lanes ? assignLanes(this.stops, lanes) : 0;
+    // The page opens at the violation: the event that does not fit, the start of the cycle, or the last step.
+    this.opening = lanes ? assignLanes(this.stops, lanes) : (trace?.loop ?? this.stops.length - 1);
     byId("state").hidden = !this.stops.length && !graph?.states.length;
     if (this.stops.length) {
       this.names = trace.vars;
@@ -51,6 +54,7 @@ class Viewer {
     });
     byId("step-count").textContent = this.stepCount;
     byId("hide-unchanged").addEventListener("change", () => this.redraw());
+    byId("as-table").addEventListener("change", () => this.showStop(this.index));
     window.addEventListener("hashchange", () => this.showLinkedStop());
     byId("controls").hidden = false;
   }
@@ -64,6 +68,8 @@ class Viewer {
     const stop = this.stops[this.index];
     this.list.select(this.index);
     this.show(stop, this.names);
+    byId("table").hidden = !byId("as-table").checked;
+    if (byId("as-table").checked) drawTable(this.stops, this.names, this.index, (other) => this.showStop(other));
 
     byId("first").disabled = byId("previous").disabled = this.index === 0;
     byId("next").disabled = stop.next === undefined;

@@ -1,13 +1,13 @@
 //! Lets a target's attributes hold any TLA+ expression, by defining each at the end of the root module.
 
+use crate::jvm::Jvm;
+use crate::sany::{self, Parsed};
 use anyhow::Result;
 use diagnostics::Diagnostic;
 use diagnostics::text::shortened;
 use std::collections::BTreeSet;
 use tla_model::model::{Extent, Source};
 use tla_model::source_map::SourceMap;
-use tlc::jvm::Jvm;
-use tlc::sany::{self, Parsed};
 
 /// An expression may use these even if the model does not extend their module.
 const STANDARD_OPERATORS: [(&str, &str); 4] = [
@@ -24,6 +24,8 @@ struct Expression {
 
 #[derive(Default)]
 pub struct Expressions {
+    /// How many definitions of such a name the module may have already.
+    earlier: usize,
     defined: Vec<Expression>,
     instances: BTreeSet<&'static str>,
     /// The names that the expressions use as model values. The cfg must assign each to itself.
@@ -35,10 +37,15 @@ fn definition_name(index: usize) -> String {
 }
 
 impl Expressions {
+    /// For a module that has been prepared, and so may have expressions of its own.
+    pub fn after_those_of(root: &Source) -> Self {
+        Self { earlier: root.additions.len(), ..Self::default() }
+    }
+
     /// Returns the name of a new definition of `text`.
     pub fn define(&mut self, attribute: &'static str, text: &str) -> String {
         self.defined.push(Expression { attribute, text: text.to_owned() });
-        definition_name(self.defined.len() - 1)
+        definition_name(self.earlier + self.defined.len() - 1)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,7 +109,7 @@ impl Expressions {
         }
         for (index, expression) in self.defined.iter().enumerate() {
             // On lines of its own, so that an aligned list in it keeps its columns.
-            append(expression.describe(), format!("{} == (\n{}\n)\n", definition_name(index), expression.text));
+            append(expression.describe(), format!("{} == (\n{}\n)\n", definition_name(self.earlier + index), expression.text));
         }
         source.code += end;
         source
