@@ -74,7 +74,8 @@ load(
     _tla_check = "tla_check",
     _tla_check_test = "tla_check_test",
     _tla_format_test = "tla_format_test",
-    _tla_library = "tla_library", _tla_matrix = "tla_matrix",
+    _tla_library = "tla_library",
+    _tla_matrix = "tla_matrix",
     _tla_simulate = "tla_simulate",
     _tla_simulate_test = "tla_simulate_test",
 )

@@ -18,7 +18,20 @@ from harness import REPO, Workspace
 from tla_cases import NO_NETWORK, target
 
 ROUNDS = 5
-THREADS = 12
+THREADS = 24
+# The conjuncts of the lock's inductive invariant.
+LEMMAS = r"""Ordered == serving <= issued
+Issued == \A t \in Holders : serving <= ticket[t] /\ ticket[t] < issued
+Served == \A t \in Threads : phase[t] = "inside" => ticket[t] = serving
+Distinct == \A t, u \in Holders : ticket[t] = ticket[u] => t = u
+===="""
+RELIES_ON = {
+    "TypeOK": [],
+    "Ordered": ["Issued"],
+    "Issued": ["Ordered", "Served", "Distinct"],
+    "Served": ["Distinct"],
+    "Distinct": ["Issued"],
+}
 LIBRARY = 'load("@rules_formal//rules:tla.bzl", "tla_library")\n'
 # Both sides get the constants from these.
 CONSTANTS = r"""Correct == Threads = {"a_OF_THREAD", "b_OF_THREAD", "c_OF_THREAD"} /\ Patient = TRUE
@@ -100,19 +113,24 @@ def split_induction(workspace: Workspace, _: Path) -> Iterator[str]:
         yield reason
         return
     threads = "{" + ", ".join(f"t{number}" for number in range(THREADS)) + "}"
-    common = {"module": "Ticket.tla", "mode": "inductive", "inductive_invariant": "IndInv", "size": "large"}
-    common_and_constants = common | {"constants": {"Threads": threads, "Patient": True}}
-    build = target("apalache_check", "whole", **common_and_constants)
-    build += target("apalache_check", "split", shard_count=2, **common_and_constants)
-    workspace.write({"Ticket.tla": (REPO / "examples/apalache/Ticket.tla").read_text(), "BUILD.bazel": LOAD + build})
-    workspace.bazel("build", "//:all")
-    times = {}
-    for name in ("whole", "split"):
+    constants = {"Threads": threads, "Patient": True}
+    common = {"module": "Ticket.tla", "mode": "inductive", "size": "large", "constants": constants}
+    build = target("apalache_check", "whole", inductive_invariant="IndInv", **common)
+    build += target("apalache_check", "shards", inductive_invariant="IndInv", shard_count=2, **common)
+    build += target("apalache_check", "lemmas", inductive_invariant="TypeOK", lemmas=RELIES_ON, **common)
+    model = (REPO / "examples/apalache/Ticket.tla").read_text().replace("====", LEMMAS)
+    workspace.write({"Ticket.tla": model, "BUILD.bazel": LOAD + build})
+    workspace.bazel("build", "//:whole", "//:shards")
+
+    def seconds(name: str) -> float:
         start = time.perf_counter()
-        workspace.test(NO_NETWORK, "--nocache_test_results", f"//:{name}", check=True)
-        times[name] = time.perf_counter() - start
-    whole, split = times.values()
-    yield f"{whole / split:.2f} times faster in two shards ({split:.1f} s against {whole:.1f} s)"
+        workspace.test(NO_NETWORK, f"//:{name}", check=True)
+        return time.perf_counter() - start
+
+    whole = seconds("whole")
+    for name in ("shards", "lemmas"):
+        split = seconds(name)
+        yield f"by {name}: {whole / split:.2f} times faster ({split:.1f} s against {whole:.1f} s)"
 
 
 def with_imports(root: Path) -> list[Path]:

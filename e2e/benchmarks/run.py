@@ -25,6 +25,7 @@ BENCHMARKS = {
     "small": searches.small,
     "long": searches.long,
     "workers": searches.workers,
+    "simulation-workers": searches.simulation_workers,
     "coverage": searches.coverage,
     "memory": searches.memory,
     "unchanged": workspaces.unchanged,

@@ -1,5 +1,6 @@
 """One check's process, beside bare TLC on the same jar, JDK and workers."""
 
+import os
 import shutil
 import statistics
 import subprocess
@@ -94,30 +95,35 @@ def as_run(check: BuiltCheck, scratch: Path, **more: str) -> Run:
     return [check.executable], scratch, check.environment(scratch) | more
 
 
-def workers(workspace: Workspace, scratch: Path) -> Iterator[str]:
-    build = LOADS
-    for count in (1, "auto"):
-        build += target("tla_check", f"search_{count}", module="M.tla", workers=count)
-        build += target("tla_simulate", f"simulation_{count}", module="M.tla", workers=count, traces=60000)
+def gain_from_every_core(workspace: Workspace, scratch: Path, rule: str, traces: int | None) -> Iterator[str]:
+    sample = {"traces": traces} if traces else {}
+    build = LOADS + "".join(
+        target(rule, f"on_{count}", module="M.tla", workers=count, **sample) for count in (1, "auto")
+    )
     workspace.write(
         {"w/M.tla": module(LONG), "w/M.cfg": "INIT Init NEXT Next INVARIANT TypeOK", "w/BUILD.bazel": build}
     )
-    checks = {
-        f"{kind}_{count}": BuiltCheck(workspace, "w", f"{kind}_{count}")
-        for kind in ("search", "simulation")
-        for count in (1, "auto")
-    }
+    one, every = (BuiltCheck(workspace, "w", f"on_{count}") for count in (1, "auto"))
     workspace.bazel("shutdown")
-    runs = {name: as_run(check, scratch) for name, check in checks.items()}
-    java, jar = checks["search_1"].java, checks["search_1"].jar
-    for count in ("1", "auto"):
-        command: list[str | Path] = [java, "-XX:+UseParallelGC", "-cp", jar, "tlc2.TLC", "-workers", count, "M"]
-        runs[f"bare TLC_{count}"] = command, workspace.root / "w", {}
-    times = taking_turns(runs, 3)
-    for kind in ("search", "simulation", "bare TLC"):
-        one, every = times[f"{kind}_1"], times[f"{kind}_auto"]
-        yield f"{kind}: {one / every:.2f} times faster on every core ({every:.1f} s against {one:.1f} s)"
-    yield f"one worker: {times['search_1'] / times['bare TLC_1']:.2f} times bare TLC"
+
+    def bare(workers: int) -> Run:
+        # TLC's number is for each worker.
+        mode = ["-simulate", f"num={traces // workers}"] if traces else []
+        start: list[str | Path] = [one.java, "-XX:+UseParallelGC", "-cp", one.jar, "tlc2.TLC"]
+        return [*start, "-workers", str(workers), *mode, "M"], workspace.root / "w", {}
+
+    runs = [as_run(one, scratch), as_run(every, scratch), bare(1), bare(len(os.sched_getaffinity(0)))]
+    times = list(taking_turns({str(index): run for index, run in enumerate(runs)}, 3).values())
+    for name, (alone, together) in {rule: times[:2], "bare TLC": times[2:]}.items():
+        yield f"{name}: {alone / together:.2f} times faster on every core ({together:.1f} s against {alone:.1f} s)"
+
+
+def workers(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    return gain_from_every_core(workspace, scratch, "tla_check", None)
+
+
+def simulation_workers(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    return gain_from_every_core(workspace, scratch, "tla_simulate", 120000)
 
 
 def coverage(workspace: Workspace, scratch: Path) -> Iterator[str]:

@@ -54,6 +54,7 @@ CASES = {
     "every_attribute": Case(
         EVERY_KEYWORD, "passed", {**EVERY_ATTRIBUTE, "distinct_states": 4}, ("within Low and ByOne",)
     ),
+    "cfg_of_constants": Case(CYCLE + "CONSTANT N", "passed", {"distinct_states": 4}, cfg="CONSTANT N = 1"),
     "variable_as_view": Case(ENDLESS, "passed", {"view": "x", "constraints": ["x < 3"], "distinct_states": 3}),
     "symmetry_removed": Case(EVERY_KEYWORD, "passed", {"symmetry": "", "distinct_states": 12}, cfg=EVERY_KEYWORD_CFG),
     "override_replaced": Case(

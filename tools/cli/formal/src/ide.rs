@@ -68,9 +68,14 @@ pub fn run(Arguments { patterns, bazel }: Arguments) -> Result<Report> {
         let Description { java, tlc, features, modules, jars } = files::read_json(&path)?;
         report.java_home = directory_of(&java)?.parent().context("the JDK has no home")?.to_owned();
         // The extension passes -dumpTrace, which the 1.7 line refuses.
-        report.tlc = files::read_json::<Features>(&root.join(features))?.writes_trace_specs.then(|| lasting(&tlc)).transpose()?;
+        report.tlc = files::read_json::<Features>(&root.join(features))?
+            .writes_trace_specs
+            .then(|| lasting(&tlc))
+            .transpose()?;
         report.jars.extend(jars.iter().map(|jar| lasting(jar)).collect::<Result<Vec<_>>>()?);
-        report.module_directories.extend(modules.iter().map(|module| directory_of(module)).collect::<Result<Vec<_>>>()?);
+        report
+            .module_directories
+            .extend(modules.iter().map(|module| directory_of(module)).collect::<Result<Vec<_>>>()?);
     }
     ensure!(report.java_home.is_dir(), "{} has no TLA+ library or check", patterns.join(" "));
     let old = if report.settings.exists() { fs::read_to_string(&report.settings)? } else { "{}\n".to_owned() };
@@ -89,7 +94,8 @@ impl Report {
         let (mark, text) = text.split_at(if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
         let file = CstRootNode::parse(text, &ParseOptions::default())?;
         let settings = file.object_value_or_create().context("it does not hold an object")?;
-        let old_options = settings.get(JAVA_OPTIONS).and_then(|each| each.value()?.as_string_lit()?.decoded_value().ok());
+        let old_options =
+            settings.get(JAVA_OPTIONS).and_then(|each| each.value()?.as_string_lit()?.decoded_value().ok());
         let class_path = regex::Regex::new(r#"(^|\s)-(cp|classpath)\s+("[^"]*"|'[^']*'|\S+)"#)?;
         let mut options = class_path.replace_all(&old_options.unwrap_or_default(), "").into_owned();
         let jars = env::join_paths(self.tlc.iter().chain(&self.jars))?;

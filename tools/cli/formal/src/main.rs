@@ -75,7 +75,9 @@ fn run(Cli { format, command }: Cli) -> Result<ExitCode> {
     match command {
         Command::Init(arguments) => init::run(&arguments, is_json(format)?),
         Command::Update(arguments) => update::run(&arguments, is_json(format)?),
-        Command::Fmt(_) if is_json(format)? => bail!("`formal fmt` has no `--format json`. tla_format_test writes result.json."),
+        Command::Fmt(_) if is_json(format)? => {
+            bail!("`formal fmt` has no `--format json`. tla_format_test writes result.json.")
+        }
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Ide(arguments) => {
             let as_json = is_json(format)?;

@@ -91,7 +91,11 @@ impl Session {
 
     fn obey(&mut self, line: &str) -> Result<()> {
         let Some(command) = line.strip_prefix(':') else {
-            return if line.is_empty() { Ok(()) } else { self.oracle.evaluate(&self.digests(), line).map(|value| say(&value)) };
+            return if line.is_empty() {
+                Ok(())
+            } else {
+                self.oracle.evaluate(&self.digests(), line).map(|value| say(&value))
+            };
         };
         match command.split_whitespace().collect::<Vec<_>>()[..] {
             ["help"] => say(HELP),
@@ -132,7 +136,11 @@ impl Session {
         let Outlook { choices, count, violated, guards, .. } = &self.outlook;
         ensure!(*count > 0 || !self.path.is_empty(), "the model has no initial state");
         violated.iter().for_each(|name| say(&format!("This state violates {name}.")));
-        say(&if *count == 0 { "No step is possible.".to_owned() } else { format!("{}:", counted(*count as u64, "choice")) });
+        say(&if *count == 0 {
+            "No step is possible.".to_owned()
+        } else {
+            format!("{}:", counted(*count as u64, "choice"))
+        });
         guards.iter().for_each(|guard| say(&guard.to_string()));
         (1..).zip(choices).for_each(|(number, choice)| say(&self.described(&format!("  :{number}"), choice)));
         if choices.len() < *count {
@@ -149,7 +157,10 @@ impl Session {
 
     fn load(&mut self) -> Result<()> {
         let wanted = last_counterexample(&self.test_logs);
-        ensure!(!wanted.is_empty(), "the check's last run left no counterexample on this machine. Run it with `bazel test`.");
+        ensure!(
+            !wanted.is_empty(),
+            "the check's last run left no counterexample on this machine. Run it with `bazel test`."
+        );
         self.outlook = self.oracle.follow(&wanted, 0)?;
         self.path = std::mem::take(&mut self.outlook.passed);
         self.show_path();
@@ -162,7 +173,8 @@ impl Session {
 
 /// Of the test, or of the first of its shards that has one.
 fn last_counterexample(test_logs: &Path) -> Vec<String> {
-    let mut shards: Vec<_> = fs::read_dir(test_logs).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut shards: Vec<_> =
+        fs::read_dir(test_logs).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     shards.sort();
     let logs = [test_logs.to_owned()].into_iter().chain(shards).map(|each| each.join("test.outputs").join(LOG_FILE));
     let mut paths = logs.flat_map(fs::read).map(|log| tlc::path::in_log(&files::decode_source(&log)));

@@ -85,7 +85,8 @@ impl Oracle {
         let known: BTreeSet<_> = values.flatten().cloned().collect();
         self.jvm.write_sources(&model.sources)?;
         expressions.add_to(&self.jvm, &mut model.sources, root, &known)?.map_err(Diagnostics)?;
-        let constants: String = expressions.model_values.iter().map(|name| format!("\nCONSTANT {name} = {name}")).collect();
+        let constants: String =
+            expressions.model_values.iter().map(|name| format!("\nCONSTANT {name} = {name}")).collect();
         let settings = Settings::default().list("path", path).set("known", path.len()).set("expression", definition);
         Ok(self.ask(&model, &constants, settings)?.value)
     }

@@ -79,7 +79,9 @@ fn laid_out(text: &str) -> Result<String, String> {
 fn once(module: &str) -> Result<String, String> {
     let mut bytes = Vec::new();
     let parsed = libtlafmt::ParsedFile::new(module);
-    parsed.and_then(|parsed| parsed.format(&mut bytes)).map_err(|error| format!("the formatter fails on it: {error}"))?;
+    parsed
+        .and_then(|parsed| parsed.format(&mut bytes))
+        .map_err(|error| format!("the formatter fails on it: {error}"))?;
     Ok(String::from_utf8_lossy(&bytes).trim().to_owned() + "\n")
 }
 

@@ -54,8 +54,12 @@ fn remark(shown: &str, outcome: &Outcome) -> Option<Diagnostic> {
     Some(match outcome {
         Outcome::Formatted => return None,
         Outcome::Differs(_, line) => Diagnostic::error("this is not formatted.").at(Location::new(shown, *line, 1)),
-        Outcome::HasAlgorithm => Diagnostic::note(format!("{shown} is left as it is, since it has a PlusCal algorithm.")),
-        Outcome::Refused(cause) => Diagnostic::error(format!("this cannot be formatted: {cause}.")).at(Location::new(shown, 1, 1)),
+        Outcome::HasAlgorithm => {
+            Diagnostic::note(format!("{shown} is left as it is, since it has a PlusCal algorithm."))
+        }
+        Outcome::Refused(cause) => {
+            Diagnostic::error(format!("this cannot be formatted: {cause}.")).at(Location::new(shown, 1, 1))
+        }
     })
 }
 
@@ -66,14 +70,23 @@ impl Check for Test {
         let files: Vec<_> = paths.iter().zip(self.srcs.keys()).map(|(path, shown)| (&**path, &**shown)).collect();
         let outcomes = layout::of_files(&jvm, &files)?;
         let named = || self.srcs.keys().map(String::as_str).zip(&outcomes);
-        let those = |is_wanted: fn(&Outcome) -> bool| Vec::from_iter(named().filter(|each| is_wanted(each.1)).map(|each| each.0));
-        finding.diagnostics.extend(named().filter_map(|(shown, outcome)| remark(shown, outcome)).filter(Diagnostic::is_error));
-        let (differing, skipped) = (those(|each| matches!(each, Outcome::Differs(..))), those(|each| *each == Outcome::HasAlgorithm));
-        finding.caveats.extend((!skipped.is_empty()).then(|| Caveat::AlgorithmNotFormatted { paths: skipped.join(", ") }.into()));
+        let those = |is_wanted: fn(&Outcome) -> bool| {
+            Vec::from_iter(named().filter(|each| is_wanted(each.1)).map(|each| each.0))
+        };
+        finding
+            .diagnostics
+            .extend(named().filter_map(|(shown, outcome)| remark(shown, outcome)).filter(Diagnostic::is_error));
+        let (differing, skipped) =
+            (those(|each| matches!(each, Outcome::Differs(..))), those(|each| *each == Outcome::HasAlgorithm));
+        finding
+            .caveats
+            .extend((!skipped.is_empty()).then(|| Caveat::AlgorithmNotFormatted { paths: skipped.join(", ") }.into()));
         let formatted = those(|each| *each == Outcome::Formatted).len();
         if !differing.is_empty() {
-            let command = format!("bazel run @rules_formal//:formal -- fmt {}", shlex::try_join(differing.iter().copied())?);
-            let summary = format!("The layout of {} differs. To format: {command}", counted(differing.len() as u64, "module"));
+            let command =
+                format!("bazel run @rules_formal//:formal -- fmt {}", shlex::try_join(differing.iter().copied())?);
+            let summary =
+                format!("The layout of {} differs. To format: {command}", counted(differing.len() as u64, "module"));
             finding.violate([Property::unnamed("layout")], summary);
         } else if formatted + skipped.len() < outcomes.len() {
             finding.stop("Some modules cannot be formatted. Leave them out of `srcs`.");

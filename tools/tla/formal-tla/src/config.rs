@@ -9,8 +9,8 @@ use tla_model::model::{Goal, Model, Symbolic};
 use tla_model::uses::{Symbol, SymbolKind};
 use tla_syntax::config::{self, Assigned, Config, Constant, Keyword, Literal};
 use tla_syntax::{Name, Position, is_identifier};
-use tlc::expressions::Expressions;
 use tlc::USE_NEWER_TLC;
+use tlc::expressions::Expressions;
 use tlc::runtime::Features;
 use verdicts::caveat::{Caveat, Raised};
 
@@ -83,7 +83,7 @@ impl<'a> Merger<'a> {
         merger.add_sections(attributes);
         merger.add_constants(attributes);
         if attributes.symbolic.as_ref().is_none_or(|symbolic| symbolic.purpose != Purpose::Typecheck) {
-            merger.settle_behaviour(path.is_none() || !attributes.sections.is_empty(), attributes);
+            merger.settle_behaviour(merger.config.sections.is_empty() || !attributes.sections.is_empty(), attributes);
         }
         merger.config.check_deadlock = attributes.check_deadlock.or(merger.config.check_deadlock);
         for text in &attributes.reachable {

@@ -109,7 +109,10 @@ impl Expressions {
         }
         for (index, expression) in self.defined.iter().enumerate() {
             // On lines of its own, so that an aligned list in it keeps its columns.
-            append(expression.describe(), format!("{} == (\n{}\n)\n", definition_name(self.earlier + index), expression.text));
+            append(
+                expression.describe(),
+                format!("{} == (\n{}\n)\n", definition_name(self.earlier + index), expression.text),
+            );
         }
         source.code += end;
         source

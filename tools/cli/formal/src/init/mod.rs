@@ -81,7 +81,10 @@ fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
 }
 
 fn already_exists(path: &Path) -> anyhow::Error {
-    anyhow!("{} already exists, and init never overwrites one. To bring it up to date, run `formal update`.", path.display())
+    anyhow!(
+        "{} already exists, and init never overwrites one. To bring it up to date, run `formal update`.",
+        path.display()
+    )
 }
 
 /// The file appears whole or not at all, and never replaces one that appeared in the meantime.

@@ -50,7 +50,9 @@ pub struct Declared {
 pub fn declare(sources: &Sources, imports: &Imports, models: &[Model], declared: &Declared) -> Vec<Target> {
     let mut names = Names::default();
     names.0.extend(declared.names.iter().map(|name| name.to_lowercase()));
-    let name_for = |module: &Module| declared.libraries.get(&module.file.path).cloned().unwrap_or_else(|| names.choose(&module.file, ""));
+    let name_for = |module: &Module| {
+        declared.libraries.get(&module.file.path).cloned().unwrap_or_else(|| names.choose(&module.file, ""))
+    };
     let library_names: Vec<_> = sources.modules.iter().map(name_for).collect();
     let label = |module: usize| format!(":{}", library_names[module]);
 

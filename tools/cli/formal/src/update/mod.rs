@@ -76,7 +76,8 @@ fn packages_at(path: &Path) -> Result<Vec<PathBuf>> {
     let top = top.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
     let root = tree::workspace_of(&top).with_context(|| format!("{} is not in a Bazel workspace", path.display()))?;
     let package_of = |file: &Path| {
-        let found = file.ancestors().take_while(|each| each.starts_with(root)).find(|each| tree::build_file_in(each).is_some());
+        let found =
+            file.ancestors().take_while(|each| each.starts_with(root)).find(|each| tree::build_file_in(each).is_some());
         let advice = || format!("{} is in no package. `formal init DIR` makes one.", file.display());
         found.map(Path::to_owned).with_context(advice)
     };
@@ -85,7 +86,8 @@ fn packages_at(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let is_ours = |file: &PathBuf| {
         let is_build_file = tree::build_file_in(file.parent().unwrap_or(file)).as_ref() == Some(file);
-        file.extension().is_some_and(|end| end == "tla") || (is_build_file && fs::read_to_string(file).is_ok_and(|text| text.contains(".tla\"")))
+        file.extension().is_some_and(|end| end == "tla")
+            || (is_build_file && fs::read_to_string(file).is_ok_and(|text| text.contains(".tla\"")))
     };
     tree::files(&top, |_| true).into_iter().flatten().filter(is_ours).map(|file| package_of(&file)).collect()
 }
@@ -122,7 +124,11 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))?;
         for Changed { path, changes } in &self.build_files {
-            let heading = if self.written { format!("Updated {path}") } else { format!("{path} is out of date. `formal update` would") };
+            let heading = if self.written {
+                format!("Updated {path}")
+            } else {
+                format!("{path} is out of date. `formal update` would")
+            };
             writeln!(f, "{heading}:\n  {}", changes.join("\n  "))?;
         }
         let is_current = self.build_files.is_empty() && self.diagnostics.is_empty();

@@ -39,7 +39,9 @@ impl Package<'_> {
         let written = written.strip_prefix("@//").map_or(written.to_owned(), |rest| format!("//{rest}"));
         match written.rsplit_once(':') {
             _ if written.starts_with('@') => written,
-            None if written.starts_with("//") => format!("{written}:{}", written.rsplit('/').next().unwrap_or_default()),
+            None if written.starts_with("//") => {
+                format!("{written}:{}", written.rsplit('/').next().unwrap_or_default())
+            }
             Some((package, _)) if !package.is_empty() => written,
             _ => format!("//{}:{}", self.name, written.trim_start_matches(':')),
         }
@@ -55,14 +57,21 @@ impl Package<'_> {
     }
 
     pub fn update(&mut self, mut sources: Sources) -> Result<()> {
-        let excluded: Vec<_> = self.file.text.lines().filter_map(|line| line.strip_prefix(EXCLUDE)).map(|path| path.trim().to_owned()).collect();
+        let excluded: Vec<_> = self
+            .file
+            .text
+            .lines()
+            .filter_map(|line| line.strip_prefix(EXCLUDE))
+            .map(|path| path.trim().to_owned())
+            .collect();
         let is_excluded = |path: &str| excluded.iter().any(|start| Path::new(path).starts_with(start));
         sources.modules.retain(|module| !is_excluded(&module.file.path));
         sources.cfgs.retain(|cfg| !is_excluded(&cfg.file.path) && !self.is_read(&cfg.file.path));
         let removed = self.remove_what_is_gone()?;
         self.rules.retain(|rule| !removed.contains(&rule.name));
 
-        let mut declared = Declared { names: self.rules.iter().map(|rule| name_of(rule).to_owned()).collect(), ..Declared::default() };
+        let mut declared =
+            Declared { names: self.rules.iter().map(|rule| name_of(rule).to_owned()).collect(), ..Declared::default() };
         for library in self.rules.iter().rev().filter(|rule| is_library(rule)) {
             let paths = library.list("srcs").iter().filter_map(|label| self.path_of(label));
             declared.libraries.extend(paths.map(|path| (path.to_owned(), name_of(library).to_owned())));
@@ -73,7 +82,9 @@ impl Package<'_> {
         let wanted = targets::declare(&sources, &imports, &models, &declared);
 
         let settled = self.settle_deps(&wanted, &removed)?;
-        let is_settled = |shown: &str| sources.modules.iter().any(|each| each.file.shown == shown && settled.contains(&each.file.path));
+        let is_settled = |shown: &str| {
+            sources.modules.iter().any(|each| each.file.shown == shown && settled.contains(&each.file.path))
+        };
         remarks.retain(|each| each.location.as_ref().is_none_or(|place| !is_settled(&place.path)));
         self.diagnostics.extend(remarks);
         for target in &wanted {
@@ -83,11 +94,15 @@ impl Package<'_> {
             if target.rule == Kind::TlaCheck || !(declared.libraries.contains_key(&target.module) || is_alone) {
                 self.file.append(&render_target(target))?;
                 self.changes.push(format!("add {} {}", rule_name(target.rule), target.name));
-                let doubts = target.accept.iter().map(|(doubt, about)| format!("{} accepts the doubt `{doubt}`. {about}", target.name));
+                let doubts = target
+                    .accept
+                    .iter()
+                    .map(|(doubt, about)| format!("{} accepts the doubt `{doubt}`. {about}", target.name));
                 self.diagnostics.extend(doubts.map(Diagnostic::warning));
             }
         }
-        let kinds = if self.changes.is_empty() { &[][..] } else { &[Kind::PluscalLibrary, Kind::TlaCheck, Kind::TlaLibrary] };
+        let kinds =
+            if self.changes.is_empty() { &[][..] } else { &[Kind::PluscalLibrary, Kind::TlaCheck, Kind::TlaLibrary] };
         kinds.iter().try_for_each(|kind| self.file.settle_load(rule_name(*kind)))
     }
 
@@ -101,7 +116,9 @@ impl Package<'_> {
     /// The targets, of any kind, that name this module as one of their own.
     fn checks_of(&self, module: &str) -> impl Iterator<Item = &Rule> {
         let label = self.label(module);
-        self.rules.iter().filter(move |rule| ["module", "mapping", "trace_spec"].iter().any(|name| rule.given(name) == Some(&label)))
+        self.rules
+            .iter()
+            .filter(move |rule| ["module", "mapping", "trace_spec"].iter().any(|name| rule.given(name) == Some(&label)))
     }
 
     /// Returns the labels of the targets that it removed.
@@ -109,13 +126,24 @@ impl Package<'_> {
         let mut removed = BTreeSet::new();
         for rule in self.rules.iter().filter(|rule| is_library(rule) || rule.given("module").is_some()) {
             let name = name_of(rule);
-            let files: Vec<_> = rule.list("srcs").iter().map(String::as_str).chain(rule.given("module")).chain(rule.given("config")).collect();
-            let gone: Vec<_> = files.iter().filter(|label| self.is_gone(label)).filter_map(|label| self.path_of(label)).collect();
+            let files: Vec<_> = rule
+                .list("srcs")
+                .iter()
+                .map(String::as_str)
+                .chain(rule.given("module"))
+                .chain(rule.given("config"))
+                .collect();
+            let gone: Vec<_> =
+                files.iter().filter(|label| self.is_gone(label)).filter_map(|label| self.path_of(label)).collect();
             if gone.is_empty() || self.file.is_attribute_kept(name, "srcs") {
                 continue;
             }
-            let is_plain = self.file.attributes_of(name).is_some_and(|names| names.iter().all(|name| WRITTEN_BY_INIT.contains(name)));
-            let listed = self.file.items(name, "srcs").into_iter().filter(|item| self.is_gone(&self.label(&item.value)));
+            let is_plain = self
+                .file
+                .attributes_of(name)
+                .is_some_and(|names| names.iter().all(|name| WRITTEN_BY_INIT.contains(name)));
+            let listed =
+                self.file.items(name, "srcs").into_iter().filter(|item| self.is_gone(&self.label(&item.value)));
             let (kept, listed): (Vec<_>, Vec<_>) = listed.partition(|item| item.is_kept);
             if is_plain && kept.is_empty() && (!is_library(rule) || gone.len() == files.len()) {
                 self.file.remove_target(name)?;
@@ -138,18 +166,34 @@ impl Package<'_> {
     fn settle_deps(&mut self, wanted: &[Target], removed: &BTreeSet<String>) -> Result<HashSet<String>> {
         let mut work = Vec::new();
         for library in self.rules.iter().filter(|rule| is_library(rule)) {
-            let is_own = |target: &&Target| target.rule != Kind::TlaCheck && library.list("srcs").contains(&self.label(&target.module));
+            let is_own = |target: &&Target| {
+                target.rule != Kind::TlaCheck && library.list("srcs").contains(&self.label(&target.module))
+            };
             let modules: Vec<_> = wanted.iter().filter(is_own).collect();
             // With a source that was not read, such as a generated one, its imports are not known.
-            let may_drop = modules.len() == library.list("srcs").iter().filter(|label| !self.is_gone(label)).count() && !modules.is_empty();
-            work.push((library, Vec::from_iter(modules.iter().flat_map(|target| target.deps.clone())), modules, may_drop));
+            let may_drop = modules.len() == library.list("srcs").iter().filter(|label| !self.is_gone(label)).count()
+                && !modules.is_empty();
+            work.push((
+                library,
+                Vec::from_iter(modules.iter().flat_map(|target| target.deps.clone())),
+                modules,
+                may_drop,
+            ));
         }
         for target in wanted.iter().filter(|target| target.rule != Kind::TlaCheck) {
             let library = self.label(&target.name);
-            let is_alone = |check: &&Rule| !check.list("deps").contains(&library) && check.list("deps").iter().all(|dep| self.provides_no(dep, target));
-            work.extend(self.checks_of(&target.module).filter(is_alone).map(|check| (check, target.deps.clone(), vec![target], false)));
+            let is_alone = |check: &&Rule| {
+                !check.list("deps").contains(&library)
+                    && check.list("deps").iter().all(|dep| self.provides_no(dep, target))
+            };
+            work.extend(
+                self.checks_of(&target.module)
+                    .filter(is_alone)
+                    .map(|check| (check, target.deps.clone(), vec![target], false)),
+            );
         }
-        let work: Vec<_> = work.into_iter().map(|(rule, needs, modules, may_drop)| (rule.clone(), needs, modules, may_drop)).collect();
+        let work: Vec<_> =
+            work.into_iter().map(|(rule, needs, modules, may_drop)| (rule.clone(), needs, modules, may_drop)).collect();
 
         let mut settled = HashSet::new();
         for (rule, needs, modules, may_drop) in work {
@@ -170,12 +214,15 @@ impl Package<'_> {
             if is_kept {
                 continue;
             }
-            let is_lacking = |need: &&String| !given.contains(&self.label(need)) && (need.starts_with(':') || !is_opaque);
+            let is_lacking =
+                |need: &&String| !given.contains(&self.label(need)) && (need.starts_with(':') || !is_opaque);
             for need in BTreeSet::from_iter(needs.iter().filter(is_lacking)) {
                 let is_done = self.file.add_item(name, "deps", need)?;
                 self.note(is_done, name, format!("add {need} to the deps of {name}"));
             }
-            if let Some(tlc) = modules.iter().find_map(|target| target.tlc.as_ref()).filter(|_| rule.given("tlc").is_none()) {
+            if let Some(tlc) =
+                modules.iter().find_map(|target| target.tlc.as_ref()).filter(|_| rule.given("tlc").is_none())
+            {
                 let is_done = self.file.add_attribute(name, "tlc", &quote(tlc))?;
                 self.note(is_done, name, format!("set the tlc of {name} to {tlc}"));
             }
@@ -202,14 +249,24 @@ impl Package<'_> {
     /// The libraries whose modules a dependency is there for. None if it is of another kind or repository, or has jars.
     ///
     /// A library must name what it imports `directly`, but for a library that only gathers others.
-    fn stands_for(&mut self, dep: &str, directly: bool, seen: &mut HashSet<String>) -> Result<Option<BTreeSet<String>>> {
+    fn stands_for(
+        &mut self,
+        dep: &str,
+        directly: bool,
+        seen: &mut HashSet<String>,
+    ) -> Result<Option<BTreeSet<String>>> {
         let mut libraries = BTreeSet::from([dep.to_owned()]);
         if dep == COMMUNITY_MODULES_LABEL || !seen.insert(dep.to_owned()) {
             return Ok(Some(libraries));
         }
-        let Some((package, _)) = dep.strip_prefix("//").and_then(|label| label.split_once(':')) else { return Ok(None) };
+        let Some((package, _)) = dep.strip_prefix("//").and_then(|label| label.split_once(':')) else {
+            return Ok(None);
+        };
         let rules = if package == self.name { &self.rules } else { self.packages.rules_of(package)? };
-        let Some(rule) = rules.iter().find(|rule| rule.name == dep && is_library(rule) && rule.list("jars").is_empty()) else { return Ok(None) };
+        let Some(rule) = rules.iter().find(|rule| rule.name == dep && is_library(rule) && rule.list("jars").is_empty())
+        else {
+            return Ok(None);
+        };
         let inner = if directly && !rule.list("srcs").is_empty() { Vec::new() } else { rule.list("deps").to_vec() };
         for each in inner {
             let Some(more) = self.stands_for(&each, directly, seen)? else { return Ok(None) };
@@ -219,9 +276,12 @@ impl Package<'_> {
     }
 
     fn forget(&mut self, removed: &BTreeSet<String>) -> Result<()> {
-        for name in self.rules.iter().map(name_of).filter(|name| !self.file.is_attribute_kept(name, "deps")).collect::<Vec<_>>() {
+        for name in
+            self.rules.iter().map(name_of).filter(|name| !self.file.is_attribute_kept(name, "deps")).collect::<Vec<_>>()
+        {
             let items = self.file.items(name, "deps").into_iter();
-            for item in Vec::from_iter(items.filter(|item| !item.is_kept && removed.contains(&self.label(&item.value)))) {
+            for item in Vec::from_iter(items.filter(|item| !item.is_kept && removed.contains(&self.label(&item.value))))
+            {
                 self.file.remove_item(name, "deps", &item.value)?;
                 self.changes.push(format!("remove {} from the deps of {name}", item.value));
             }

@@ -54,17 +54,24 @@ impl BuildText {
     fn calls(&self) -> impl Iterator<Item = (Node<'_>, &str, Vec<Node<'_>>)> {
         let calls = children(self.tree.root_node()).into_iter().filter_map(|statement| statement.named_child(0));
         calls.filter_map(|call| {
-            Some((call, self.source(call.child_by_field_name("function")?), children(call.child_by_field_name("arguments")?)))
+            Some((
+                call,
+                self.source(call.child_by_field_name("function")?),
+                children(call.child_by_field_name("arguments")?),
+            ))
         })
     }
 
     fn value_among<'a>(&self, arguments: &[Node<'a>], attribute: &str) -> Option<Node<'a>> {
-        let is_it = |each: &&Node<'_>| each.child_by_field_name("name").is_some_and(|name| self.source(name) == attribute);
+        let is_it =
+            |each: &&Node<'_>| each.child_by_field_name("name").is_some_and(|name| self.source(name) == attribute);
         arguments.iter().find(is_it)?.child_by_field_name("value")
     }
 
     fn call_of(&self, target: &str) -> Option<(Node<'_>, Vec<Node<'_>>)> {
-        let has_name = |arguments: &[Node<'_>]| self.value_among(arguments, "name").and_then(|name| self.string(name)).as_deref() == Some(target);
+        let has_name = |arguments: &[Node<'_>]| {
+            self.value_among(arguments, "name").and_then(|name| self.string(name)).as_deref() == Some(target)
+        };
         self.calls().find(|(.., arguments)| has_name(arguments)).map(|(call, _, arguments)| (call, arguments))
     }
 
@@ -103,7 +110,8 @@ impl BuildText {
     }
 
     pub fn is_attribute_kept(&self, target: &str, attribute: &str) -> bool {
-        self.is_target_kept(target) || self.value(target, attribute).is_some_and(|value| self.is_kept(value.byte_range()))
+        self.is_target_kept(target)
+            || self.value(target, attribute).is_some_and(|value| self.is_kept(value.byte_range()))
     }
 
     /// None if a macro or a loop declares the target. `**` stands for those of a dict.
@@ -126,15 +134,19 @@ impl BuildText {
     }
 
     pub fn items(&self, target: &str, attribute: &str) -> Vec<Item> {
-        let item = |node: Node<'_>| Some(Item { value: self.string(node)?, is_kept: self.is_kept(node.byte_range()), bytes: node.byte_range() });
+        let item = |node: Node<'_>| {
+            Some(Item { value: self.string(node)?, is_kept: self.is_kept(node.byte_range()), bytes: node.byte_range() })
+        };
         self.list(target, attribute).map(children).into_iter().flatten().filter_map(item).collect()
     }
 
     /// Removes an item or an argument, with its comma, and with its line if it has one to itself.
     fn remove_part(&mut self, bytes: Range<usize>) -> Result<()> {
         let after = &self.text[bytes.end..];
-        let end = self.text.len() - after.trim_start_matches(' ').strip_prefix(',').unwrap_or(after).trim_start_matches(' ').len();
-        let (before, rest) = (&self.text[self.line_of(bytes.start).start..bytes.start], &self.text[end..self.line_of(end).end]);
+        let end = self.text.len()
+            - after.trim_start_matches(' ').strip_prefix(',').unwrap_or(after).trim_start_matches(' ').len();
+        let (before, rest) =
+            (&self.text[self.line_of(bytes.start).start..bytes.start], &self.text[end..self.line_of(end).end]);
         if before.trim().is_empty() && (rest.trim().is_empty() || rest.starts_with('#')) {
             return self.replace(bytes.start - before.len()..self.line_of(end).end, "");
         }
@@ -144,9 +156,12 @@ impl BuildText {
     }
 
     pub fn remove_item(&mut self, target: &str, attribute: &str, value: &str) -> Result<()> {
-        let Some(item) = self.items(target, attribute).into_iter().find(|item| item.value == value) else { return Ok(()) };
+        let Some(item) = self.items(target, attribute).into_iter().find(|item| item.value == value) else {
+            return Ok(());
+        };
         self.remove_part(item.bytes)?;
-        let emptied = self.value(target, attribute).filter(|list| list.kind() == "list" && list.named_child_count() == 0);
+        let emptied =
+            self.value(target, attribute).filter(|list| list.kind() == "list" && list.named_child_count() == 0);
         match emptied.and_then(|list| list.parent()).map(|argument| argument.byte_range()) {
             Some(bytes) => self.remove_part(bytes),
             None => Ok(()),
@@ -154,7 +169,13 @@ impl BuildText {
     }
 
     /// Adds `part` before `next`, or else at the end of the brackets. It gets a line of its own if the others have.
-    fn insert_part(&mut self, brackets: Range<usize>, last: Option<Range<usize>>, next: Option<usize>, part: &str) -> Result<()> {
+    fn insert_part(
+        &mut self,
+        brackets: Range<usize>,
+        last: Option<Range<usize>>,
+        next: Option<usize>,
+        part: &str,
+    ) -> Result<()> {
         let Some(last) = last else { return self.replace(brackets.start + 1..brackets.start + 1, part) };
         let neighbour = next.unwrap_or(last.start);
         let indent = self.text[self.line_of(neighbour).start..neighbour].to_owned();
@@ -191,7 +212,8 @@ impl BuildText {
 
     /// False if the target has it already, or may have it through `**`, or is not written out.
     pub fn add_attribute(&mut self, target: &str, attribute: &str, value: &str) -> Result<bool> {
-        let is_open = self.attributes_of(target).is_some_and(|names| !names.contains(&attribute) && !names.contains(&"**"));
+        let is_open =
+            self.attributes_of(target).is_some_and(|names| !names.contains(&attribute) && !names.contains(&"**"));
         let Some((call, arguments)) = self.call_of(target).filter(|_| is_open) else { return Ok(false) };
         // Buildifier puts `deps` last.
         let next = self.value_among(&arguments, "deps").and_then(|deps| deps.parent()).map(|deps| deps.start_byte());
@@ -201,7 +223,9 @@ impl BuildText {
 
     /// With the comments above it, and the empty line before those.
     pub fn remove_target(&mut self, target: &str) -> Result<()> {
-        let Some(lines) = self.call_of(target).map(|(call, _)| self.with_comments(call.byte_range())) else { return Ok(()) };
+        let Some(lines) = self.call_of(target).map(|(call, _)| self.with_comments(call.byte_range())) else {
+            return Ok(());
+        };
         self.replace(lines.start - usize::from(self.text[..lines.start].ends_with("\n\n"))..lines.end, "")
     }
 
@@ -214,8 +238,10 @@ impl BuildText {
     pub fn settle_load(&mut self, symbol: &str) -> Result<()> {
         let loads: Vec<_> = self.calls().filter(|(_, function, _)| *function == "load").collect();
         let is_it = |node: &&Node<'_>| self.string(**node).as_deref() == Some(symbol);
-        let loaded = loads.iter().find_map(|(call, _, arguments)| Some((call, arguments.iter().find(is_it)?, arguments.len())));
-        let mentions = self.text.split(|each: char| !each.is_alphanumeric() && each != '_').filter(|word| *word == symbol).count();
+        let loaded =
+            loads.iter().find_map(|(call, _, arguments)| Some((call, arguments.iter().find(is_it)?, arguments.len())));
+        let mentions =
+            self.text.split(|each: char| !each.is_alphanumeric() && each != '_').filter(|word| *word == symbol).count();
         if let Some((call, node, count)) = loaded {
             return match (mentions, count) {
                 (1, 2) => self.replace(call.start_byte()..self.line_of(call.end_byte()).end, ""),
@@ -225,14 +251,20 @@ impl BuildText {
         } else if self.calls().all(|(_, function, _)| function != symbol) {
             return Ok(());
         }
-        let is_ours = |file: &Node<'_>| self.string(*file).is_some_and(|file| file.ends_with("//rules:defs.bzl") || file.ends_with("//rules:tla.bzl"));
-        if let Some((call, _, arguments)) = loads.iter().find(|(.., arguments)| arguments.first().is_some_and(is_ours)) {
+        let is_ours = |file: &Node<'_>| {
+            self.string(*file)
+                .is_some_and(|file| file.ends_with("//rules:defs.bzl") || file.ends_with("//rules:tla.bzl"))
+        };
+        if let Some((call, _, arguments)) = loads.iter().find(|(.., arguments)| arguments.first().is_some_and(is_ours))
+        {
             let next = arguments[1..].iter().find(|other| self.string(**other).is_some_and(|other| *other > *symbol));
             let (bytes, last) = (call.byte_range(), arguments.last().map(Node::byte_range));
             return self.insert_part(bytes, last, next.map(Node::start_byte), &quote(symbol));
         }
         // After a docstring or a licence.
-        let first = children(self.tree.root_node()).into_iter().find(|each| each.named_child(0).is_none_or(|inner| inner.kind() != "string"));
+        let first = children(self.tree.root_node())
+            .into_iter()
+            .find(|each| each.named_child(0).is_none_or(|inner| inner.kind() != "string"));
         let start = first.map_or(self.text.len(), |first| self.with_comments(first.byte_range()).start);
         let gap = if loads.is_empty() { "\n" } else { "" };
         self.replace(start..start, &format!("load(\"{RULES}\", \"{symbol}\")\n{gap}"))
