@@ -38,7 +38,8 @@ KINDS = {
     "merge": "boolean",
     "check_deadlock": "boolean",
 }
-EMPTY = ("", '""', "[]", "{}", "None")
+# The last two stand for a number that is left out.
+EMPTY = ("", '""', "[]", "{}", "None", "-1", "-2147483647")
 
 HEAD = """# Rule reference
 
@@ -110,7 +111,7 @@ def macro_of(rule: str) -> str:
 def macro_attributes(name: str, macro: Message, rules: dict[str, Message], private: set[str]) -> dict[str, Attribute]:
     """Those of the rules that it declares. The macro's own words come first, since it may take more forms."""
     declared = [rule for key, rule in rules.items() if macro_of(key) == name]
-    if not declared and not name.endswith("_toolchain"):
+    if not declared and not name.endswith(("_toolchain", "_matrix")):
         raise ValueError(f"name the rule behind the macro {name} in rules/reference/wrapped.bzl")
     rows = {key: row for rule in declared for key, row in attributes(rule).items() if f"{name}.{key}" not in private}
     rows |= {key: replace(row, default="") for key, row in rows.items() if f"{name}.{key}" in OPTIONAL}

@@ -1,4 +1,4 @@
-"""Times indexing and resolving against the parser alone. docs/bindings.md has the command and the results.
+"""Times indexing and resolving against the parser alone. docs/benchmarks.md has the command and the results.
 
 Arguments such as `rust=DIRECTORY` name real code to measure. With none, it measures how indexing grows.
 RULES_FORMAL_TOOLS_DIR must hold a release build of formal-source with its example. CSHARP_DEFINES may list symbols.

@@ -1,4 +1,4 @@
-"""The fuzzer beside a fresh TLC for each case, and its memory. docs/fuzzing.md has the method and the results."""
+"""The fuzzer beside a fresh TLC for each case, and its memory. docs/benchmarks.md has the method and the results."""
 
 import json
 import statistics

@@ -1,4 +1,4 @@
-"""What recording costs in each language. docs/instrumentation.md has the command and the results."""
+"""What recording costs in each language. docs/benchmarks.md has the command and the results."""
 
 import os
 import statistics

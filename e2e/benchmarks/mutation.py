@@ -1,4 +1,4 @@
-"""A whole mutation check, beside a fresh TLC for each mutant. docs/mutation.md has the method and the results."""
+"""A whole mutation check, beside a fresh TLC for each mutant. docs/benchmarks.md has the method and the results."""
 
 import json
 import resource

@@ -1,4 +1,4 @@
-"""What a replayed step, a long replay and a cover cost. docs/replay.md has the command and the results."""
+"""What a replayed step, a long replay and a cover cost. docs/benchmarks.md has the command and the results."""
 
 import json
 import os

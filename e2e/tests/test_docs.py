@@ -9,6 +9,7 @@ import subprocess
 
 import pytest
 
+import checkers
 from doc_pages import PAGES, anchors, blocks, lacking, prose
 from formal_cli import Formal
 from harness import REPO
@@ -114,7 +115,12 @@ def test_bash_completes_commands_and_flags(formal):
     assert complete("formal", "init", "--a") == ["--agents"]
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/logs.md", "README.md"])
+def how_to(page):
+    marks = [checkers.needs(page.stem)] if page.stem in ("apalache", "dafny", "p") else []
+    return pytest.param(page, marks=marks, id=page.stem)
+
+
+@pytest.mark.parametrize("page", [how_to(page) for page in PAGES if "\n```console\n" in page.read_text()])
 def test_each_command_prints_what_the_page_shows(module_workspace, formal, page):
     module_workspace.reset()
     # The README's model is the tutorial's.

@@ -4,7 +4,7 @@ load(":artifacts.bzl", "is_obtainable")
 load(":environment.bzl", "local_apalache", "mirrored", "profile")
 load(":families.bzl", "FAMILIES")
 load(":names.bzl", "repository_name")
-load(":platforms.bzl", "PLATFORMS")
+load(":platforms.bzl", "PLATFORMS", "host_platform")
 
 def _call(function, **attrs):
     return "%s(\n%s)\n" % (function, "".join(["    %s = %r,\n" % item for item in attrs.items()]))
@@ -77,7 +77,13 @@ def _hub_impl(ctx):
         for version in ctx.attr.tlc_versions
     ])
     bazel_major = int(native.bazel_version.partition(".")[0] or "999")
-    constants = {"AVAILABLE": available, "BAZEL_MAJOR": bazel_major, "TLC_VERSIONS": ctx.attr.tlc_versions}
+    host = PLATFORMS.get(host_platform(ctx.os))
+    constants = {
+        "AVAILABLE": available,
+        "BAZEL_MAJOR": bazel_major,
+        "HOST_CONSTRAINTS": host.constraints if host else [],
+        "TLC_VERSIONS": ctx.attr.tlc_versions,
+    }
     ctx.file("versions.bzl", "".join(["%s = %r\n" % item for item in constants.items()]), executable = False)
 
 hub_repository = repository_rule(

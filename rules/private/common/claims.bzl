@@ -89,13 +89,18 @@ def _terms(ctx, rule):
 def _listed(file):
     return "{}\t{}".format(shown_path(file), file.path)
 
+def _without_budget(options):
+    """A finished search shows the same with any workers and heap, so its result stays current when they change."""
+    search = {"search": options["search"] | {"heap_megabytes": None, "workers": None}} if "search" in options else {}
+    return options | search | {"unused": None}
+
 def _fingerprint(ctx, options, runfiles, tools, digester):
     output = ctx.actions.declare_file(ctx.label.name + ".fingerprint.formal.json")
     links = runfiles.symlinks.to_list() + runfiles.root_symlinks.to_list()
     files = depset([link.target_file for link in links], transitive = [runfiles.files])
     request = write_request(ctx, "fingerprint", {
         "accept": sorted(ctx.attr.accept),
-        "options": options | {"args": ctx.attr.args or None, "shard_count": ctx.attr.shard_count if ctx.attr.shard_count > 1 else None},
+        "options": _without_budget(options) | {"args": ctx.attr.args or None, "shard_count": ctx.attr.shard_count if ctx.attr.shard_count > 1 else None},
         "output": output.path,
         "tools": {name: file.path for name, file in tools.items()},
     })

@@ -1,6 +1,6 @@
 """For a target that is started by `bazel run`."""
 
-load("@platforms//host:constraints.bzl", "HOST_CONSTRAINTS")
+load("@rules_formal_toolchains//:versions.bzl", "HOST_CONSTRAINTS")
 load(":claims.bzl", "TEST_PLATFORM")
 
 def run_group(toolchains):

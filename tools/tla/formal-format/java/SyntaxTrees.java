@@ -8,8 +8,11 @@ import java.security.MessageDigest;
 import java.util.Base64;
 import tla2sany.drivers.SANY;
 import tla2sany.modanalyzer.SpecObj;
+import tla2sany.parser.Operators;
 import tla2sany.parser.TLAplusParser;
+import tla2sany.st.SyntaxTreeConstants;
 import tla2sany.st.TreeNode;
+import util.UniqueString;
 
 /** Prints a line for each file, with a digest of SANY's syntax tree that leaves out the layout, or with nothing. */
 public final class SyntaxTrees {
@@ -48,9 +51,10 @@ public final class SyntaxTrees {
 
     private static void add(TreeNode node, MessageDigest digest) {
         String image = node.getImage();
-        // The length of a line of dashes or equals signs is layout.
+        // The length of a line of dashes or equals signs is layout, and so is the spelling of an operator.
         boolean isRule = image.startsWith("----") || image.startsWith("====");
-        String text = node.getKind() + " " + node.heirs().length + " " + (isRule ? "" : image) + "\n";
+        String name = isRule ? "" : Operators.resolveSynonym(UniqueString.uniqueStringOf(image)).toString();
+        String text = node.heirs().length + " " + (node.getKind() == SyntaxTreeConstants.N_String ? image : name) + "\n";
         digest.update(text.getBytes(StandardCharsets.UTF_8));
         for (TreeNode child : node.heirs()) {
             add(child, digest);

@@ -114,6 +114,10 @@ public final class Patches {
         edit(TOOL, file -> file.divertReads("enabledUnchangedImpl", "tlc2/tool/TLCState", "Empty", repair, "noState",
                 "()Ltlc2/tool/TLCState;"));
 
+        repair = REPAIRS + "WorkerConstants";
+        expose("tlc2/tool/impl/WorkerValue", "values");
+        replace("tlc2/tool/impl/WorkerValue", "mux", "(Ljava/lang/Object;)Ljava/lang/Object;", "mux");
+
         repair = REPAIRS + "RandomSteps";
         wrap(TOOL, "getState", "(Ltlc2/tool/TLCState;Ltlc2/tool/TLCState;)Ltlc2/tool/TLCStateInfo;");
 

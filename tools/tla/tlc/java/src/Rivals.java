@@ -37,7 +37,13 @@ final class Rivals {
         begun.forEach(state -> examine(state, false));
         List<Thread> threads = new ArrayList<>();
         while (threads.size() < workers) {
-            threads.add(new Thread(() -> examineAll(rest), "formal-rivals"));
+            // By its number, each gets its own copy of the constants.
+            threads.add(new IdThread(threads.size()) {
+                @Override
+                public void run() {
+                    examineAll(rest);
+                }
+            });
         }
         threads.forEach(Thread::start);
         try {
