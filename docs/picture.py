@@ -17,7 +17,9 @@ def main(directory: Path) -> None:
         page.write_bytes(workspace.test("//:safety")["//:safety"].outputs["trace.html"])
     flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--window-size=960,560"]
     picture = REPO / "docs/counterexample.png"
-    subprocess.run(["chromium", *flags, f"--user-data-dir={directory}", f"--screenshot={picture}", page.as_uri()], check=True)
+    subprocess.run(
+        ["chromium", *flags, f"--user-data-dir={directory}", f"--screenshot={picture}", page.as_uri()], check=True
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How the time of `formal report` grows with the number of checks. docs/benchmarks.md has the method and the results."""
+"""How the time of `formal report` grows with the number of checks. The method and results are in the manual."""
 
 import resource
 import statistics

@@ -133,7 +133,8 @@ def coverage(workspace: Workspace, scratch: Path) -> Iterator[str]:
     measured = as_run(check, scratch, COVERAGE_OUTPUT_FILE=str(scratch / "coverage.dat"))
     times = taking_turns({"with": measured, "without": as_run(check, scratch)}, 3)
     assert "FNDA:1,Put" in (scratch / "coverage.dat").read_text()
-    yield f"{times['with'] / times['without']:.2f} times as long ({times['with']:.1f} s against {times['without']:.1f} s)"
+    covered, plain = times["with"], times["without"]
+    yield f"{covered / plain:.2f} times as long ({covered:.1f} s against {plain:.1f} s)"
 
 
 def peak_megabytes(process: subprocess.Popen[bytes]) -> float:

@@ -185,7 +185,8 @@ LEMMAS = {"Types": [], "Above": [], "Behind": ["Above"], "Even": []}
 
 
 def split(verdict: str, *says: str, body: str = PAIR, **attributes: object) -> Case:
-    return case(body, verdict, *says, **{"mode": "inductive", "inductive_invariant": "Types"} | attributes)
+    induction = {"mode": "inductive", "inductive_invariant": "Types"} | attributes
+    return Case(body, verdict, induction, says, rule="apalache_check")
 
 
 # These start several JVMs.
@@ -236,7 +237,8 @@ LIVE = (
         "unannotated": case("VARIABLE x", "incomplete", "unannotated/M.tla:2:10: ", "@type", mode="typecheck"),
         "mistyped_value": case(LIMITED, "incomplete", "the value of N: ", constants={"N": '"a"'}),
         "negative": case(
-            "EXTENDS Naturals\nCONSTANT (* @type: Int; *) N\nVARIABLE (* @type: Int; *) x\nInit == x = N\nNext == x' = x",
+            "EXTENDS Naturals\nCONSTANT (* @type: Int; *) N\nVARIABLE (* @type: Int; *) x\n"
+            "Init == x = N\nNext == x' = x",
             "rejected",
             "x = -12345678901",
             cfg="CONSTANT N = -12345678901",

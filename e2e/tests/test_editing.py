@@ -41,7 +41,8 @@ def explore(workspace, *lines):
 
 def test_the_explorer_evaluates_steps_and_goes_back(formal):
     said = explore(
-        formal.workspace, ":load", ":2", "<<Cardinality(waiting), a \\in waiting, ENABLED Grab>>", "wating", "1 \\div 0",
+        formal.workspace, ":load", ":2", "<<Cardinality(waiting), a \\in waiting, ENABLED Grab>>",
+        "wating", "1 \\div 0",
         ":back", ":9", ":take 1", ":trace", ":oops",
     )  # fmt: skip
     for part in [
@@ -82,7 +83,8 @@ def test_the_format_test_rejects_until_fmt_has_run(formal):
 
     assert "Formatted tidy/M.tla." in formal("fmt", "tidy").stdout
     tidy = workspace.read("tidy/M.tla")
-    assert tidy.startswith("\ufeffProse.\r\n-") and tidy.endswith("=\r\nMore prose.\r\n")
+    assert tidy.startswith("\ufeffProse.\r\n-")
+    assert tidy.endswith("=\r\nMore prose.\r\n")
     assert "\\* Why.\r\nA == {1, 2} (* Two. *)\r\n" in tidy
     assert workspace.read("tidy/P.tla") == ALGORITHM
     assert raises(workspace.test("//tidy:t", check=True)["//tidy:t"].result, "algorithm_not_formatted")

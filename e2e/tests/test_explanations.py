@@ -6,9 +6,9 @@ from tla_cases import Case, run_table, use_tlc_under_test
 
 # A row's own definitions start on line 10.
 LINE = r"""EXTENDS Naturals, Sequences
-VARIABLES waiting, served
-Init == waiting = <<>> /\ served = {}
-Join(p) == p \notin served /\ (\A i \in 1..Len(waiting) : waiting[i] # p) /\ waiting' = Append(waiting, p) /\ UNCHANGED served
+VARIABLES waiting, served  Init == waiting = <<>> /\ served = {}
+Join(p) == p \notin served /\ (\A i \in 1..Len(waiting) : waiting[i] # p)
+    /\ waiting' = Append(waiting, p) /\ UNCHANGED served
 Serve == /\ served' = served \cup {Head(waiting \o <<"nobody">>)}
          /\ Len(waiting) > 0 /\ waiting' = Tail(waiting)
 Next == (\E p \in {"ann", "bo"} : Join(p)) \/ Serve \/ \E p \in served \cap {"cy"} : UNCHANGED <<waiting, served>>
@@ -28,7 +28,8 @@ CASES = {
     "witnesses": violated(
         "Apart(a, b) == a = b \\/ waiting[a] = waiting[b]\nInv == \\A i, j \\in DOMAIN waiting : Apart(i, j)",
         "for i = 2 and j = 1, this is false: a = b\n      a is 2\n      b is 1\n",
-        'M.tla:10:25: in Apart(2, 1), for i = 2 and j = 1, this is false: waiting[a] = waiting[b]\n      waiting[a] is "bo"',
+        "M.tla:10:25: in Apart(2, 1), for i = 2 and j = 1, this is false: waiting[a] = waiting[b]\n"
+        '      waiting[a] is "bo"',
     ),
     "negation": violated('Inv == ~\\E p \\in served : p = "bo"', 'for p = "bo", this is true: p = "bo"'),
     "no_witness": violated(

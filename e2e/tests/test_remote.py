@@ -95,7 +95,8 @@ BUDGETS = (
     + """
 MUTEX = {"module": "//:Mutex.tla", "config": "//:Mutex.cfg", "deps": ["//:mutex"]}
 tla_simulate(name = "swarm", shard_count = 3, traces = 30, must_fire = ["Leave"], **MUTEX)
-tla_simulate(name = "control", shard_count = 3, constants = {"Guarded": "FALSE"}, expect = "invariant:IsExclusive", **MUTEX)
+tla_simulate(name = "control", shard_count = 3, constants = {"Guarded": "FALSE"}, expect = "invariant:IsExclusive",
+             **MUTEX)
 tla_check(name = "split", shard_count = 2, properties = ["[]<>(1 \\\\div (3 - entries) < 2)"], **MUTEX)
 tla_check(name = "long", search_once = True, timeout = "short", **MUTEX)
 """

@@ -77,7 +77,8 @@ def test_it_follows_files_and_imports_and_keeps_the_rest(formal, saved):
     workspace.write({"shared/BUILD.bazel": 'package(default_visibility = ["//visibility:public"])\n'})
 
     outdated = formal("update", "--check", "own", exits=1).stdout
-    assert "own/BUILD.bazel is out of date" in outdated and "remove old, since Old.tla is gone" in outdated
+    assert "own/BUILD.bazel is out of date" in outdated
+    assert "remove old, since Old.tla is gone" in outdated
     assert workspace.read("own/BUILD.bazel") == saved(OWN)
     formal("update", "own/Main.tla", "shared/...")
     assert workspace.read("own/BUILD.bazel") == saved(UPDATED)

@@ -19,7 +19,14 @@ def worker_count(workers):
     return WHOLE_MACHINE if workers == "auto" else int(workers)
 
 def duration_seconds(duration):
-    """Reads `duration`. Returns None if it is empty."""
+    """Reads `duration`.
+
+    Args:
+      duration: a whole number and a unit, or the empty string.
+
+    Returns:
+      Seconds, or None if it is empty.
+    """
     number, unit = duration[:-1].strip(), _SECONDS.get(duration[-1:])
     if duration and not (unit and number.isdigit() and int(number) > 0):
         fail("`duration` is {}, but must be a whole number and a unit, such as \"90s\", \"10m\" or \"2h\".".format(repr(duration)))

@@ -70,7 +70,14 @@ def subject_of(ctx):
     )
 
 def accepted_doubts(ctx):
-    """Returns the reason for each doubt that the target accepts."""
+    """Reads `accept` and the `allow_*` attributes.
+
+    Args:
+      ctx: the check's context.
+
+    Returns:
+      The reason for each doubt that the target accepts.
+    """
     for name, reason in ctx.attr.accept.items():
         if not reason.strip(". \t\n"):
             fail("`accept` gives no reason for {}. Say why that doubt is safe here.".format(name))

@@ -99,7 +99,17 @@ def prepare_shared_model(ctx, deps, search):
     return stem, _prepare(ctx, stem, request, [module, config], deps)
 
 def prepare_lemma(ctx, stem, deps, symbolic):
-    """Returns a model for the step of one lemma. It has nothing of the lemmas that it does not assume, nor their lines."""
+    """Prepares the step of one lemma.
+
+    Args:
+      ctx: the check's context.
+      stem: starts the names of the outputs.
+      deps: the libraries that the module imports.
+      symbolic: what Apalache is to check.
+
+    Returns:
+      A model that has nothing of the lemmas that this one does not assume, nor their lines.
+    """
     config = config_of(ctx, ctx.file.module)
     request = _request(ctx, ctx.file.module, config, symbolic, None) | {"ignore_layout": True}
     request["attributes"]["sections"] |= {"invariants": [], "properties": []}

@@ -54,7 +54,8 @@ public final class SyntaxTrees {
         // The length of a line of dashes or equals signs is layout, and so is the spelling of an operator.
         boolean isRule = image.startsWith("----") || image.startsWith("====");
         String name = isRule ? "" : Operators.resolveSynonym(UniqueString.uniqueStringOf(image)).toString();
-        String text = node.heirs().length + " " + (node.getKind() == SyntaxTreeConstants.N_String ? image : name) + "\n";
+        boolean isString = node.getKind() == SyntaxTreeConstants.N_String;
+        String text = node.heirs().length + " " + (isString ? image : name) + "\n";
         digest.update(text.getBytes(StandardCharsets.UTF_8));
         for (TreeNode child : node.heirs()) {
             add(child, digest);

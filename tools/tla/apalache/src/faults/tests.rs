@@ -33,9 +33,9 @@ fn module(formula: &str) -> Json {
 /// `F` is the initial predicate or, for any other `role`, a property.
 fn survey(module: &Json, role: &str, version: &str) -> anyhow::Result<Survey> {
     let behaviours = Behaviours::Steps { init: if role == "init" { "F" } else { "" }.into(), next: String::new() };
-    let (input, cinit, invariants, length, flags) = Default::default();
+    let (input, cinit, invariants, length, flags, group) = Default::default();
     let properties = (role != "init").then(|| "F".to_owned()).into_iter().collect();
-    Survey::of(module, version, &Query { input, behaviours, cinit, invariants, properties, length, flags })
+    Survey::of(module, version, &Query { input, behaviours, cinit, invariants, properties, length, flags, group })
 }
 
 #[test]

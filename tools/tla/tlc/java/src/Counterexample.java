@@ -38,7 +38,7 @@ final class Counterexample extends MessageRecorder {
         return text.substring(0, Math.min(text.length(), MAX_STATE_LENGTH));
     }
 
-    /** By this the explorer finds the state again. A fingerprint would not do, since a view or a symmetry changes it. */
+    /** The explorer finds the state by this. A fingerprint would not do, since a view or a symmetry changes it. */
     static String digestOf(TLCState state) {
         long digest = FP64.New();
         for (OpDeclNode variable : state.getVars()) {
