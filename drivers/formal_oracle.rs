@@ -6,8 +6,7 @@
 //! }
 //! ```
 //!
-//! This file needs only the standard library. Compile it as a crate, or as a module of your own. Standard output carries
-//! the answers, so print to standard error.
+//! This file needs only the standard library. Compile it as a crate, or as a module of your own.
 
 #![allow(dead_code)]
 
@@ -189,8 +188,26 @@ fn unescaped(rest: &mut std::str::Chars<'_>) -> Option<char> {
     }
 }
 
+/// Keeps stdout for the replies, and sends what the program prints to stderr.
+#[cfg(unix)]
+fn private_stdout() -> io::Result<impl Write> {
+    unsafe extern "C" {
+        fn dup2(from: i32, to: i32) -> i32;
+    }
+    let replies = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    // SAFETY: both descriptors stay open, so nothing that owns one is left dangling.
+    unsafe { dup2(2, 1) };
+    Ok(std::fs::File::from(replies))
+}
+
+#[cfg(not(unix))]
+fn private_stdout() -> io::Result<impl Write> {
+    Ok(io::stdout())
+}
+
 /// Serves the check until it is done. A panic in `function` is a wrong result, and is shrunk like any other.
 pub fn run(mut function: impl FnMut(&Value) -> Result<Value, Skip>) -> io::Result<()> {
+    let mut replies = private_stdout()?;
     for line in io::stdin().lock().lines() {
         let line = line?;
         let request = read(&mut line.chars()).ok_or_else(|| io::Error::other(format!("cannot read {line}")))?;
@@ -202,7 +219,7 @@ pub fn run(mut function: impl FnMut(&Value) -> Result<Value, Skip>) -> io::Resul
                 ("error", message.unwrap_or("it panicked").into())
             }
         };
-        writeln!(io::stdout(), "{}", Value::fields([answer]))?;
+        replies.write_all(format!("{}\n", Value::fields([answer])).as_bytes())?;
     }
     Ok(())
 }

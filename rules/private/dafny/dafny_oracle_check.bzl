@@ -28,7 +28,7 @@ def _dotnet_program(ctx, dotnet, program, env = {}):
 def _driver(ctx, dotnet):
     """Returns its part of the request, and its runfiles."""
     if CsharpProgramInfo not in ctx.attr.driver:
-        driver = driver_of(ctx)
+        driver = driver_of(ctx, python_libraries = [ctx.file._python_library])
         return driver.request | {"env": {"PYTHONUNBUFFERED": "1"} | driver.request["env"]}, driver.runfiles
     program = ctx.attr.driver[CsharpProgramInfo]
     driver = driver_of(ctx, file = program.assembly)
@@ -81,6 +81,7 @@ dafny_oracle_check_test = rule(
         "ranges": attr.string_dict(doc = "By parameter, bounds on the integers generated within it, as in `0..30`. Both ends count, and either may be left out."),
         "samples": attr.int(doc = "How many distinct inputs that meet the precondition to generate. 0 leaves only `cases`.", default = 1000),
         "seed": attr.int(doc = "Chooses the generated inputs.", default = 1),
+        "_python_library": attr.label(default = "//drivers:python_oracle", allow_single_file = True),
     },
     exec_groups = {"test": exec_group(toolchains = [DAFNY_TOOL, DOTNET] + TEST_PLATFORM)},
     test = True,
