@@ -48,7 +48,7 @@ CASES = {
         LINE,
         "rejected",
         says=(
-            'M.tla:5:12: in Join("ann"), for p = "ann", this is false: p \\notin served',
+            'M.tla:4:12: in Join("ann"), for p = "ann", this is false: p \\notin served',
             'in Join("bo")',
             "M.tla:7:13: in Serve, this is false: Len(waiting) > 0\n      Len(waiting) is 0",
             'served \\cap {"cy"} is {}',
