@@ -76,7 +76,8 @@ fn check(plan: &Plan, executions: &[Execution], reviews: &BTreeMap<String, Revie
     if executions.len() > 1 && matches!(finding.state, State::Passed | State::Rejected) {
         finding.reason = format!("It ran in {} parts. {}", executions.len(), of_parts(&finding, &results));
     }
-    if finding.state == State::NoResult && !results.is_empty() {
+    let lacks_parts = finding.state == State::NoResult && !results.is_empty();
+    if lacks_parts {
         let missing = executions.len() - results.len();
         finding.state = State::Incomplete;
         finding.reason = format!("Of its {} parts, {missing} left no result.", executions.len());
@@ -100,6 +101,7 @@ fn check(plan: &Plan, executions: &[Execution], reviews: &BTreeMap<String, Revie
         cached: executions.iter().filter_map(|each| each.cached).reduce(|all, one| all && one),
         builds: plan.fingerprint.is_some(),
         ran_out_of_time,
+        lacks_parts,
         results,
     }
 }

@@ -89,6 +89,9 @@ pub struct Check {
     pub cached: Option<bool>,
     pub builds: bool,
     pub ran_out_of_time: bool,
+    /// Some of its shards have run, and others have not.
+    #[serde(skip)]
+    pub lacks_parts: bool,
     /// One for each shard, the one that decides first. Those of a stale check are of other inputs than today's.
     pub results: Vec<CheckResult>,
 }

@@ -40,7 +40,8 @@ pub fn next(report: &Report) -> Vec<Step> {
     )];
 
     let is_stuck = |check: &Check| check.state == State::Incomplete && check.builds && !check.ran_out_of_time;
-    for label in labels(&|check| check.is_unexpected() || (is_stuck(check) && !check.results.is_empty())) {
+    let is_unfinished = |check: &Check| check.results.is_empty() || check.lacks_parts;
+    for label in labels(&|check| check.is_unexpected() || (is_stuck(check) && !is_unfinished(check))) {
         steps.push(step("investigate", &[label], &format!("Find out why {label} is not as expected"), &explain));
     }
     for (label, review) in &report.reviews {
@@ -67,7 +68,7 @@ pub fn next(report: &Report) -> Vec<Step> {
     ));
 
     let outdated = labels(&|check| {
-        matches!(check.state, State::Stale | State::NoResult) || (is_stuck(check) && check.results.is_empty())
+        matches!(check.state, State::Stale | State::NoResult) || (is_stuck(check) && is_unfinished(check))
     });
     let last_time: Option<f64> = outdated.iter().map(|label| report.checks[*label].seconds).sum();
     let cost = last_time.map(|seconds| format!(", which last took {}", duration(seconds)));

@@ -3,13 +3,14 @@
 use anyhow::{Context, Result, bail};
 use harness::report::say;
 use serde::Deserialize;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::{env, fs};
 use system::files;
 use system::runfiles::Runfiles;
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
-use tlc::translator::{self, Translated};
+use tlc::translator;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -30,7 +31,7 @@ pub fn run(request: &Request) -> Result<()> {
         if let Some(algorithm) = tla_syntax::pluscal::find(&text) {
             let translated = translator::translate(&jvm, shown, &text, &algorithm, &request.flags)??;
             let old = fs::read(&path).with_context(|| format!("cannot read {shown}"))?;
-            let new = with_translation(&old, &translated);
+            let new = with_translation(&old, translated.replaces, &translated.lines);
             updates.push((shown, path, Some(new).filter(|new| *new != old)));
         }
     }
@@ -45,7 +46,7 @@ pub fn run(request: &Request) -> Result<()> {
 }
 
 /// Keeps every byte outside the translation, and the file's kind of line end inside it.
-fn with_translation(original: &[u8], translated: &Translated) -> Vec<u8> {
+fn with_translation(original: &[u8], replaces: Range<usize>, translation: &[String]) -> Vec<u8> {
     let mut lines = Vec::new();
     let mut start = 0;
     for (index, byte) in original.iter().enumerate() {
@@ -56,8 +57,8 @@ fn with_translation(original: &[u8], translated: &Translated) -> Vec<u8> {
         }
     }
     let line_end = ["\r\n", "\r"].into_iter().find(|end| lines[0].ends_with(end.as_bytes())).unwrap_or("\n");
-    let fresh = translated.lines.join(line_end) + line_end;
-    lines.splice(translated.replaces.clone(), [fresh.as_bytes()]);
+    let fresh = translation.join(line_end) + line_end;
+    lines.splice(replaces, [fresh.as_bytes()]);
     lines.concat()
 }
 
@@ -67,9 +68,8 @@ mod tests {
 
     #[test]
     fn only_the_translation_changes() {
-        let translated = Translated { text: String::new(), lines: vec!["new".into(), "er".into()], replaces: 1..2 };
         assert_eq!(
-            with_translation(b"\xef\xbb\xbfa\t\xe9\r\nold\r\nz", &translated),
+            with_translation(b"\xef\xbb\xbfa\t\xe9\r\nold\r\nz", 1..2, &["new".into(), "er".into()]),
             b"\xef\xbb\xbfa\t\xe9\r\nnew\r\ner\r\nz"
         );
     }

@@ -22,7 +22,7 @@ fn only_a_current_consistent_result_in_every_shard_meets_an_expectation() {
         ("deadlock", control(Incomplete), State::Incomplete, 2, "investigate", "It ended"),
         ("pass", vec![of(Incomplete), of(Rejected)], State::Rejected, 1, "investigate", "One of them"),
         ("pass", vec![of(Passed), of(Incomplete)], State::Incomplete, 2, "investigate", "It ended"),
-        ("pass", vec![of(Passed), Execution::default()], State::NoResult, 2, "rerun", "every shard"),
+        ("pass", vec![of(Passed), Execution::default()], State::Incomplete, 2, "rerun", "1 left no result"),
         ("pass", vec![], State::NoResult, 2, "rerun", "has not run"),
         ("pass", vec![of(Passed), ran(result(Passed, "pass", "1"))], State::Stale, 2, "rerun", "N changed from 1 to 2"),
         ("pass", vec![ran(result(Rejected, "pass", "1"))], State::Stale, 2, "rerun", "last result (rejected)"),
@@ -70,7 +70,7 @@ fn the_logs_of_an_earlier_number_of_shards_are_ignored() {
         plan.claim.shards = 2;
         judge::report(&test_logs::read(run_of(plan, Vec::new()).plans)).checks[LABEL].state
     };
-    assert_eq!(state_with("shard_1_of_2", Passed), State::NoResult);
+    assert_eq!(state_with("shard_1_of_2", Passed), State::Incomplete);
     assert_eq!(state_with("shard_2_of_2", Passed), State::Passed);
     assert_eq!(state_with("shard_3_of_3", Rejected), State::Passed);
     assert_eq!(state_with("shard_2_of_2", Rejected), State::Rejected);
