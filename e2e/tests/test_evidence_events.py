@@ -29,7 +29,7 @@ BUILD = (
 )
 EXPECTED = {"design": "accepted", "sampled": "passed", "control": "rejected"}
 PLANS = "--output_groups=+formal_plan"
-DOWNLOADS = "--remote_download_regex=.*(/test[.]outputs/result|[.]formal|[.]links)[.]json"
+DOWNLOADS = "--remote_download_regex=.*(/test[.]outputs/(result[.]json|outputs[.]zip)|[.](formal|links)[.]json)"
 
 
 @pytest.fixture(scope="module")

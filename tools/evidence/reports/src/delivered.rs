@@ -1,18 +1,18 @@
 //! The files that a run of Bazel left on this machine.
 
+use crate::digest;
 use anyhow::{Context, Result, ensure};
 use bazel_client::Invocation;
 use bazel_client::events::File;
 use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
-use system::files;
 
 /// A file that Bazel is said to have put on this machine. Another run's may lie in its place.
 #[derive(Clone, Debug, Default)]
 pub struct Delivered {
     pub path: PathBuf,
-    pub sha256: Option<String>,
+    pub digest: Option<String>,
     /// For one without a digest: when its run had ended.
     pub written_by: Option<SystemTime>,
 }
@@ -31,8 +31,8 @@ impl Delivered {
         let shown = self.path.display();
         let written = fs::metadata(&self.path).and_then(|file| file.modified());
         let written = written.with_context(|| format!("cannot read {shown}"))?;
-        let is_same = match &self.sha256 {
-            Some(digest) => files::sha256_of_file(&self.path)? == *digest,
+        let is_same = match &self.digest {
+            Some(expected) => digest::is_of_file(expected, &self.path)?,
             None => self.written_by.is_none_or(|end| written <= end),
         };
         ensure!(is_same, "{shown} is from another run");
@@ -45,4 +45,6 @@ impl Delivered {
     }
 }
 
-pub const DOWNLOAD_FLAG: &str = "--remote_download_regex='.*(/test[.]outputs/result|[.]formal|[.]links)[.]json'";
+/// Bazel 7 zips a test's outputs.
+pub const DOWNLOAD_FLAG: &str =
+    "--remote_download_regex='.*(/test[.]outputs/(result[.]json|outputs[.]zip)|[.](formal|links)[.]json)'";

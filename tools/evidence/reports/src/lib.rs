@@ -8,6 +8,7 @@ mod caveats;
 mod commands;
 mod compare;
 mod delivered;
+mod digest;
 mod explanation;
 mod graph;
 mod judge;

@@ -3,6 +3,7 @@
 use super::test_logs::{Layout, status_name};
 use crate::delivered::DOWNLOAD_FLAG;
 use crate::delivered::Delivered;
+use crate::digest;
 use crate::plan::{self, Plans};
 use crate::run::{self, Execution, Run, ZIPPED_OUTPUTS};
 use bazel_client::events::{File, TestResult};
@@ -73,14 +74,8 @@ fn gaps(invocation: &Invocation) -> Vec<String> {
     }
 }
 
-/// The digest in an address of a remote cache. Other hash functions than SHA-256 put their name before it.
-fn remote_digest(uri: &str) -> Option<String> {
-    let digest = uri.strip_prefix("bytestream://")?.rsplit_once("/blobs/")?.1.split('/').next()?;
-    (digest.len() == 64).then(|| digest.to_owned())
-}
-
 fn output(invocation: &Invocation, file: &File) -> Delivered {
-    Delivered { sha256: Some(file.digest.clone()), ..Delivered::just_built(invocation, file) }
+    Delivered { digest: Some(file.digest.clone()), ..Delivered::just_built(invocation, file) }
 }
 
 fn executions(invocation: &Invocation, target: &BuiltTarget, directory: &Path) -> Vec<Execution> {
@@ -115,7 +110,10 @@ fn test_output(file: &File, directory: &Path, ended: Option<SystemTime>) -> Opti
         Some(path) => local_path(&percent_decode_str(path).decode_utf8_lossy()),
         None => directory.join(name),
     };
-    Some((name.to_owned(), Delivered { path, sha256: remote_digest(&file.uri), written_by: ended }))
+    Some((
+        name.to_owned(),
+        Delivered { path, digest: digest::in_address(&file.uri).map(str::to_owned), written_by: ended },
+    ))
 }
 
 fn local_path(path: &str) -> PathBuf {

@@ -7,14 +7,23 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use prost::Message;
 use serde_json::{Value, json};
+use sha2::Digest;
+use std::io::Write;
 use std::path::Path;
 use system::files;
 
+type Hash = fn(&[u8]) -> String;
+
 /// Writes what a remote `bazel test` of one check leaves under `root`, and returns its events.
 fn invocation(root: &Path) -> Vec<Value> {
+    invocation_with(root, "", files::sha256)
+}
+
+/// `function` is what an address says before a digest.
+fn invocation_with(root: &Path, function: &str, hash: Hash) -> Vec<Value> {
     let write = |path: &str, value: Value| {
         files::write(&root.join(path), value.to_string()).unwrap();
-        files::sha256(value.to_string().as_bytes())
+        hash(value.to_string().as_bytes())
     };
     let output = |name: &str, value| json!({"name": name, "pathPrefix": ["bin"], "digest": write(&format!("bin/{name}"), value)});
     let mut plan = json!(plan("pass").claim);
@@ -22,7 +31,8 @@ fn invocation(root: &Path) -> Vec<Value> {
     plan.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let outputs = [output("t.plan.formal.json", plan), output("f.json", json!(fingerprint("2")))];
     let digest = write("testlogs/p/t/test.outputs/result.json", json!(result(Verdict::Passed, "pass", "2")));
-    let result = json!({"name": "test.outputs/result.json", "uri": format!("bytestream://cache/blobs/{digest}/9")});
+    let result =
+        json!({"name": "test.outputs/result.json", "uri": format!("bytestream://cache/blobs/{function}{digest}/9")});
     let id = json!({"label": LABEL, "configuration": {"id": "c"}, "run": 1, "shard": 1, "attempt": 1});
     let completed = json!({"success": true, "outputGroup": [{"name": "formal_plan", "fileSets": [{"id": "0"}]}]});
     vec![
@@ -67,14 +77,51 @@ fn a_file_that_is_cut_anywhere_gives_a_partial_report() {
 }
 
 #[test]
-fn another_runs_result_on_the_disk_is_not_taken_for_this_ones() {
+fn each_digest_function_tells_this_runs_result_from_another_on_the_disk() {
+    let functions: [(&str, Hash); 5] = [
+        ("", files::sha256),
+        ("blake3/", |bytes| blake3::hash(bytes).to_string()),
+        ("", |bytes| format!("{:x}", sha1::Sha1::digest(bytes))),
+        ("", |bytes| format!("{:x}", sha2::Sha384::digest(bytes))),
+        ("", |bytes| format!("{:x}", sha2::Sha512::digest(bytes))),
+    ];
+    for (function, hash) in functions {
+        let root = tempfile::tempdir().unwrap();
+        let [bytes, _] = both_forms(&invocation_with(root.path(), function, hash));
+        assert_eq!(report(&bytes).checks[LABEL].state, State::Passed);
+        let other = CheckResult { summary: "Another.".into(), ..result(Verdict::Passed, "pass", "2") };
+        files::write_json(&root.path().join("testlogs/p/t/test.outputs/result.json"), &other).unwrap();
+        let check = &report(&bytes).checks[LABEL];
+        assert_eq!(check.state, State::Unavailable);
+        assert!(check.reason.contains("is from another run"), "{}", check.reason);
+    }
+}
+
+#[test]
+fn an_unknown_digest_vouches_for_nothing() {
     let root = tempfile::tempdir().unwrap();
-    let [bytes, _] = both_forms(&invocation(root.path()));
-    let other = CheckResult { summary: "Another.".into(), ..result(Verdict::Passed, "pass", "2") };
-    files::write_json(&root.path().join("testlogs/p/t/test.outputs/result.json"), &other).unwrap();
-    let check = &report(&bytes).checks[LABEL];
+    let mut events = invocation(root.path());
+    events[5]["testResult"]["testActionOutput"][0]["uri"] = json!("bytestream://cache/blobs/other/0123/9");
+    let check = &report(&both_forms(&events)[0]).checks[LABEL];
     assert_eq!(check.state, State::Unavailable);
-    assert!(check.reason.contains("is from another run"), "{}", check.reason);
+    assert!(check.reason.contains("is not SHA-1, SHA-2 or BLAKE3"), "{}", check.reason);
+}
+
+#[test]
+fn a_result_is_found_in_the_zip_of_bazel_7() {
+    let root = tempfile::tempdir().unwrap();
+    let mut events = invocation(root.path());
+    let outputs = root.path().join("testlogs/p/t/test.outputs");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(outputs.join("outputs.zip")).unwrap());
+    zip.start_file("result.json", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&std::fs::read(outputs.join("result.json")).unwrap()).unwrap();
+    zip.finish().unwrap();
+    std::fs::remove_file(outputs.join("result.json")).unwrap();
+    let uri = format!("bytestream://cache/blobs/{}/9", files::sha256_of_file(&outputs.join("outputs.zip")).unwrap());
+    for name in ["test.outputs__outputs.zip", "test.outputs/outputs.zip"] {
+        events[5]["testResult"]["testActionOutput"] = json!([{"name": name, "uri": uri}]);
+        assert_eq!(report(&both_forms(&events)[0]).checks[LABEL].state, State::Passed);
+    }
 }
 
 #[test]
