@@ -1,6 +1,6 @@
 //! Starts each of our .NET programs. `env` is the rules' `DOTNET_ENV`, which their own actions use too.
 
-use crate::{platform, process};
+use crate::process;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,8 +24,7 @@ pub fn ask<Answer: DeserializeOwned>(
     question: &impl Serialize,
 ) -> Result<Answer> {
     let mut command = command(dotnet, env, assembly, &std::env::current_dir()?)?;
-    platform::die_with_parent(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
-    let mut child = command.spawn().with_context(|| format!("cannot start {}", dotnet.display()))?;
+    let (mut child, _tether) = process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
     // It reads all before it writes, so neither side can block the other.
     let written = child.stdin.take().context("no input")?.write_all(&serde_json::to_vec(question)?);
     let output = child.wait_with_output()?;

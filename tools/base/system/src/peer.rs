@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, ErrorKind, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -30,8 +30,9 @@ pub enum Fault {
 
 pub struct Peer {
     child: Child,
-    input: Option<ChildStdin>,
-    output: ChildStdout,
+    tether: platform::Tether,
+    input: Option<platform::Input>,
+    output: platform::Output,
     /// What the pipe had no room for.
     unsent: VecDeque<u8>,
     received: Vec<u8>,
@@ -47,17 +48,29 @@ impl Peer {
     /// The start of its standard error goes to `log`.
     pub fn start(mut command: Command, log: Option<File>) -> Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        platform::die_with_parent(&mut command);
         platform::lead_a_group(&mut command);
-        let mut child = command.spawn().with_context(|| command.get_program().display().to_string())?;
+        let (mut child, tether) =
+            platform::spawn(&mut command).with_context(|| command.get_program().display().to_string())?;
         let (input, output, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (output, stderr) = output.zip(stderr).context("it has no pipes")?;
-        input.iter().for_each(platform::never_block);
+        let (input, output) = (input.map(platform::never_block), platform::watch_output(output));
         let errors = Arc::default();
         let tail = Arc::clone(&errors);
         let error_reader = thread::spawn(move || drain(stderr, log, &tail));
         let (unsent, received, chunk) = (VecDeque::new(), Vec::new(), vec![0; CHUNK_BYTES].into());
-        Ok(Self { child, input, output, unsent, received, consumed: 0, searched: 0, chunk, errors, error_reader })
+        Ok(Self {
+            child,
+            tether,
+            input,
+            output,
+            unsent,
+            received,
+            consumed: 0,
+            searched: 0,
+            chunk,
+            errors,
+            error_reader,
+        })
     }
 
     /// Never waits. [`Peer::receive`] sends what does not fit now.
@@ -112,7 +125,7 @@ impl Peer {
         loop {
             let patience = deadline.checked_duration_since(Instant::now()).ok_or(Fault::Silent)?.min(IDLE_CHECK);
             let input = self.input.as_ref().filter(|_| self.is_behind());
-            if platform::wait_for_output(&self.output, input, patience) {
+            if platform::wait_for_output(&mut self.output, input, patience) {
                 break;
             }
             // Only a wait that began after its exit shows that it wrote nothing more.
@@ -151,7 +164,7 @@ impl Peer {
     }
 
     fn kill(&mut self) {
-        platform::kill_group(&self.child);
+        platform::kill_group(&self.child, &self.tether);
         let _ = self.child.kill();
         let _ = self.child.wait();
         // Its last words may still be on their way to the log.

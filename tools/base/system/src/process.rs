@@ -40,6 +40,10 @@ pub(crate) fn hermetic_command(program: &Path, working_directory: &Path, home: &
     command
 }
 
+pub(crate) fn start(command: &mut Command) -> Result<(Child, platform::Tether)> {
+    platform::spawn(command).with_context(|| format!("cannot start {}", command.get_program().display()))
+}
+
 struct KillOnDrop(Child);
 
 impl Drop for KillOnDrop {
@@ -83,9 +87,8 @@ fn watch(
     deadline: Option<Instant>,
     mut on_line: impl FnMut(Stream, &str) -> ControlFlow<()>,
 ) -> Result<Ending> {
-    platform::die_with_parent(command.stdin(Stdio::null()));
-    let mut child =
-        KillOnDrop(command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?);
+    let (child, _tether) = start(command.stdin(Stdio::null()))?;
+    let mut child = KillOnDrop(child);
     // It holds our copy of the pipe's writing end.
     drop(command);
 

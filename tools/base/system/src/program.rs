@@ -1,9 +1,8 @@
 //! Starts a user's program or driver.
 
-use crate::platform;
-use crate::process::Ending;
+use crate::process::{self, Ending};
 use crate::runfiles::Runfiles;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::env;
@@ -94,8 +93,7 @@ pub fn first_line(path: &Path) -> Result<String> {
 /// grandchild that keeps them open delays nothing.
 pub fn run(mut command: Command, deadline: Option<Instant>, stdout: &Path, stderr: &Path) -> Result<Ending> {
     command.stdin(Stdio::null()).stdout(File::create(stdout)?).stderr(File::create(stderr)?);
-    platform::die_with_parent(&mut command);
-    let mut child = command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    let (mut child, _tether) = process::start(&mut command)?;
     let started = Instant::now();
     loop {
         if let Some(status) = child.try_wait()? {
