@@ -27,7 +27,7 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
 impl BuildText {
     pub fn parse(text: String, shown: &str) -> Result<Self> {
         let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_python::LANGUAGE.into())?;
+        parser.set_language(&tree_sitter_python::LANGUAGE.into()).map_err(anyhow::Error::msg)?;
         match parser.parse(&text, None).filter(|tree| !tree.root_node().has_error()) {
             Some(tree) => Ok(Self { text, shown: shown.to_owned(), tree }),
             None => bail!(Diagnostic::error("this file has a syntax error").at(Location::new(shown, 1, 1))),
