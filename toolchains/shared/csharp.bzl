@@ -13,16 +13,17 @@ DOTNET_ENV = {
 }
 
 CsharpProgramInfo = provider(
-    doc = "A program that `dotnet <assembly>` runs, on any platform.",
+    doc = "A program that `dotnet <assembly>` runs. It suits any platform, unless it calls the compiler's libraries.",
     fields = {
         "assembly": "File: the entry assembly",
         "files": "depset[File]: it, and what must lie beside it",
+        "recipe": "dict: the arguments of `compile_csharp` that made it, if nothing else did",
     },
 )
 
 _RUNTIME_CONFIG = {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"}}}
 
-def compile_csharp(ctx, *, srcs, roslyn = False, libraries = [], flags = []):
+def compile_csharp(ctx, *, srcs, roslyn = False, libraries = [], flags = [], runs_on = None):
     """Compiles a program named after the target. The rule must request the `DOTNET` toolchain.
 
     Args:
@@ -31,6 +32,7 @@ def compile_csharp(ctx, *, srcs, roslyn = False, libraries = [], flags = []):
         roslyn: Whether the program calls the compiler's libraries.
         libraries: Other assemblies that it calls.
         flags: More flags for `csc`.
+        runs_on: The `DOTNET` toolchain that will run it, if not the one that compiles it.
 
     Returns:
         A `CsharpProgramInfo`.
@@ -41,7 +43,8 @@ def compile_csharp(ctx, *, srcs, roslyn = False, libraries = [], flags = []):
     assembly = ctx.actions.declare_file(directory + name + ".dll")
     config = ctx.actions.declare_file(directory + name + ".runtimeconfig.json")
     ctx.actions.write(config, json.encode(_RUNTIME_CONFIG))
-    libraries = libraries + (sdk.roslyn if roslyn else [])
+    recipe = {"flags": flags, "libraries": libraries, "roslyn": roslyn, "srcs": srcs}
+    libraries = libraries + ((runs_on or sdk).roslyn if roslyn else [])
     beside = [ctx.actions.declare_file(directory + library.basename) for library in libraries]
     for link, library in zip(beside, libraries):
         ctx.actions.symlink(output = link, target_file = library)
@@ -65,7 +68,7 @@ def compile_csharp(ctx, *, srcs, roslyn = False, libraries = [], flags = []):
         progress_message = "Compiling C# for %{label}",
         toolchain = DOTNET,
     )
-    return CsharpProgramInfo(assembly = assembly, files = depset([assembly, config] + beside))
+    return CsharpProgramInfo(assembly = assembly, files = depset([assembly, config] + beside), recipe = recipe)
 
 def run_csharp(ctx, program, *, arguments, inputs, **kwargs):
     """Runs a program in a build action. The rule must request the `DOTNET` toolchain.

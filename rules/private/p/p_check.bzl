@@ -3,6 +3,7 @@
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_label")
+load("//rules/private/common:run_group.bzl", "run_group")
 load("//toolchains/shared:requests.bzl", "write_request")
 load(":p_tool.bzl", "P_TOOL", "RUNTIME_ATTRS", "RUN_TOOLCHAINS", "TOOLCHAINS", "p_test", "runtime")
 
@@ -72,9 +73,10 @@ p_check_test = rule(
 )
 
 def _p_replay_impl(ctx):
-    needs = runtime(ctx, ctx.toolchains)
+    toolchains = ctx.exec_groups["run"].toolchains
+    needs = runtime(ctx, toolchains)
     request = write_request(ctx, "replay", needs.request | {"label": shown_label(ctx.label), "test_logs": _test_logs(ctx.label.same_package_label(ctx.attr.check))})
-    binary = ctx.toolchains[P_TOOL].binary
+    binary = toolchains[P_TOOL].binary
     executable = ctx.actions.declare_file(ctx.label.name + (".exe" if binary.extension == "exe" else ""))
     ctx.actions.symlink(output = executable, target_file = binary, is_executable = True)
     return [
@@ -86,6 +88,7 @@ p_replay = rule(
     doc = "Replays a schedule on today's model. The `p_check` macro declares one.",
     implementation = _p_replay_impl,
     attrs = RUNTIME_ATTRS | {"check": attr.string(doc = "The name of the test whose schedule it takes by default.", mandatory = True)},
+    exec_groups = run_group(RUN_TOOLCHAINS),
     executable = True,
     toolchains = TOOLCHAINS,
 )

@@ -2,7 +2,7 @@
 
 load("//rules/private/common:binding_providers.bzl", "SourceSetInfo")
 load("//rules/private/common:paths.bzl", "input_file", "shown_path")
-load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV")
+load("//toolchains/shared:csharp.bzl", "CsharpProgramInfo", "DOTNET", "DOTNET_ENV", "compile_csharp")
 load("//toolchains/shared:requests.bzl", "write_request")
 
 SOURCE_TOOL = Label("//toolchains:source_tools_type")
@@ -43,6 +43,24 @@ csharp_tools = rule(
 
 CSHARP_TOOLS = Label(":csharp_tools")
 
+def roslyn_on(ctx, sdk, tools, path_of):
+    """Like `roslyn`, for the .NET toolchain `sdk` of the platform where it will run. The rule must request `DOTNET`.
+
+    Args:
+        ctx: The rule's context.
+        sdk: That toolchain.
+        tools: The target `CSHARP_TOOLS`.
+        path_of: Gives the path by which the request names a file.
+
+    Returns:
+        What `roslyn` does.
+    """
+    built = tools[_CsharpToolsInfo]
+
+    # Roslyn's libraries hold machine code, and .NET looks for them beside the assembly, with links followed.
+    indexer = built.indexer if sdk.roslyn == built.sdk.roslyn else compile_csharp(ctx, runs_on = sdk, **built.indexer.recipe)
+    return _roslyn(sdk, indexer, path_of, [], built.recorders, [])
+
 def roslyn(tools, path_of, references = [], referenced_srcs = [], defines = []):
     """Says how to run the C# indexer.
 
@@ -56,8 +74,10 @@ def roslyn(tools, path_of, references = [], referenced_srcs = [], defines = []):
     Returns:
         That part of a request, and the depset of the files that it needs.
     """
-    sdk, indexer = tools[_CsharpToolsInfo].sdk, tools[_CsharpToolsInfo].indexer
-    referenced_srcs = referenced_srcs + tools[_CsharpToolsInfo].recorders
+    built = tools[_CsharpToolsInfo]
+    return _roslyn(built.sdk, built.indexer, path_of, references, referenced_srcs + built.recorders, defines)
+
+def _roslyn(sdk, indexer, path_of, references, referenced_srcs, defines):
     request = {
         "bridge": path_of(indexer.assembly),
         "defines": defines,
