@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -62,7 +63,10 @@ def test_a_release_needs_no_rust_by_archive_or_from_a_registry(module_workspace,
     flags += [replaced(name, tmp_path) for name in ("rust_linux_x86_64", "zig_linux_x86_64")]
 
     with serve(tmp_path / "site") as site:
-        made = release(committed, site.url, site.directory, f"--bazel-flag=--disk_cache={disk_cache}")
+        caches = [f"--bazel-flag=--disk_cache={disk_cache}"]
+        if repositories := os.getenv("RULES_FORMAL_TEST_REPOSITORIES"):
+            caches.append(f"--bazel-flag=--repo_contents_cache={repositories}")
+        made = release(committed, site.url, site.directory, *caches)
         assert made.returncode == 0, made.stderr
         sums = (site.directory / "SHA256SUMS").read_text()
         files = sorted(path for path in site.directory.iterdir() if path.name not in ("SHA256SUMS", "registry"))
@@ -96,3 +100,20 @@ def test_a_release_refuses_uncommitted_changes_and_needs_binaries(committed, tmp
     assert (edited.returncode, empty.returncode, os.listdir(tmp_path)) == (1, 1, [])
     assert "uncommitted changes" in edited.stderr
     assert "has no binary such as formal-tla-" in empty.stderr
+
+
+def test_a_registry_entry_has_its_versions_in_order_and_says_where_it_runs(committed, tmp_path):
+    version = tomllib.loads((committed / "tools/Cargo.toml").read_text())["workspace"]["package"]["version"]
+    others = ["90.9.0", "90.10.0-rc.2", "90.10.0-rc.10", "90.10.0", "90.10.0.bcr.1", "100.0.0"]
+    module = tmp_path / "registry/modules/rules_formal"
+    for other in others:
+        (module / other).mkdir(parents=True)
+    (tmp_path / f"formal-tla-{version}-windows-x86_64.exe").touch()
+    made = release(committed, "file:///nowhere", tmp_path, "--no-build")
+    assert made.returncode == 0, made.stderr
+    assert json.loads((module / "metadata.json").read_text())["versions"] == [version, *others]
+    assert (
+        f'version = "{version}",\n    bazel_compatibility = [">=7.' in (module / version / "MODULE.bazel").read_text()
+    )
+    presubmit = (module / version / "presubmit.yml").read_text()
+    assert all(name in presubmit for name in ("ubuntu", "macos_arm64", "windows", "7.x", "8.x", "9.x"))
