@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import zipfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -178,6 +179,8 @@ class Workspace:
             *(f"startup {option}" for option in self.startup_options),
             "common --color=no --curses=no",
         ]
+        if repositories := self.environment().get("RULES_FORMAL_TEST_REPOSITORIES"):
+            settings.append(f"common --repo_contents_cache={shlex.quote(repositories)}")
         if self._disk_cache:
             settings.append(f"build --disk_cache={shlex.quote(str(self._disk_cache))}")
             settings.append("build --modify_execution_info=TestRunner=+no-cache")
@@ -287,6 +290,9 @@ def _run(result: Json) -> Run:
     files: dict[str, bytes] = {}
     for file in result.get("testActionOutput", []):
         path = Path(url2pathname(urlparse(file["uri"]).path))
+        # Bazel may send each byte of UTF-8 as a character of its own.
+        with suppress(UnicodeError):
+            path = Path(str(path).encode("latin-1").decode())
         if not path.is_file():
             continue
         if file["name"] == "test.outputs__outputs.zip":
