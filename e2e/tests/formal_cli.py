@@ -33,7 +33,7 @@ class Formal:
         self.workspace = workspace
         self.program: Path = workspace.root.parent / "formal"
         # A copy, which `bazel clean` spares.
-        workspace.bazel("run", f"--run_under=bash -c 'cp -L \"$0\" {self.program}'", "@rules_formal//:formal")
+        workspace.bazel("run", f'--run_under=bash -c \'cp -L "$0" "{self.program}"\'', "@rules_formal//:formal")
 
     def start(self, *args: str) -> subprocess.Popen[str]:
         return subprocess.Popen(

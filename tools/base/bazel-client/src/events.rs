@@ -138,6 +138,25 @@ fn long<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
 impl File {
     /// Its path from the execution root.
     pub fn exec_path(&self) -> String {
-        self.path_prefix.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join("/")
+        as_meant(&self.path_prefix.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join("/"))
+    }
+}
+
+/// In a path or a label, Bazel may send each byte of UTF-8 as a character of its own.
+pub fn as_meant(text: &str) -> String {
+    let bytes = text.chars().map(|character| u8::try_from(character).ok()).collect::<Option<Vec<_>>>();
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::as_meant;
+
+    #[test]
+    fn text_is_the_same_whether_or_not_it_came_as_bytes() {
+        for text in ["/plain", "/josé", "/模型 é"] {
+            let sent = String::from_iter(text.bytes().map(char::from));
+            assert_eq!([as_meant(text), as_meant(&sent)], [text, text]);
+        }
     }
 }

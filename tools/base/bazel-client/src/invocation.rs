@@ -1,6 +1,6 @@
 //! What one Bazel command did, gathered from its build events.
 
-use crate::events::{self, Event, File, FileSet, Name, TestResult};
+use crate::events::{self, Event, File, FileSet, Name, TestResult, as_meant};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -37,7 +37,7 @@ impl Invocation {
         self.started = self.started.take().or(event.started);
         self.finished = self.finished.take().or(event.finished);
         if let Some(workspace) = event.workspace_info {
-            self.exec_root = workspace.local_exec_root.into();
+            self.exec_root = as_meant(&workspace.local_exec_root).into();
         }
         let id = event.id.unwrap_or_default();
         if let (Some(name), Some(set)) = (id.named_set, event.named_set_of_files) {
@@ -47,7 +47,7 @@ impl Invocation {
             self.bin_directories.extend(configuration.make_variable.remove("BINDIR").map(|path| (name.id, path)));
         }
         if let (Some(id), Some(result)) = (id.test_result, event.test_result) {
-            let target = self.targets.entry(id.label).or_default();
+            let target = self.targets.entry(as_meant(&id.label)).or_default();
             target.configuration = id.configuration.unwrap_or_default().id;
             let last = target.tests.entry((id.run, id.shard)).or_default();
             if id.attempt >= last.0 {
@@ -55,7 +55,7 @@ impl Invocation {
             }
         }
         let Some(id) = id.target_configured.or(id.target_completed) else { return };
-        let target = self.targets.entry(id.label).or_default();
+        let target = self.targets.entry(as_meant(&id.label)).or_default();
         if !id.aspect.is_empty() {
             let groups = event.completed.into_iter().flat_map(|completed| completed.output_group);
             groups.for_each(|group| target.groups.entry(group.name).or_default().extend(group.file_sets));

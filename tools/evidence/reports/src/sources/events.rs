@@ -6,7 +6,7 @@ use crate::delivered::Delivered;
 use crate::digest;
 use crate::plan::{self, Plans};
 use crate::run::{self, Execution, Run, ZIPPED_OUTPUTS};
-use bazel_client::events::{File, TestResult};
+use bazel_client::events::{File, TestResult, as_meant};
 use bazel_client::{Bazel, BuiltTarget, Invocation};
 use percent_encoding::percent_decode_str;
 use std::path::{Path, PathBuf};
@@ -107,7 +107,7 @@ fn test_output(file: &File, directory: &Path, ended: Option<SystemTime>) -> Opti
         return None;
     }
     let path = match file.uri.strip_prefix("file://") {
-        Some(path) => local_path(&percent_decode_str(path).decode_utf8_lossy()),
+        Some(path) => local_path(&as_meant(&percent_decode_str(path).decode_utf8_lossy())),
         None => directory.join(name),
     };
     Some((
