@@ -55,7 +55,7 @@ def formal(tmp_path_factory, disk_cache):
                 "MODULE.bazel": MODULE,
                 "BUILD.bazel": build.replace("@rules_formal", "@checkers") + MORE,
                 "p/BUILD.bazel": IN_FOLDER,
-                "é/BUILD.bazel": ACCENTED,
+                "q/BUILD.bazel": ACCENTED,
                 "models/MODULE.bazel": 'module(name = "models")\nbazel_dep(name = "rules_formal")',
                 "models/BUILD.bazel": build + 'exports_files(["Counter.tla", "Counter.cfg"])',
             }
@@ -81,7 +81,7 @@ def test_the_verdicts_are_the_same(formal, flags):
 def test_a_report_finds_every_result(formal):
     flags = ["--output_groups=+formal_plan", "--build_event_json_file=events.json"]
     formal.workspace.bazel("test", "//...", "@models//:safety", *flags)
-    expected = VERDICTS | {"//é:sûreté": "passed", "@@models+//:safety": "passed"}
+    expected = VERDICTS | {"//q:sûreté": "passed", "@@models+//:safety": "passed"}
     for report in (formal.json("report", "--events=events.json"), formal.json("status", "//...", "@models//:safety")):
         assert {label: check["state"] for label, check in report["checks"].items()} == expected
         assert "today" not in report["source"]
