@@ -120,6 +120,16 @@ CASES = {
     "own_bags_with_other_names": Case(
         "EXTENDS Bags\nASSUME Weight = 7", "passed", {"deps": [":lib"]}, **library(Bags="Weight == 7")
     ),
+    "own_bags_with_their_symbol": Case(
+        "EXTENDS Bags\nASSUME <<>> (+) <<>> = <<>>",
+        "incomplete",
+        {"deps": [":lib"]},
+        raises=("module_replaced",),
+        **library(Bags="a (+) b == 7"),
+    ),
+    "own_bags_with_another_symbol": Case(
+        "EXTENDS Bags\nASSUME 1 ** 2 = 7", "passed", {"deps": [":lib"]}, **library(Bags="a ** b == 7")
+    ),
     "two_definitions": Case(
         CYCLE.replace("TLC", "Lax, Strict") + "Fine == x < Most",
         "incomplete",

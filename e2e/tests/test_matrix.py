@@ -15,11 +15,12 @@ MATRIX = """tla_matrix(
     constants = {"N": 2, "Limit": 5},
     invariants = ["Small"],
     size = "small",
+    state_graph = False,
     tags = ["models"],
     rows = {
         "two": {"distinct_states": 3},
         "broken": {"constants": {"Limit": 1}, "expect": "invariant:Small"},
-        "sampled": {"rule": tla_simulate, "traces": 6, "shard_count": 2},
+        "sampled": {"rule": tla_simulate, "traces": 6, "shard_count": 2, "state_graph": None},
         "five": {"constants": {"N": 5}, "tier": "full", "size": "medium", "tags": ["slow"]},
     },
 )

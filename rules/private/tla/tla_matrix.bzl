@@ -7,13 +7,13 @@ load(":tla_macros.bzl", "tla_check")
 _SHOWN = ["module", "config", "env", "duration"]
 
 def _merged(common, row):
-    merged = common | row
+    merged = {name: value for name, value in (common | row).items() if value != None}
     for name in [name for name in row if type(row[name]) == "dict" and type(common.get(name)) == "dict"]:
         merged[name] = common[name] | row[name]
-    return merged | {"tags": common.get("tags", []) + row.get("tags", [])}
+    return merged | {"tags": common.get("tags", []) + (row.get("tags") or [])}
 
 def _settings(row):
-    settings = {name: row[name] for name in _SHOWN if name in row} | {"constants": row.get("constants", {})}
+    settings = {name: row[name] for name in _SHOWN if row.get(name)} | {"constants": row.get("constants") or {}}
     flat = {}
     for name, value in settings.items():
         flat |= value if type(value) == "dict" else {name: value}
@@ -27,8 +27,9 @@ def tla_matrix(name, rows, tiers = ["quick", "full"], **kwargs):
 
     Args:
         name: The start of the targets' names.
-        rows: By the row's name, its attributes. They replace the common ones, but dicts are merged and `tags` are added. `tier`
-            is by default the first. `rule` is by default `tla_check`, and may be a macro such as `tla_simulate`.
+        rows: By the row's name, its attributes. They replace the common ones, but dicts are merged, `tags` are added, and
+            `None` leaves one out. `tier` is by default the first. `rule` is by default `tla_check`, and may be a macro such as
+            `tla_simulate`.
         tiers: Their names, from the quickest.
         **kwargs: The attributes that the rows have in common, such as `module`.
     """

@@ -1,5 +1,6 @@
 package formal.tlc;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,11 +10,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import tla2sany.semantic.AssumeNode;
 import tla2sany.semantic.ModuleNode;
 import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SemanticNode;
 import tla2sany.semantic.SymbolNode;
+import tlc2.tool.impl.TLARegistry;
 
 /** Lists which definitions each definition mentions, so that a check raises doubts only about what it can evaluate. */
 final class Uses {
@@ -69,13 +72,24 @@ final class Uses {
         for (String prefix : List.of("tlc2.module.", "tlc2.overrides.")) {
             try {
                 Class<?> java = Class.forName(prefix + module, false, Uses.class.getClassLoader());
-                // The Java name of an infix operator is another.
-                return !name.matches("\\w+") || Arrays.stream(java.getMethods()).anyMatch(
-                        method -> Modifier.isStatic(method.getModifiers()) && method.getName().equalsIgnoreCase(name));
+                Stream<String> methods = Arrays.stream(java.getMethods())
+                        .filter(method -> Modifier.isStatic(method.getModifiers())).map(Method::getName);
+                return name.matches("\\w+") ? methods.anyMatch(name::equalsIgnoreCase)
+                        : !register(java) || methods.map(TLARegistry::mapName).anyMatch(name::equals);
             } catch (ClassNotFoundException | LinkageError hasNoJava) {
                 continue;
             }
         }
         return false;
+    }
+
+    /** Has one of TLC's modules state which symbols its methods stand for. False if they cannot be known so. */
+    private static boolean register(Class<?> java) {
+        try {
+            return java.getPackageName().equals("tlc2.module")
+                    && Class.forName(java.getName(), true, java.getClassLoader()) != null;
+        } catch (ClassNotFoundException | LinkageError cannotStart) {
+            return false;
+        }
     }
 }
