@@ -91,6 +91,10 @@ class Actions:
         errors: list[Json] = json.loads((self.scratch / "index.json").read_text())["errors"]
         return errors
 
+    def refused(self, files: list[Path]) -> set[str]:
+        command = [self.tools / "examples/benchmark", "refused", *files]
+        return set(subprocess.check_output([str(each) for each in command], text=True).splitlines())
+
     def parse(self, files: list[Path]) -> tuple[float, float]:
         if files[0].suffix != ".cs":
             return self.seconds([self.tools / "examples/benchmark", "parse", *files], REPEATS)
@@ -117,7 +121,7 @@ class Actions:
 
 
 def real(actions: Actions, language: str, directory: Path) -> str:
-    """Takes files in the order of their paths, up to LINES lines, and leaves out those that do not parse."""
+    """Takes files in the order of their paths, up to LINES lines, and leaves out those that do not parse whole."""
     files: list[Path] = []
     lines, refused = 0, 0
     pending = sorted(
@@ -129,8 +133,7 @@ def real(actions: Actions, language: str, directory: Path) -> str:
             batch.append(pending.pop(0))
             room -= batch[-1].read_bytes().count(b"\n")
         if language != "csharp":
-            actions.index(batch, 1)
-            faulty = {error["location"]["path"] for error in actions.errors()}
+            faulty = actions.refused(batch)
             batch, refused = [file for file in batch if str(file) not in faulty], refused + len(faulty)
         files += batch
         lines += sum(file.read_bytes().count(b"\n") for file in batch)

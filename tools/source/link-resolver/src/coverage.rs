@@ -3,7 +3,7 @@
 use crate::{Binding, Paired, repair};
 use diagnostics::Diagnostic;
 use diagnostics::text::shortened;
-use link_table::{LinkKind, Problem, ProblemKind};
+use link_table::{Language, LinkKind, Problem, ProblemKind};
 use source_index::changes::{Change, Changes, Effect};
 use source_index::usage::Certainty;
 use source_index::{DeclarationKind, Role, Symbol, Syntax, tokens};
@@ -107,6 +107,26 @@ impl<'a> Binding<'a> {
                     self.caveats.push(Caveat::ElementsHandedOut { link: link.clone() }.at(token.location()))
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// No write is seen in code that did not parse, and it may reach a field by an alias that no name shows.
+    pub(crate) fn check_unparsed_code(&mut self) {
+        let fields =
+            self.links.iter().flat_map(|link| self.fields_of(link).into_iter().map(move |field| (link, field)));
+        let fields: Vec<_> = fields.filter(|(_, field)| field.file.language == Language::Cpp).collect();
+        for part in self.sources.unparsed_parts().filter(|_| !fields.is_empty()) {
+            match fields.iter().find(|(_, field)| part.words.contains(field.name())) {
+                Some((link, field)) => {
+                    let (name, cause) = (field.name(), &part.cause);
+                    let cause = format!("code that did not parse names {name}, and may write it.\n{cause}");
+                    self.problems.push(link.problem(ProblemKind::Input, cause));
+                }
+                None => {
+                    let cause = part.cause.message.lines().next().unwrap_or_default().to_owned();
+                    self.caveats.push(Caveat::UnparsedCode { cause }.at(part.cause.location.clone()));
+                }
             }
         }
     }

@@ -49,6 +49,7 @@ impl<'a> Binding<'a> {
             binding.check_required();
             binding.check_omissions(&changes);
             binding.check_writes(&changes);
+            binding.check_unparsed_code();
         }
         binding
     }

@@ -1,5 +1,6 @@
 //! One indexed file.
 
+use crate::UnparsedPart;
 use crate::tree::{Flow, Node, Tree};
 use diagnostics::Location;
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,9 @@ pub struct SourceFile {
     /// The comments in C# that mention a link.
     #[serde(default)]
     pub comments: Vec<Comment>,
+    /// The parts of C++ that `tree` lacks, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unparsed: Vec<UnparsedPart>,
     #[serde(skip)]
     pub line_starts: OnceLock<Vec<usize>>,
 }
@@ -121,7 +125,9 @@ impl SourceFile {
 
     /// Sets `sha256`. A front end does this last.
     pub fn sealed(mut self) -> Self {
-        self.sha256 = self.root().map_or_else(|| system::files::sha256(b""), crate::tokens::digest);
+        let unparsed_text = || String::from_iter(self.unparsed.iter().map(|part| &self.text[part.bytes.clone()]));
+        self.sha256 =
+            self.root().map_or_else(|| system::files::sha256(unparsed_text().as_bytes()), crate::tokens::digest);
         self
     }
 
@@ -243,6 +249,11 @@ impl<'a> Syntax<'a> {
     /// Whether `other` is this node or lies in it.
     pub fn holds(self, other: Self) -> bool {
         std::ptr::eq(self.file, other.file) && (self.index..self.node().after).contains(&other.index)
+    }
+
+    /// Those that lie in it. The root has all of the file's.
+    pub fn unparsed_parts(self) -> impl Iterator<Item = &'a UnparsedPart> {
+        self.file.unparsed.iter().filter(move |part| self.index == 0 || self.bytes().contains(&part.bytes.start))
     }
 
     pub fn describe(self) -> SourceNode {

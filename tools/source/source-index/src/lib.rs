@@ -9,6 +9,7 @@ pub mod select;
 mod sources;
 pub mod tokens;
 pub mod tree;
+mod unparsed;
 pub mod usage;
 
 use anyhow::{Result, ensure};
@@ -20,6 +21,7 @@ use system::files;
 pub use file::{Comment, Declaration, DeclarationKind, Kind, Role, SourceFile, Syntax};
 pub use source_places::Language;
 pub use sources::{Sources, Symbol};
+pub use unparsed::UnparsedPart;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

@@ -1,7 +1,7 @@
 //! Resolves selectors, and writes them.
 
 use crate::sources::without_trait;
-use crate::{DeclarationKind, Role, Sources, Symbol, Syntax, tokens};
+use crate::{DeclarationKind, Role, Sources, Symbol, Syntax, UnparsedPart, tokens};
 use source_places::{Language, LinkKind, Selector, SourceEnd};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +18,8 @@ pub enum Failure<'a> {
     SharedDeclaration(Symbol<'a>),
     /// The number of matches is not `expected_matches`.
     Matches(Symbol<'a>, Vec<Syntax<'a>>),
+    /// The symbol, or another that fits as well, may lie in this part; or the part lies in the symbol.
+    Unparsed(&'a UnparsedPart),
 }
 
 impl<'a> Selection<'a> {
@@ -101,6 +103,12 @@ impl<'a> SymbolPath<'a> {
     }
 }
 
+/// The message for [`Failure::Unparsed`].
+pub fn explain_unparsed(symbol: &str, part: &UnparsedPart) -> String {
+    let relation = if part.may_declare(&SymbolPath::parse(symbol).segments) { "may be declared in" } else { "holds" };
+    format!("`{symbol}` {relation} code that did not parse.\n{}", part.cause)
+}
+
 pub fn is_documentation_id(symbol: &str) -> bool {
     matches!(symbol.as_bytes(), [b'T' | b'M' | b'F' | b'P' | b'E', b':', next, ..] if *next != b':')
 }
@@ -168,7 +176,19 @@ impl<'a> Sources<'a> {
         found
     }
 
+    /// A part that did not parse, and that may declare what a selector's `symbol` and `file` name.
+    pub fn part_that_may_declare(&self, selector: &Selector) -> Option<&'a UnparsedPart> {
+        let path = SymbolPath::parse(&selector.symbol);
+        let files =
+            self.files.iter().filter(|file| !file.unparsed.is_empty() && !is_documentation_id(&selector.symbol));
+        let files = files.filter(|file| selector.file.as_ref().is_none_or(|end| path_ends_with(&file.path, end)));
+        files.flat_map(|file| &file.unparsed).find(|part| part.may_declare(&path.segments))
+    }
+
     pub fn select(&self, selector: &Selector) -> Result<Selection<'a>, Failure<'a>> {
+        if let Some(part) = self.part_that_may_declare(selector) {
+            return Err(Failure::Unparsed(part));
+        }
         let symbols = self.lookup(selector);
         let symbol = match symbols[..] {
             [] => return Err(Failure::NoSymbol),
@@ -177,6 +197,11 @@ impl<'a> Sources<'a> {
         };
         if symbol.file.language == Language::Csharp && symbol.syntax().declared().count() > 1 {
             return Err(Failure::SharedDeclaration(symbol));
+        }
+        // A type exists whatever its members are, and its digest covers them.
+        let needs_all_code = symbol.kind() != DeclarationKind::Type || selector.selects_inside();
+        if let Some(part) = symbol.syntax().unparsed_parts().next().filter(|_| needs_all_code) {
+            return Err(Failure::Unparsed(part));
         }
         if !selector.selects_inside() {
             return Ok(Selection::of_symbol(symbol));
@@ -205,7 +230,7 @@ impl<'a> Sources<'a> {
             .into_iter()
             .flat_map(|file| names.iter().map(move |name| (name, file)))
             .map(|(name, file)| Selector { symbol: name.clone(), file: file.map(str::to_owned), ..inside.clone() })
-            .find(|selector| self.lookup(selector) == [symbol])
+            .find(|selector| self.lookup(selector) == [symbol] && self.part_that_may_declare(selector).is_none())
     }
 
     /// A selector for a node inside a member. It gives `syntax` if `with_syntax`, or if the node needs it.

@@ -1,6 +1,6 @@
 //! Several source sets, and the symbols that they declare.
 
-use crate::{Declaration, DeclarationKind, SourceFile, SourceSet, Syntax};
+use crate::{Declaration, DeclarationKind, SourceFile, SourceSet, Syntax, UnparsedPart};
 use source_places::Language;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -37,6 +37,10 @@ impl<'a> Sources<'a> {
     /// Those with this simple name or documentation ID.
     pub fn named(&self, name: &str) -> &[Symbol<'a>] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn unparsed_parts(&self) -> impl Iterator<Item = &'a UnparsedPart> {
+        self.files.iter().flat_map(|file| &file.unparsed)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Syntax<'a>> {

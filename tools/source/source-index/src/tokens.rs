@@ -31,7 +31,14 @@ fn canonical<'a>(token: Syntax<'_>, text: &'a str) -> Cow<'a, str> {
 }
 
 /// The SHA-256 of a node's tokens. It covers where statements start and end, which is layout in Python and Go.
+/// Of a part that did not parse, every byte counts.
 pub fn digest(syntax: Syntax<'_>) -> String {
+    let mut unparsed = syntax.unparsed_parts().peekable();
+    let mut add_unparsed_before = |end: usize, bytes: &mut Vec<u8>| {
+        while let Some(part) = unparsed.next_if(|part| part.bytes.start < end) {
+            bytes.extend([&[4], syntax.file.text[part.bytes.clone()].as_bytes(), &[0]].concat());
+        }
+    };
     let (mut bytes, mut statement_ends) = (Vec::with_capacity(syntax.bytes().len()), Vec::new());
     for each in syntax.descendants() {
         while statement_ends.pop_if(|end| *end <= each.index).is_some() {
@@ -42,10 +49,12 @@ pub fn digest(syntax: Syntax<'_>) -> String {
             statement_ends.push(each.node().after);
         }
         if each.is_token() {
+            add_unparsed_before(each.bytes().start, &mut bytes);
             bytes.extend_from_slice(canonical(each, each.text()).as_bytes());
             bytes.push(0);
         }
     }
+    add_unparsed_before(usize::MAX, &mut bytes);
     system::files::sha256(&bytes)
 }
 

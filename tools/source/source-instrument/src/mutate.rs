@@ -6,7 +6,7 @@ use anyhow::Result;
 use diagnostics::{Diagnostic, Diagnostics};
 use link_table::annotation::Selector;
 use serde::Deserialize;
-use source_index::select::{Failure, check_selector, is_candidate};
+use source_index::select::{Failure, check_selector, explain_unparsed, is_candidate};
 use source_index::{SourceSet, Sources, Syntax, tokens};
 use std::path::PathBuf;
 use system::files;
@@ -106,6 +106,7 @@ fn explain<'a>(sources: &Sources<'a>, selector: &Selector, failure: Failure<'a>)
             Diagnostic::error(format!("`{symbol}` is declared together with another field"))
                 .at(field.syntax().location())
         }
+        Failure::Unparsed(part) => Diagnostic::error(explain_unparsed(symbol, part)),
         Failure::Matches(member, found) => {
             let expected = selector.expected_matches.unwrap_or(1);
             let mut message = format!("its selector has {} matches in `{symbol}`, and not {expected}.", found.len());

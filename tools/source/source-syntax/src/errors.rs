@@ -12,19 +12,20 @@ fn location(path: &str, text: &str, offset: usize) -> Location {
 }
 
 /// The first error of a tree that has one. Later ones mostly follow from it.
-pub fn first(language: Language, path: &str, text: &str, tree: &Tree) -> Diagnostic {
+/// `in_text` gives the offset in `text` for one in the tree.
+pub fn first(language: Language, path: &str, text: &str, tree: &Tree, in_text: impl Fn(usize) -> usize) -> Diagnostic {
     let mut node = tree.root_node();
     while let Some(child) = node.children(&mut node.walk()).find(|child| child.has_error()) {
         node = child;
     }
     // An error node starts with the whole declarations that the parser had already read.
     let culprit = node.children(&mut node.walk()).find(|child| child.child_count() == 0 && !child.is_extra());
-    let start = culprit.filter(|_| node.is_error()).unwrap_or(node).start_byte();
+    let start = in_text(culprit.filter(|_| node.is_error()).unwrap_or(node).start_byte());
     let cause = match text[text.floor_char_boundary(start)..].lines().next().map(str::trim) {
         _ if node.is_missing() && node.is_named() => format!("expected {} here", node.kind().replace('_', " ")),
         _ if node.is_missing() => format!("expected `{}` here", node.kind()),
         Some(line) if !line.is_empty() => {
-            let last_line = location(path, text, node.end_byte().saturating_sub(1)).line;
+            let last_line = location(path, text, in_text(node.end_byte()).saturating_sub(1)).line;
             let extent = if last_line > location(path, text, start).line {
                 format!(" and ends on line {last_line}")
             } else {

@@ -8,6 +8,7 @@ mod grammar;
 mod languages;
 mod macros;
 mod names;
+mod recovery;
 mod walk;
 
 use diagnostics::{Diagnostic, Location};
@@ -34,7 +35,7 @@ pub fn parse(language: Language, path: &str, text: &str) -> Result<Tree, Diagnos
     let ended = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned(format!("{text}\n")) };
     let tree = parser.parse(&*ended, None).ok_or_else(|| refuse("the parser gave up".to_owned()))?;
     match tree.root_node().has_error() {
-        true => Err(errors::first(language, path, text, &tree)),
+        true => Err(errors::first(language, path, text, &tree, |offset| offset)),
         false => Ok(tree),
     }
 }
@@ -60,13 +61,18 @@ impl Indexer {
         Self { ignored_macros: ignored_macros.to_vec(), ..Self::default() }
     }
 
+    /// A syntax error is an error, unless it is in a part of a C++ file that can be set aside.
     pub fn index(&mut self, language: Language, path: &str, mut text: String) -> Result<SourceFile, Diagnostic> {
         if !text.ends_with('\n') {
             text.push('\n');
         }
         let grammar = grammar_for(language, path)?;
         let ignored = if language == Language::Cpp { &self.ignored_macros[..] } else { &[] };
-        let tree = parse(language, path, &macros::blank(&text, ignored))?;
+        let code = macros::blank(&text, ignored);
+        let (tree, unparsed) = match parse(language, path, &code) {
+            Err(error) if language == Language::Cpp => recovery::parse_around_errors(path, &code).ok_or(error)?,
+            parsed => (parsed?, Vec::new()),
+        };
         let table = self.tables.entry(grammar).or_insert_with(|| KindTable::new(grammar));
         let walked = walk::walk(grammar, table, &tree, &text).map_err(|at| errors::too_deep(path, &text, at))?;
         let file = SourceFile {
@@ -79,6 +85,7 @@ impl Indexer {
             declarations: walked.declarations,
             targets: Vec::new(),
             comments: Vec::new(),
+            unparsed,
             line_starts: Default::default(),
         };
         Ok(file.sealed())

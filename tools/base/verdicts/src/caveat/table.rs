@@ -320,6 +320,10 @@ caveats! {
     Doubt "excluded_write" ExcludedWrite { id: String, link: String }
         => "{id} is outside the model, and by names alone it may write the field of {link}.",
         fix "If that is another field or function of the same name, rename one of the two.";
+    /// A C++ field is bound, and some C++ did not parse. That code does not name the field, but may change it through an alias.
+    Doubt "unparsed_code" UnparsedCode { cause: String }
+        => "No write is seen in code that did not parse: {cause}",
+        fix "List the macro that causes it in `ignored_macros`, rewrite that code, or take its file out of `sources`.";
     /// An object that a bound field holds gets to code that is not in `sources`, which may change that object.
     Bound "elements_handed_out" ElementsHandedOut { link: String }
         => "What other code does to the objects in the field of {link} is not checked.";

@@ -3,7 +3,8 @@
 use crate::context::Enclosure;
 use crate::excerpt::Excerpt;
 use crate::output::word;
-use diagnostics::Location;
+use diagnostics::text::counted;
+use diagnostics::{Diagnostic, Location};
 use link_table::annotation::Selector;
 use serde::Serialize;
 use source_index::changes::{Changes, Effect};
@@ -26,6 +27,9 @@ pub struct Answer {
     pub regions: Option<Vec<Enclosure>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sites: Option<Vec<Site>>,
+    /// Why parts of the sources did not parse. The answer lacks what is in them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unparsed: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
@@ -146,6 +150,13 @@ impl Answer {
         text.extend(self.statements.iter().map(|selector| format!("The statement there:\n{}", source(selector))));
         text.extend(self.regions.iter().flatten().map(|region| region.render() + "\n"));
         text.extend(self.sites.iter().flatten().map(Site::render));
-        if text.is_empty() { "There are none.\n".to_owned() } else { text }
+        if text.is_empty() {
+            text += "There are none.\n";
+        }
+        if let Some(first) = self.unparsed.first() {
+            let parts = counted(self.unparsed.len() as u64, "unparsed part");
+            text += &format!("This leaves out {parts} of the sources. The first:\n{first}\n");
+        }
+        text
     }
 }

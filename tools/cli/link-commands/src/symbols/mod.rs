@@ -10,10 +10,10 @@ use anyhow::Result;
 use diagnostics::Diagnostics;
 use diagnostics::text::did_you_mean;
 use link_table::annotation::Selector;
-use source_index::select::{SymbolPath, is_documentation_id, path_ends_with};
+use source_index::select::{SymbolPath, explain_unparsed, is_documentation_id, path_ends_with};
 use source_index::tree::Usage;
 use source_index::usage::Certainty;
-use source_index::{Sources, Symbol, Syntax};
+use source_index::{Sources, Symbol, Syntax, UnparsedPart};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -73,7 +73,8 @@ impl Command {
         .sources()?;
         Diagnostics::check(project.source_errors())?;
         let sources = Sources::new(&project.sets);
-        let answer = self.answer(&sources).unwrap_or_else(|failed| *failed);
+        let unparsed = sources.unparsed_parts().map(|part| part.cause.clone()).collect();
+        let answer = Answer { unparsed, ..self.answer(&sources).unwrap_or_else(|failed| *failed) };
         format.print(&answer, || answer.render())?;
         Ok(u8::from(answer.error.is_some()))
     }
@@ -106,6 +107,9 @@ impl Command {
 }
 
 fn not_found(sources: &Sources<'_>, name: &str) -> Box<Answer> {
+    if let Some(part) = sources.part_that_may_declare(&Selector { symbol: name.to_owned(), ..Selector::default() }) {
+        return Answer::failed(explain_unparsed(name, part), Vec::new());
+    }
     let hint = did_you_mean(SymbolPath::parse(name).name(), sources.symbols().map(Symbol::name));
     Answer::failed(format!("nothing in the sources is named {name}.{hint}"), Vec::new())
 }
@@ -126,8 +130,11 @@ fn find(sources: &Sources<'_>, name: &str) -> Result<Answer, Box<Answer>> {
 impl OfSymbol {
     /// The one symbol. In C# it may be declared in several parts.
     fn parts<'a>(&self, sources: &Sources<'a>) -> Result<Vec<Symbol<'a>>, Box<Answer>> {
-        let mut found =
-            sources.lookup(&Selector { symbol: self.id.clone(), file: self.file.clone(), ..Selector::default() });
+        let selector = Selector { symbol: self.id.clone(), file: self.file.clone(), ..Selector::default() };
+        if let Some(part) = sources.part_that_may_declare(&selector) {
+            return Err(Answer::failed(explain_unparsed(&self.id, part), Vec::new()));
+        }
+        let mut found = sources.lookup(&selector);
         if found.is_empty() {
             found = with_name(sources, &self.id);
             found.retain(|each| self.file.as_ref().is_none_or(|end| path_ends_with(&each.file.path, end)));
@@ -168,6 +175,11 @@ fn resolve(sources: &Sources<'_>, line: u32, column: Option<u32>, file: Option<&
     let [file] = files[..] else {
         return Err(Answer::failed(format!("{} files are meant. Name one with --file.", files.len()), Vec::new()));
     };
+    let lines = |part: &UnparsedPart| file.line_of(part.bytes.start)..=file.line_of(part.bytes.end);
+    if let Some(part) = file.unparsed.iter().find(|part| lines(part).contains(&line)) {
+        let error = format!("{}:{line} has code that did not parse.\n{}", file.path, part.cause);
+        return Err(Answer::failed(error, Vec::new()));
+    }
     let covers = |each: &Syntax<'_>| {
         let position = |offset| Some(file.location(offset)).map(|at| (at.line, at.column));
         let (first, last) = each.lines();

@@ -5,6 +5,7 @@ mod formatting;
 mod pairing;
 mod repairs;
 mod selectors;
+mod unparsed;
 mod writes;
 
 use link_resolver::Binding;

@@ -178,7 +178,7 @@ fn code_that_does_not_parse_has_a_position_and_a_cause() {
         ("A.java", "class A {\n  int x = 1\n}", "A.java:2:12: syntax error in Java: expected `;` here."),
         ("a.py", "def f():\n  x = = 1\n", "a.py:2:"),
         ("a.ts", "class A {\n  f() { x = ); }\n}", "a.ts:2:"),
-        ("a.cc", "class A {\n  int x LOCKED(a) b c;\n};", "a.cc:2:"),
+        ("a.cc", "class A {\n  int x LOCKED(a)) b c;\n};", "a.cc:2:"),
         (
             "a.rs",
             &format!("fn f() {{ {}1{} }}", "(".repeat(6000), ")".repeat(6000)),

@@ -66,7 +66,7 @@ impl<'b, 'a> Adviser<'b, 'a> {
         let (Some(old), Some(failure)) = (&broken.selector, &broken.failure) else { return Advice::default() };
         let unsure = |candidates| Advice { candidates, is_certain: false };
         match failure {
-            Failure::SharedDeclaration(_) => Advice::default(),
+            Failure::SharedDeclaration(_) | Failure::Unparsed(_) => Advice::default(),
             Failure::SeveralSymbols(symbols) if old.selects_inside() => {
                 unsure(self.for_nodes(symbols.iter().flat_map(|each| matching_nodes(each.syntax(), old)), old))
             }

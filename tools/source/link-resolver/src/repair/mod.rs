@@ -6,7 +6,7 @@ use crate::{Binding, Paired};
 use diagnostics::text::shortened;
 use link_table::annotation::Selector;
 use link_table::{Problem, ProblemKind};
-use source_index::select::{Failure, is_documentation_id};
+use source_index::select::{Failure, explain_unparsed, is_documentation_id};
 use source_index::{Sources, Syntax, tokens};
 
 use candidates::Adviser;
@@ -83,6 +83,7 @@ pub fn cause(sources: &Sources<'_>, selector: &Selector, failure: &Failure<'_>) 
                 format!("`{symbol}` is declared together with another field, at {at}. Declare it alone."),
             )
         }
+        Failure::Unparsed(part) => (ProblemKind::Input, explain_unparsed(symbol, part)),
         Failure::Matches(member, found) => {
             let kind = selector.syntax.as_deref().unwrap_or("statement");
             let wanted = selector
@@ -152,7 +153,7 @@ pub(crate) fn explain_failures(binding: &Binding<'_>) -> Vec<Problem> {
             message += &format!("\nIn the model, line {}: {}", at.line, shortened(line.trim(), 100));
         }
         match advised.get(index) {
-            _ if matches!(broken.failure, Some(Failure::SharedDeclaration(_))) => {}
+            _ if matches!(broken.failure, Some(Failure::SharedDeclaration(_) | Failure::Unparsed(_))) => {}
             Some((_, advice)) => message += &advice_text(binding, broken, advice),
             None => message += &format!("\nTo see what it may mean: {}", command("fix", &binding.settings.label)),
         }
