@@ -5,7 +5,7 @@ use crate::coverage::BoundChange;
 use link_table::annotation::Selector;
 use link_table::{LinkKind, Problem, ProblemKind};
 use source_index::changes::Effect;
-use source_index::select::{SymbolPath, is_documentation_id};
+use source_index::select::{SymbolPath, explain_unparsed, is_documentation_id};
 use source_index::tree::Usage;
 use source_index::usage::Certainty;
 use source_index::{DeclarationKind, Role, Symbol, Syntax, tokens};
@@ -48,7 +48,12 @@ impl<'a> Binding<'a> {
             let mut report = |kind, at, cause: String| {
                 findings.problems.push(Problem::new(kind, name, at, format!("the omission {name} {cause}")))
             };
-            let declared = self.sources.lookup(&Selector { symbol: name.clone(), ..Selector::default() });
+            let selector = Selector { symbol: name.clone(), ..Selector::default() };
+            if let Some(part) = self.sources.part_that_may_declare(&selector) {
+                report(ProblemKind::Input, None, format!("is not known: {}", explain_unparsed(name, part)));
+                continue;
+            }
+            let declared = self.sources.lookup(&selector);
             let calls: Vec<_> =
                 self.sources.nodes().filter(|each| self.is_call_of(*each, name, declared.first())).collect();
             if declared.len() > 1 {

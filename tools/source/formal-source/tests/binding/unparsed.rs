@@ -175,6 +175,23 @@ fn unparsed_code_cannot_hide_a_write() {
     assert_eq!(fixture.result(&[("a.cc", &unbound)]).verdict, Verdict::Rejected);
 }
 
+#[test]
+fn an_omission_with_an_unparsed_twin_is_incomplete() {
+    let mut fixture = Fixture::new(&[("A", bind("m::a", json!({"symbol": "run"})))]);
+    fixture.settings.omissions.insert("log".into(), "It only prints.".into());
+    let code = "void log() {}\nvoid run() { log(); }\n";
+    assert_eq!(fixture.problems(&[("a.cc", code)]), [""; 0]);
+    assert_eq!(fixture.problems(&[("a.cc", &format!("{code}void log(int) A(b) 1 {{}}"))]), ["input log"]);
+}
+
+#[test]
+fn no_repair_is_certain_beside_unparsed_code() {
+    let fixture = Fixture::new(&[("A", bind("m::a", json!({"symbol": "take", "tokens": "used += 1;"})))]);
+    let is_certain = |code| fixture.with(&[("a.cc", code)], |it| link_resolver::repair::advise(it, 1)[0].1.is_certain);
+    assert!(is_certain("void taken() { used += 1; }"));
+    assert!(!is_certain("void taken() { used += 1; }\nvoid takes() { used += 1; 1 2; }"));
+}
+
 /// Functions named `@`, each on one line.
 const SOUND: [&str; 5] = [
     "void @() { g(\"}\", '{', 1'000); }",

@@ -136,10 +136,13 @@ pub fn advise<'b, 'a>(binding: &'b Binding<'a>, limit: usize) -> Vec<(&'b Paired
     let mut advised: Vec<_> = broken(binding).take(limit).map(|each| (each, adviser.advise(each))).collect();
     let certain = advised.iter().filter(|(_, advice)| advice.is_certain);
     let claims: Vec<_> = certain.map(|(each, advice)| (&each.selector, advice.candidates[0].syntax)).collect();
+    // Code that did not parse may hold a candidate that is as good.
+    let is_all_parsed = binding.sources.unparsed_parts().next().is_none();
     // Of two different pieces of code, only one can have become the candidate.
     for (each, advice) in advised.iter_mut().filter(|(_, advice)| advice.is_certain) {
         let claimed = advice.candidates[0].syntax;
-        advice.is_certain = claims.iter().all(|(selector, syntax)| *syntax != claimed || **selector == each.selector);
+        advice.is_certain =
+            is_all_parsed && claims.iter().all(|(selector, syntax)| *syntax != claimed || **selector == each.selector);
     }
     advised
 }
