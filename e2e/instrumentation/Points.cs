@@ -1,6 +1,7 @@
 // Every kind of capture, for test_instrumentation.py. marked_sources.py says how to read the comments.
 
 using System;
+using System.IO;
 using System.Runtime.CompilerServices;
 using System.Threading;
 using System.Threading.Tasks;
@@ -93,6 +94,36 @@ internal sealed class Points(long id)
             using (Acquire(6, false)) { }
     }
 
+    private static void Several(int id, bool closeFails)
+    {
+        // step pair: cleanup; fault
+        using Resource? left = Acquire(7, false), right = Acquire(id, closeFails);
+        // step trio: cleanup
+        using (Resource? a = Acquire(1, false), b = Acquire(-1, false), c = Acquire(3, false)) { }
+    }
+
+    private sealed class AsyncResource(int id, Task closing) : IAsyncDisposable
+    {
+        private readonly int id = id;
+
+        public async ValueTask DisposeAsync()
+        {
+            // step draining: invoke actor=id
+            await closing.ConfigureAwait(false);
+        }
+
+        // `await using` prefers the public method.
+        ValueTask IAsyncDisposable.DisposeAsync() => throw new TimeoutException("interface");
+    }
+
+    private static async Task AwaitWith(Task closing, bool bodyFails)
+    {
+        // step streams: cleanup; fault
+        await using AsyncResource? early = new(1, Task.CompletedTask), absent = null, late = new(2, closing);
+        // step configured: cleanup
+        await using (Stream.Null.ConfigureAwait(false)) Fail(bodyFails, "body");
+    }
+
     private static void Mark(string? who)
     {
         // step mark: commit actor=who hook=before
@@ -164,12 +195,32 @@ internal sealed class Points(long id)
         Mark("m");
     }
 
+    private static void Resources()
+    {
+        // expect closing.invoke actor=3; trio.cleanup; closing.invoke actor=1; trio.cleanup
+        // expect closing.invoke actor=8; pair.fault; closing.invoke actor=7; pair.cleanup
+        Throws("close", () => Several(8, true));
+        // expect closing.invoke actor=7; pair.cleanup
+        Throws("acquire", () => Several(0, false));
+
+        // expect configured.cleanup; draining.invoke actor=2; streams.cleanup; draining.invoke actor=1; streams.cleanup
+        Throws("body", AwaitWith(Task.CompletedTask, true).GetAwaiter().GetResult);
+        // expect configured.cleanup; draining.invoke actor=2; call.complete
+        var closing = new TaskCompletionSource();
+        var waiting = AwaitWith(closing.Task, false);
+        Call(false);
+        // expect streams.fault; draining.invoke actor=1; streams.cleanup
+        closing.SetException(new TimeoutException("close"));
+        Throws("close", waiting.GetAwaiter().GetResult);
+    }
+
     private static int Line([CallerLineNumber] int line = 0) => line;
 
     private static int Main(string[] arguments)
     {
         var mode = string.Concat(arguments);
         if (mode == "") Everything();
+        if (mode == "") Resources();
         if (mode is "unused_handoff" or "late_event") Mark("a");
         if (mode == "unused_handoff") Recorder.AcceptHandoff(Recorder.CaptureHandoff());
         if (mode == "bad_value") Mark(null);

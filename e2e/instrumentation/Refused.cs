@@ -82,14 +82,16 @@ internal sealed class Refused
         Use(() => 1);
         // step declares: fault refused=declares~a~variable
         Use(int.TryParse("", out var parsed));
-        // step awaited: cleanup refused=`await~using`
-        await using var awaited = new MemoryStream();
+        // step awaited: cleanup refused=not~a~reference~type
+        await using var awaited = default(CancellationTokenRegistration);
         // step value: cleanup refused=not~a~reference~type
         using var value = default(CancellationTokenRegistration);
         // step boxing: cleanup refused=is~converted
         using IDisposable boxing = default(CancellationTokenRegistration);
-        // step several: cleanup refused=several~resources
+        // step several: cleanup entity=two refused=`two`~may~not~exist
         using MemoryStream one = new(), two = new();
+        // step second_boxed: cleanup refused=is~converted
+        using IDisposable plain = new MemoryStream(), boxed = default(CancellationTokenRegistration);
         // step returned: commit refused=an~end~to~observe
         return;
     }

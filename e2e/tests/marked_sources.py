@@ -18,7 +18,7 @@ from harness import Json
 _MARK = re.compile(r"\s*// (state|step) (\w+):(.*)")
 _FUNCTION = {".go": r"^func (?:\(.*?\) )?(\w+)", ".rs": r"fn (\w+)"}
 _CSHARP_KINDS = {
-    r"using \(": "UsingStatement",
+    r"(await )?using \(": "UsingStatement",
     r"(await )?using |var ": "LocalDeclarationStatement",
     r"return\b": "ReturnStatement",
     "": "ExpressionStatement",

@@ -21,6 +21,7 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
             var isBare = captured is { Observed: [], Guard: null, Hook: null };
             Refusal.Unless(isBare, "a fault or the release of a resource takes no `observe`, `guard` or `hook`");
         }
+        if (isRelease) CheckResourcesExist(captured);
         var code = Build(captured, isAfter: isRelease || captured.Point is not ("invoke" or "fault"));
         if (captured.Point == "invoke") before += code;
         else if (captured.Point == "fault") fault += code;
@@ -91,6 +92,18 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         return code;
     }
 
+    /// <summary>The first resource is released even if acquiring a later one fails.</summary>
+    private void CheckResourcesExist(Event captured)
+    {
+        var later = (Shapes.Declaration(statement)?.Variables ?? default).Skip(1).Select(each => each.Identifier);
+        var named = captured.Identities.Select(pair => pair[1]).Concat(captured.Arguments);
+        var early =
+            named.FirstOrDefault(text => later.Any(name => name.ValueText == text.Trim().TrimStart('@')));
+        Refusal.Unless(
+            early == null,
+            $"`{early}` may not exist when an earlier resource is released. Write one `using` for each.");
+    }
+
     private string CallVariable()
     {
         var function = statement.Ancestors().FirstOrDefault(Operands.IsFunction);
@@ -104,23 +117,40 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         return name;
     }
 
-    /// <summary>Spells out what the language does for a resource, with the events around its <c>Dispose</c>.</summary>
+    /// <summary>Spells out what the language does for each resource, with the events around its release.</summary>
     private void LowerUsing()
     {
-        var resource = $"formalResource{statement.SpanStart}";
-        var keep = $"global::System.IDisposable {resource} = ";
-        var variable = Shapes.Declaration(statement)?.Variables[0].Identifier.Text;
-        var dispose = $"try {{ {resource}.Dispose(); }} catch {{{fault} throw; }}{cleanup}";
-        var release = $" }} finally {{ if ({resource} != null) {{ {dispose} }} }}";
-        edits.Replace(statement.GetFirstToken(), "");
+        var (first, isAwaited) = (statement.GetFirstToken(), Shapes.IsAwaitUsing(statement));
+        edits.Replace(first, "");
+        if (isAwaited) edits.Replace(first.GetNextToken(), "");
+
+        var declaration = Shapes.Declaration(statement);
+        var variables = declaration?.Variables ?? default;
+        string Resource(int index) => $"formalResource{statement.SpanStart}_{index}";
+        string Keep(int index) => $"{(isAwaited ? "var" : "global::System.IDisposable")} {Resource(index)} = ";
+        string Protect(int index) => $" {Keep(index)}{variables[index].Identifier.Text}!; try {{";
+        string Release(int index)
+        {
+            // An empty `await using` leaves it to the compiler to choose among a type's `DisposeAsync` methods.
+            var call = isAwaited ? $"await using ({Resource(index)}) {{ }}" : $"{Resource(index)}.Dispose();";
+            var dispose = $"try {{ {call} }} catch {{{fault} throw; }}{cleanup}";
+            return $" }} finally {{ if ({Resource(index)} is {{ }}) {{ {dispose} }} }}";
+        }
+
+        foreach (var (index, comma) in variables.GetSeparators().Index())
+        {
+            edits.Replace(comma, $";{Protect(index)} {string.Join(" ", declaration!.Type.DescendantTokens())} ");
+        }
+        var last = declaration == null ? 0 : variables.Count - 1;
+        var release = string.Concat(Enumerable.Range(0, last + 1).Reverse().Select(Release));
         if (statement is UsingStatementSyntax scope)
         {
-            edits.Replace(scope.OpenParenToken, variable == null ? $"{{ {keep}(" : "{ ");
-            edits.Replace(scope.CloseParenToken, variable == null ? ")!; try {" : $"; {keep}{variable}!; try {{");
+            edits.Replace(scope.OpenParenToken, declaration == null ? $"{{ {Keep(0)}(" : "{ ");
+            edits.Replace(scope.CloseParenToken, declaration == null ? ")!; try {" : $";{Protect(last)}");
             edits.After(scope.Span, release + " }");
             return;
         }
-        edits.After(statement.Span, $" {keep}{variable}!; try {{{after}");
+        edits.After(statement.Span, Protect(last) + after);
         var blockEnd = ((BlockSyntax)statement.Parent!).CloseBraceToken.SpanStart;
         edits.After(TextSpan.FromBounds(statement.SpanStart, blockEnd), release + " ");
     }

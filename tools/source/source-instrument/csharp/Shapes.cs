@@ -12,6 +12,8 @@ internal static class Shapes
         node is UsingStatementSyntax || (node is LocalDeclarationStatementSyntax local
             && local.UsingKeyword != default);
 
+    public static bool IsAwaitUsing(SyntaxNode statement) => statement.GetFirstToken().IsKind(SyntaxKind.AwaitKeyword);
+
     public static bool IsInLock(SyntaxNode statement) =>
         Operands.Around(statement).Any(node => node is LockStatementSyntax);
 
@@ -69,28 +71,17 @@ internal static class Shapes
 
     private static void CheckUsing(SemanticModel model, SyntaxNode statement)
     {
-        Refusal.Unless(!statement.GetFirstToken().IsKind(SyntaxKind.AwaitKeyword), "`await using` is not supported");
         Refusal.Unless(!IsInLock(statement), "the `using` is inside a `lock`");
         var declaration = Declaration(statement);
-        Refusal.Unless(
-            declaration is null or { Variables.Count: 1 },
-            "the `using` has several resources. Write one `using` for each.");
-        var value = declaration?.Variables[0].Initializer?.Value ?? ((UsingStatementSyntax)statement).Expression!;
-        var type =
-            declaration == null
-                ? model.GetTypeInfo(value).Type
-                : ((ILocalSymbol)model.GetDeclaredSymbol(declaration.Variables[0])!).Type;
-        var disposable = model.Compilation.GetSpecialType(SpecialType.System_IDisposable);
-        var isDisposable =
-            type != null
-                && model.Compilation.ClassifyConversion(type, disposable)
-                is { IsImplicit: true } and ({ IsReference: true } or { IsIdentity: true });
-        Refusal.Unless(
-            isDisposable,
-            $"the resource is a `{type}`, which is not a reference type that implements `IDisposable`");
-        Refusal.Unless(
-            model.GetConversion(value) is { IsBoxing: false, IsUserDefined: false },
-            "the resource is converted, so another object than the acquired one is disposed");
+        if (statement is UsingStatementSyntax { Expression: { } value })
+        {
+            CheckResource(model, value, model.GetTypeInfo(value).Type, IsAwaitUsing(statement));
+        }
+        foreach (var variable in declaration?.Variables ?? default)
+        {
+            var type = ((ILocalSymbol)model.GetDeclaredSymbol(variable)!).Type;
+            CheckResource(model, variable.Initializer!.Value, type, IsAwaitUsing(statement));
+        }
         if (statement.Parent is BlockSyntax block && statement is LocalDeclarationStatementSyntax)
         {
             // The rest of the block moves into a `try`, and these would be out of reach from before it.
@@ -104,6 +95,34 @@ internal static class Shapes
                 !later.Select(each => each.Identifier.Text).Intersect(names).Any(),
                 "a local function is declared after the `using` and used before its end");
         }
+    }
+
+    private static void CheckResource(SemanticModel model, ExpressionSyntax value, ITypeSymbol? type, bool isAwaited)
+    {
+        if (isAwaited)
+        {
+            // `ConfigureAwait` gives this struct, and a copy of it releases the same object.
+            var configured =
+                model.Compilation.GetTypeByMetadataName("System.Runtime.CompilerServices.ConfiguredAsyncDisposable");
+            Refusal.Unless(
+                type is { IsReferenceType: true, TypeKind: not TypeKind.Dynamic }
+                    || (type != null && SymbolEqualityComparer.Default.Equals(type, configured)),
+                $"the resource is a `{type}`, which is not a reference type or the result of `ConfigureAwait`");
+        }
+        else
+        {
+            var disposable = model.Compilation.GetSpecialType(SpecialType.System_IDisposable);
+            var isDisposable =
+                type != null
+                    && model.Compilation.ClassifyConversion(type, disposable)
+                    is { IsImplicit: true } and ({ IsReference: true } or { IsIdentity: true });
+            Refusal.Unless(
+                isDisposable,
+                $"the resource is a `{type}`, which is not a reference type that implements `IDisposable`");
+        }
+        Refusal.Unless(
+            model.GetConversion(value) is { IsBoxing: false, IsUserDefined: false },
+            "the resource is converted, so another object than the acquired one is disposed");
     }
 
     public static VariableDeclarationSyntax? Declaration(SyntaxNode statement) =>
