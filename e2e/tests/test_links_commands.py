@@ -180,6 +180,17 @@ def test_symbols_without_types(formal):
     ]
 
 
+def test_symbols_say_what_did_not_parse(formal, module_workspace):
+    module_workspace.write(
+        {"pool.cc": "void take() {}\nvoid wait() { take(); sleep(2 SECONDS); }\nint spare A(b) C;\n"}
+    )
+    assert "This leaves out 2 unparsed parts" in formal("symbols callers pool.cc --id take")
+    found = formal("symbols find pool.cc --name take --format json")
+    assert [each["location"]["line"] for each in found["symbols"] + found["unparsed"]] == [1, 2, 3]
+    assert "`spare` may be declared in code that did not parse" in formal("symbols show pool.cc --id spare", 1)
+    assert "pool.cc:2 has code that did not parse" in formal("symbols resolve pool.cc --line 2", 1)
+
+
 def test_symbols_in_csharp(formal, module_workspace):
     assert len(formal("symbols show :csharp --id T:Pool --format json")["symbols"]) == 2
     assert "M:Pool.Take(System.Int32)" in formal("symbols describe :csharp --id Take", 1)
