@@ -6,7 +6,7 @@ use crate::{Binding, Paired};
 use diagnostics::text::shortened;
 use link_table::annotation::Selector;
 use link_table::{Problem, ProblemKind};
-use source_index::select::{Failure, is_documentation_id};
+use source_index::select::{Failure, explain_unparsed, is_documentation_id};
 use source_index::{Sources, Syntax, tokens};
 
 use candidates::Adviser;
@@ -83,6 +83,7 @@ pub fn cause(sources: &Sources<'_>, selector: &Selector, failure: &Failure<'_>) 
                 format!("`{symbol}` is declared together with another field, at {at}. Declare it alone."),
             )
         }
+        Failure::Unparsed(part) => (ProblemKind::Input, explain_unparsed(symbol, part)),
         Failure::Matches(member, found) => {
             let kind = selector.syntax.as_deref().unwrap_or("statement");
             let wanted = selector
@@ -135,10 +136,13 @@ pub fn advise<'b, 'a>(binding: &'b Binding<'a>, limit: usize) -> Vec<(&'b Paired
     let mut advised: Vec<_> = broken(binding).take(limit).map(|each| (each, adviser.advise(each))).collect();
     let certain = advised.iter().filter(|(_, advice)| advice.is_certain);
     let claims: Vec<_> = certain.map(|(each, advice)| (&each.selector, advice.candidates[0].syntax)).collect();
+    // Code that did not parse may hold a candidate that is as good.
+    let is_all_parsed = binding.sources.unparsed_parts().next().is_none();
     // Of two different pieces of code, only one can have become the candidate.
     for (each, advice) in advised.iter_mut().filter(|(_, advice)| advice.is_certain) {
         let claimed = advice.candidates[0].syntax;
-        advice.is_certain = claims.iter().all(|(selector, syntax)| *syntax != claimed || **selector == each.selector);
+        advice.is_certain =
+            is_all_parsed && claims.iter().all(|(selector, syntax)| *syntax != claimed || **selector == each.selector);
     }
     advised
 }
@@ -152,7 +156,7 @@ pub(crate) fn explain_failures(binding: &Binding<'_>) -> Vec<Problem> {
             message += &format!("\nIn the model, line {}: {}", at.line, shortened(line.trim(), 100));
         }
         match advised.get(index) {
-            _ if matches!(broken.failure, Some(Failure::SharedDeclaration(_))) => {}
+            _ if matches!(broken.failure, Some(Failure::SharedDeclaration(_) | Failure::Unparsed(_))) => {}
             Some((_, advice)) => message += &advice_text(binding, broken, advice),
             None => message += &format!("\nTo see what it may mean: {}", command("fix", &binding.settings.label)),
         }
