@@ -3,6 +3,7 @@
 python skips.py LOG COUNT, where COUNT is how many the runners' totals gave.
 """
 
+import os
 import re
 import sys
 import tomllib
@@ -20,7 +21,7 @@ _UNCOUNTED = r"\bskipped: (.*)$"
 
 def complaints(log: str, count: int, allowed: str) -> list[str]:
     """`allowed` is the text of the list."""
-    entries = tomllib.loads(allowed)["skip"]
+    entries = [entry for entry in tomllib.loads(allowed)["skip"] if not os.getenv(entry.get("unless_set", ""))]
     found = [match.groupdict() for pattern in _COUNTED for match in re.finditer(pattern, log, re.M)]
     skips = {each["skip"] for each in found} | set(re.findall(_UNCOUNTED, log, re.M))
     problems = [f"{entry['matches']} has no reason" for entry in entries if not entry.get("reason", "").strip()]

@@ -12,7 +12,13 @@ def test_listed_skips_pass():
     assert complaints(LOG, 4, ALLOWED.read_text()) == []
 
 
-def test_each_runners_other_skips_are_named():
+def test_a_checkout_without_a_mirror_may_leave_out_dafny_and_p(monkeypatch):
+    monkeypatch.delenv("RULES_FORMAL_MIRROR", raising=False)
+    assert complaints("//examples/p:bank  SKIPPED", 1, ALLOWED.read_text()) == []
+
+
+def test_each_runners_other_skips_are_named(monkeypatch):
+    monkeypatch.setenv("RULES_FORMAL_MIRROR", "mirror")
     more = """\
 //examples/p:bank                                            SKIPPED
 SKIPPED [2] e2e/tests/test_trace_page.py:98: Chromium is not on PATH
