@@ -3,7 +3,7 @@
 
 import ast
 import subprocess
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -38,6 +38,7 @@ KINDS = {
     "merge": "boolean",
     "check_deadlock": "boolean",
 }
+LEAST_SHARERS = 3
 # The last two stand for a number that is left out.
 EMPTY = ("", '""', "[]", "{}", "None", "-1", "-2147483647")
 
@@ -96,12 +97,31 @@ def table(owner: str, rows: dict[str, Attribute]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def section(name: str, doc: str, rows: dict[str, Attribute]) -> str:
+@dataclass(frozen=True)
+class Section:
+    name: str
+    doc: str
+    rows: dict[str, Attribute]
+
+    def render(self, shared: dict[str, Attribute]) -> str:
+        own = {key: row for key, row in self.rows.items() if shared.get(key) != row}
+        others = ", ".join(f"`{key}`" for key in sorted(self.rows.keys() - own.keys()))
+        also = f"\n[Shared attributes](#shared-attributes): {others}.\n" if others else ""
+        return f"### `{self.name}`\n\n{self.doc}\n" + (f"\n{table(self.name, own)}" if own else "") + also
+
+
+def section(name: str, doc: str, rows: dict[str, Attribute]) -> Section:
     if not doc:
         raise ValueError(f"{name} has no docstring")
     if "reviews" in rows:
         rows = {key: row for key, row in rows.items() if key not in CLAIM or row.default == "Required"}
-    return f"### `{name}`\n\n{doc.strip()}\n\n{table(name, rows)}"
+    return Section(name, doc.strip(), rows)
+
+
+def shared_attributes(among: list[Section]) -> dict[str, Attribute]:
+    """The optional attributes that several rules have alike. Where a name has several meanings, its commonest."""
+    counts = Counter(pair for each in among for pair in each.rows.items() if pair[1].default != "Required")
+    return {key: row for (key, row), count in reversed(counts.most_common()) if count >= LEAST_SHARERS}
 
 
 def macro_of(rule: str) -> str:
@@ -126,7 +146,7 @@ def macro_attributes(name: str, macro: Message, rules: dict[str, Message], priva
     }
 
 
-def sections(module: Message, wrapped: Message) -> list[str]:
+def sections(module: Message, wrapped: Message) -> list[Section]:
     rules, macros = module.named("rule_info", "rule_name"), module.named("func_info", "function_name")
     private = {*wrapped.texts["module_docstring"].replace("`", " ").split(), *REFUSED}
     every_rule = rules | wrapped.named("rule_info", "rule_name")
@@ -145,15 +165,19 @@ def render(extracts: Path) -> str:
     modules = {path.stem: Message(iter(path.read_text().splitlines())) for path in extracts.glob("*.textproto")}
     defs, wrapped, extension = modules.pop("defs"), modules.pop("wrapped"), modules.pop("extensions")
     check = attributes(defs.named("rule_info", "rule_name")["tla_check_test"])
-    parts = [HEAD, table("every check", {name: check[name] for name in CLAIM}), "## Rules\n", *sections(defs, wrapped)]
-    parts.append("## Toolchains\n")
+    rules, toolchains = sections(defs, wrapped), []
     for _, module in sorted(modules.items()):
-        place = f"`\n\nIn `@rules_formal{module.texts['file'].removeprefix('@rules_formal')}`.\n\n"
-        parts += [text.replace("`\n\n", place, 1) for text in sections(module, wrapped)]
-    parts.append("## Tags of the module extension\n")
-    for name, tag in sorted(extension.lists["module_extension_info"][0].named("tag_class", "tag_name").items()):
-        parts.append(section(f"formal.{name}", tag.texts["doc_string"], attributes(tag)))
-    return "\n".join(parts)
+        place = f"In `@rules_formal{module.texts['file'].removeprefix('@rules_formal')}`.\n\n"
+        toolchains += [replace(each, doc=place + each.doc) for each in sections(module, wrapped)]
+    classes = extension.lists["module_extension_info"][0].named("tag_class", "tag_name")
+    tags = [
+        section(f"formal.{name}", tag.texts["doc_string"], attributes(tag)) for name, tag in sorted(classes.items())
+    ]
+    shared = shared_attributes(rules + toolchains + tags)
+    parts = [HEAD, table("every check", {name: check[name] for name in CLAIM})]
+    for heading, group in {"Rules": rules, "Toolchains": toolchains, "Tags of the module extension": tags}.items():
+        parts += [f"## {heading}\n", *(each.render(shared) for each in group)]
+    return "\n".join([*parts, "## Shared attributes\n", table("a shared attribute", shared)])
 
 
 if __name__ == "__main__":
