@@ -2,7 +2,7 @@
 
 import pytest
 
-from tla_cases import Case, run_table, use_tlc_under_test
+from tla_cases import Case, module, run_table, target, use_tlc_under_test
 
 # A row's own definitions start on line 10.
 LINE = r"""EXTENDS Naturals, Sequences
@@ -20,7 +20,26 @@ def violated(definitions, *says, **attributes):
     return Case(LINE + definitions, "rejected", {"invariants": ["Inv"]} | attributes, says)
 
 
+COUNTER = """EXTENDS Naturals
+VARIABLE n
+Up == n < 2 /\\ n' = n + 1
+Spec == n = 0 /\\ [][Up]_n
+Low == [](n < 2)
+"""
+
+
+def through_instance(definitions, *says, **attributes):
+    body = "EXTENDS Naturals\nVARIABLE x\nC == INSTANCE Counter WITH n <- x\n" + definitions
+    files, build = {"Counter.tla": module(COUNTER, "Counter")}, target("tla_library", "lib", srcs=["Counter.tla"])
+    return Case(body, "rejected", {"deps": [":lib"]} | attributes, says, files=files, build=build)
+
+
 CASES = {
+    "refinement": through_instance(
+        "Spec == x = 0 /\\ [][x' = x + 2]_x\nRefines == C!Spec", "this is false: n' = n + 1", properties=["Refines"]
+    ),
+    "instanced_invariant": through_instance("Spec == C!Spec\nLow == C!Low", "this is false: n < 2", properties=["Low"]),
+    "instanced_deadlock": through_instance("Spec == C!Spec", "in Up, this is false: n < 2"),
     "conjunct": violated(
         "Inv == TRUE => TRUE /\\ Len(waiting) < 2",
         "M.tla:10:24: this is false: Len(waiting) < 2\n      Len(waiting) is 2\n",

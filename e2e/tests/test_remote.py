@@ -4,7 +4,7 @@ import pytest
 
 import checkers
 from remote_module import COMPILE, FRESH_REPOSITORIES, MINIMAL_DOWNLOADS, checkout, run_tests
-from tla_cases import LOADS
+from tla_cases import LOADS, target
 
 # Each has a package of its name.
 OPTIONAL_CHECKERS = ("apalache", "dafny", "p")
@@ -90,27 +90,24 @@ def test_the_cache_hides_no_defect(second, remote):
         assert invariant in check.log
 
 
+MUTEX = {"module": "//:Mutex.tla", "config": "//:Mutex.cfg", "deps": ["//:mutex"]}
+BROKEN = {"constants": {"Guarded": "FALSE"}, "expect": "invariant:IsExclusive"}
 BUDGETS = (
     LOADS
-    + """
-MUTEX = {"module": "//:Mutex.tla", "config": "//:Mutex.cfg", "deps": ["//:mutex"]}
-tla_simulate(name = "swarm", shard_count = 3, traces = 30, must_fire = ["Leave"], **MUTEX)
-tla_simulate(name = "control", shard_count = 3, constants = {"Guarded": "FALSE"}, expect = "invariant:IsExclusive",
-             **MUTEX)
-tla_check(name = "split", shard_count = 2, properties = ["[]<>(1 \\\\div (3 - entries) < 2)"], **MUTEX)
-tla_check(name = "long", search_once = True, timeout = "short", **MUTEX)
-"""
+    + target("tla_simulate", "swarm", shard_count=3, traces=30, must_fire=["Leave"], **MUTEX)
+    + target("tla_simulate", "control", shard_count=3, **BROKEN, **MUTEX)
+    + target("tla_check", "split", shard_count=2, properties=["[]<>(1 \\div (3 - entries) < 2)"], **MUTEX)
 )
 
 
 @pytest.mark.usefixtures("cached_build")
 def test_swarms_split_searches_and_kept_searches(second, remote):
-    def build(text):
-        second.write({"budgets/BUILD.bazel": text})
+    def build(name, **budget):
+        second.write({"budgets/BUILD.bazel": BUDGETS + target("tla_check", name, search_once=True, **budget, **MUTEX)})
         flags = [f"--remote_executor={remote}", "--nocheck_visibility", FRESH_REPOSITORIES, *MINIMAL_DOWNLOADS]
         return run_tests(second, "//budgets:all", *flags)
 
-    first = build(BUDGETS)
+    first = build("long", timeout="short")
     assert {label[10:]: [verdict for verdict, _ in runs] for label, runs in first.findings().items()} == {
         "swarm": ["passed"] * 3,
         "control": ["rejected"],
@@ -122,8 +119,6 @@ def test_swarms_split_searches_and_kept_searches(second, remote):
 
     # Only the remote cache can now have the search.
     second.bazel("clean")
-    raised = build(
-        BUDGETS.replace('"long"', '"longer"').replace('timeout = "short"', 'timeout = "eternal", heap = "9g"')
-    )
+    raised = build("longer", timeout="eternal", heap="9g")
     assert [spawn.runner for spawn in raised.of_kind("FormalSearch")] == ["remote cache hit"]
     assert raised.findings()["//budgets:longer"] == [("passed", 1200)]

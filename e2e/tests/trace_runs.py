@@ -14,7 +14,7 @@ from bridges import QUICK, SOURCES, find_tlc
 from harness import REPO, Json
 
 FOLLOWING: Json = {"hidden_actions": [], "mapping_action": None, "max_hidden_steps": 1000, "max_states": 2_000_000}
-PLUSCAL = {"check_translation": True, "flags": [], "update_label": "//:t.update"}
+PLUSCAL = {"check_translation": True, "flags": [], "update_label": "//:t.update", "keeps_origins": False}
 
 
 class TraceRunner:

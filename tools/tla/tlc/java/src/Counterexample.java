@@ -151,8 +151,8 @@ final class Counterexample extends MessageRecorder {
 
     private void reportCulprits(ITool tool) {
         TLCState last = states.get(states.size() - 1);
-        List<Culprit> culprits = List.of();
         try {
+            List<Culprit> culprits = List.of();
             if (firstError == EC.TLC_DEADLOCK_REACHED) {
                 culprits = Guards.thatStopEachAction(tool, last);
             } else if (firstError == EC.TLC_ACTION_PROPERTY_VIOLATED_BEHAVIOR) {
@@ -160,10 +160,10 @@ final class Counterexample extends MessageRecorder {
             } else if (firstError != EC.NO_ERROR) {
                 culprits = inFirstFalse(tool, tool.getInvariants(), last);
             }
+            culprits.forEach(culprit -> new Event("culprit").with("conjunct", culprit.describe()).print());
         } catch (RuntimeException | StackOverflowError cannotTell) {
             // The counterexample stands without an explanation.
         }
-        culprits.forEach(culprit -> new Event("culprit").with("conjunct", culprit.describe()).print());
     }
 
     private List<Culprit> inFirstFalse(ITool tool, Action[] goals, TLCState from) {

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import tla2sany.semantic.ExprOrOpArgNode;
 import tla2sany.semantic.FormalParamNode;
-import tla2sany.semantic.LevelNode;
 import tla2sany.semantic.OpApplNode;
+import tla2sany.semantic.OpDefNode;
 import tlc2.tool.ToolGlobals;
 
 /** A formula with the wrong truth value, and the way to it. The tlc crate's culprit.rs puts it in words. */
@@ -68,8 +68,8 @@ final class Culprit {
         List<String> witnesses = new ArrayList<>();
         for (Culprit inner = this; inner.whole != null; inner = inner.whole) {
             Formula outer = inner.whole.formula;
-            boolean isRelation = ((LevelNode) outer.node).getLevel() >= ActionTree.ACTION_LEVEL;
-            if (outer.definition() != null && !(inner.depth == 1 && isRelation)) {
+            OpDefNode called = outer.definition();
+            if (called != null && !(inner.depth == 1 && called.getLevel() >= ActionTree.ACTION_LEVEL)) {
                 calls.add(0, call(outer));
             } else if (outer.isQuantifier()) {
                 witnesses.addAll(0, bindings((OpApplNode) outer.node, inner.formula));

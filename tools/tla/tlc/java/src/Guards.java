@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import tla2sany.semantic.LevelNode;
 import tla2sany.semantic.SemanticNode;
+import tla2sany.semantic.SubstInNode;
 import tlc2.tool.ITool;
 import tlc2.tool.TLCState;
 import tlc2.util.IdThread;
@@ -39,7 +40,9 @@ final class Guards {
             return found;
         }
         try {
-            boolean isAction = ((LevelNode) formula.node).getLevel() >= ActionTree.ACTION_LEVEL;
+            // TLC makes substitutions of its own, which have no level.
+            boolean isAction = formula.node instanceof SubstInNode
+                    || ((LevelNode) formula.node).getLevel() >= ActionTree.ACTION_LEVEL;
             // SANY gives a parameter no level, so a name may stand for an action whatever its level says.
             if (!isAction && formula.opcode() > 0) {
                 return formula.isTrue() ? found : new ArrayList<>(action.narrowed());
