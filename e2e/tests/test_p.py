@@ -95,12 +95,18 @@ def test_the_page_has_a_lane_for_each_machine_and_keeps_the_last_events(tested: 
         html = tested[f"//p:{name}"].outputs["trace.html"].decode()
         return json.loads(re.findall(r'id="data">(.*?)</script>', html, re.DOTALL)[0])
 
+    def value_after(steps: list[Any], name: str) -> Any:
+        text = ""
+        for start, end, middle in (edits[name] for _, _, edits in steps if name in edits):
+            text = text[:start] + middle + text[len(text) - end :]
+        return json.loads(text)
+
     rare, endless = page("many_schedules"), page("never_cools")
     assert rare["lanes"]["names"] == ["Rare(1)"]
     assert rare["lanes"]["misfits"][0].endswith("'Fake' </script>")
-    assert rare["trace"]["steps"][-1]["values"]["Rare(1)"]["drawn"] == [True] * 6
+    assert value_after(rare["trace"]["steps"], "Rare(1)")["drawn"] == [True] * 6
     assert 490 <= len(endless["trace"]["steps"]) <= 501
-    assert endless["trace"]["steps"][0]["values"]["Cools"] == {"state": {"#model": "Hot"}}
+    assert value_after(endless["trace"]["steps"][:1], "Cools") == {"state": {"#model": "Hot"}}
 
 
 def test_a_rejected_log_is_named_in_the_result_and_a_programs_is_kept(tested: Tested) -> None:
