@@ -6,7 +6,7 @@ use apalache::finding::Finding as Outcome;
 use apalache::query::{Group, Query};
 use harness::{Context, Exhibit, ahead};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use verdicts::finding::Finding;
 
@@ -21,8 +21,11 @@ pub struct Pieces {
 
 /// Says in a piece's finding which it is.
 pub fn mark(lemma: &str, group: Option<Group>, finding: &mut Finding) {
-    let Group { index, count } = group.unwrap_or(Group { index: 0, count: 1 });
-    finding.bounds.insert("piece", json!({"lemma": lemma, "group": index + 1, "groups": count}));
+    finding.bounds.insert("piece", identity(lemma, group.unwrap_or(Group { index: 0, count: 1 })));
+}
+
+fn identity(lemma: &str, Group { index, count }: Group) -> Value {
+    json!({"lemma": lemma, "group": index + 1, "groups": count})
 }
 
 /// A group may have no step, so long as another has. The first group answers for that, by looking among them all.
@@ -66,9 +69,7 @@ impl Pieces {
     fn missing(&self, covered: &BTreeSet<String>) -> Vec<String> {
         let pairs = self.lemmas.iter().flat_map(|lemma| (0..self.groups).map(move |index| (lemma, index)));
         let is_missing = |(lemma, index): &(&String, u64)| {
-            let mut wanted = Finding::default();
-            mark(lemma, Some(Group { index: *index, count: self.groups }), &mut wanted);
-            !covered.contains(&wanted.bounds["piece"].to_string())
+            !covered.contains(&identity(lemma, Group { index: *index, count: self.groups }).to_string())
         };
         pairs
             .filter(is_missing)

@@ -20,8 +20,10 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// Without `must_settle_order`, it gives up on one worker soon, and reports the failure that it has.
 pub fn search(setting: &Setting, search: &Search, must_settle_order: bool, finding: &mut Finding) -> Result<Exhibit> {
     let (mut transcript, mut ending) = setting.search(&setting.test.outputs, search, finding)?;
-    let workers = search.workers_for(setting.model, &setting.runtime.read_features()?);
-    if workers > 1 && search.simulation.is_none() && transcript.depends_on_order() {
+    if search.simulation.is_none()
+        && transcript.depends_on_order()
+        && search.workers_for(setting.model, &setting.runtime.read_features()?) > 1
+    {
         say("The search failed. It is repeated with one worker, so that the counterexample does not vary.");
         let hurried = setting.test.ending_within(setting.test.elapsed() + PATIENCE);
         let test = if must_settle_order { setting.test } else { &hurried };
