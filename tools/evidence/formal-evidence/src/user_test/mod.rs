@@ -64,6 +64,7 @@ impl Request {
             (outputs.join("test.xml"), scratch.join("running"), scratch.join("infrastructure_failure"));
         [&outputs, &temp].into_iter().try_for_each(fs::create_dir_all)?;
         let mut command = Command::new(program);
+        command.env("PS4", printed::TRACE_PREFIX);
         command.args(&self.arguments).env_remove("FORMAL_REQUEST").env_remove(FILTER_VARIABLE).envs(&self.env);
         command.env("TEST_UNDECLARED_OUTPUTS_DIR", &outputs).env("XML_OUTPUT_FILE", &xml).env("TEST_TMPDIR", &temp);
         command.env("TEST_PREMATURE_EXIT_FILE", &marker).env("TEST_TARGET", &self.test);

@@ -29,6 +29,10 @@ const COMPLAINT: &str =
 /// The test could not do its work. This outweighs a failure, which may be a mere consequence.
 const BREAKDOWN: &str = r"^panic: |^fatal error: |^\s*[Uu]sage:|: command not found$|: not found$|: No such file or directory|: Permission denied$|: unbound variable$|: syntax error|Os \{ code: \d+|\b(?:ModuleNotFoundError|ImportError|FileNotFoundError|NoClassDefFoundError|ClassNotFoundException|ExceptionInInitializerError)\b";
 
+/// What `set -x` puts before each command. Dash writes a trace word by word, so those of a pipeline run into each other,
+/// and only the number of these tells how many lines are traces. Unlike the usual `+ `, arguments do not hold it.
+pub const TRACE_PREFIX: &str = "+\t";
+
 /// Only so much of a line is looked at.
 const MAX_LINE_CHARS: usize = 400;
 
@@ -49,6 +53,7 @@ pub struct Reader {
     totals: [Regex; TOTALS.len()],
     signs: [Regex; 3],
     declared: Option<Regex>,
+    unended_traces: usize,
     pub printed: Printed,
 }
 
@@ -61,14 +66,19 @@ impl Reader {
             totals: TOTALS.map(own),
             signs: [FAILURE, COMPLAINT, BREAKDOWN].map(own),
             declared,
+            unended_traces: 0,
             printed: Printed::default(),
         })
     }
 
     pub fn read(&mut self, stream: Stream, line: &str) {
         let Printed { cases, failure, complaint, breakdown, declared_failure, has_errors } = &mut self.printed;
-        if stream == Stream::Error && line.starts_with('+') {
-            return;
+        if stream == Stream::Error {
+            self.unended_traces += line.matches(TRACE_PREFIX).count();
+            if self.unended_traces > 0 || line.starts_with('+') {
+                self.unended_traces = self.unended_traces.saturating_sub(1);
+                return;
+            }
         }
         *has_errors |= stream == Stream::Error && !line.trim().is_empty();
         let short = shortened(line, MAX_LINE_CHARS);

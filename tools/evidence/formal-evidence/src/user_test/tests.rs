@@ -75,6 +75,8 @@ fn a_script_fails_by_a_false_condition_and_not_by_an_error() {
     for (script, verdict) in [
         ("echo checking; [ a = b ]", Rejected),
         ("set -x; echo a | grep -q b", Rejected),
+        (r#"printf '%s%secho a\ngrep -q b\n' "$PS4" "$PS4" >&2; exit 1"#, Rejected),
+        (r#"printf '%s%secho a\ngrep -q b\nno database\n' "$PS4" "$PS4" >&2; exit 1"#, Incomplete),
         ("echo 'expected 1, got 2' >&2; exit 1", Rejected),
         ("echo 'FAIL: lost an update' >&2; exit 3", Rejected),
         ("echo 'failed to reach the database' >&2; exit 1", Incomplete),
