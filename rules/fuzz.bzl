@@ -9,6 +9,7 @@ tla_fuzz(name = "checkers_agree", library = ":operators")
 ```
 """
 
+load("//rules/private/tla:engine.bzl", "with_engine")
 load("//rules/private/tla:tla_fuzz.bzl", _tla_fuzz_test = "tla_fuzz_test")
 load("//rules/private/tla:tla_operator_library.bzl", _tla_operator_library = "tla_operator_library")
 
@@ -38,4 +39,4 @@ def tla_fuzz(name, library = None, weights = {}, **kwargs):
         weights: How often to pick each form or operator, as whole numbers.
         **kwargs: The attributes of `tla_fuzz_test`, such as `seed` and `cases`, and those common to all tests.
     """
-    _tla_fuzz_test(name = name, library = library, weights = _as_text(weights), **kwargs)
+    _tla_fuzz_test(name = name, library = library, weights = _as_text(weights), **with_engine(kwargs))

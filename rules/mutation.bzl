@@ -8,6 +8,7 @@ tla_mutation_check(name = "mutants", module = "Pool.tla", config = "Pool.cfg")
 """
 
 load("//rules/private/common:selects.bzl", "is_list")
+load("//rules/private/tla:engine.bzl", "with_engine")
 load("//rules/private/tla:tla_macros.bzl", "model_target")
 load("//rules/private/tla:tla_mutation_check.bzl", _tla_mutation_check_test = "tla_mutation_check_test")
 
@@ -24,4 +25,4 @@ def tla_mutation_check(name, module, **kwargs):
     """
     if is_list(kwargs.get("accepted_survivors")):
         kwargs["survivor_names"] = kwargs.pop("accepted_survivors")
-    model_target(_tla_mutation_check_test, name, module, kwargs)
+    model_target(_tla_mutation_check_test, name, module, with_engine(kwargs))

@@ -5,6 +5,7 @@ FAMILIES = {
     "formal": struct(toolchain_type = None),
     "formal-apalache": struct(toolchain_type = "apalache_tools_type"),
     "formal-dafny": struct(toolchain_type = "dafny_tools_type"),
+    "formal-engine": struct(toolchain_type = "engine_tools_type"),
     "formal-evidence": struct(toolchain_type = "evidence_tools_type"),
     "formal-explore": struct(toolchain_type = "explore_tools_type"),
     "formal-format": struct(toolchain_type = "format_tools_type"),

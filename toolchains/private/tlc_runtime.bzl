@@ -4,15 +4,18 @@ load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:requests.bzl", "write_request")
 load("//toolchains/shared:tlc.bzl", "TOOL", "TlcInfo", "runtime_files")
 
+_ENGINE = "//tools/tla/formal-engine/java:sources"
+
 # Each is a jar of its own, built only on demand, so that a change to one re-runs no check of another family.
 _EXTENSIONS = {
-    "explore": "//tools/tla/formal-explore/java:sources",
-    "format": "//tools/tla/formal-format/java:sources",
-    "fuzz": "//tools/tla/formal-fuzz/java:sources",
-    "links": "//tools/source/formal-source/java:sources",
-    "mutation": "//tools/tla/formal-mutation/java:sources",
-    "replay": "//tools/tla/trace-generation/java:sources",
-    "trace": "//tools/tla/formal-trace/java:sources",
+    "engine": [_ENGINE],
+    "explore": ["//tools/tla/formal-explore/java:sources"],
+    "format": ["//tools/tla/formal-format/java:sources"],
+    "fuzz": ["//tools/tla/formal-fuzz/java:sources", _ENGINE],
+    "links": ["//tools/source/formal-source/java:sources"],
+    "mutation": ["//tools/tla/formal-mutation/java:sources", _ENGINE],
+    "replay": ["//tools/tla/trace-generation/java:sources"],
+    "trace": ["//tools/tla/formal-trace/java:sources"],
 }
 
 def _extension(ctx, name, bridge):
@@ -66,7 +69,7 @@ _tlc_runtime = rule(
         "_class_list": attr.label(default = "//tools/tla/tlc/java:startup.classlist", allow_single_file = True),
         "_probes": attr.label(default = "//tools/tla/tlc/probes"),
         "_sources": attr.label(default = "//tools/tla/tlc/java:sources"),
-    } | {"_" + name: attr.label(default = sources) for name, sources in _EXTENSIONS.items()},
+    } | {"_" + name: attr.label_list(default = sources) for name, sources in _EXTENSIONS.items()},
     toolchains = [JDK, TOOL],
 )
 

@@ -6,6 +6,7 @@ load("//rules/private/common:budgets.bzl", "WHOLE_MACHINE", "duration_seconds", 
 load("//rules/private/common:claims.bzl", "accepted_doubts")
 load("//rules/private/common:flags.bzl", "FlagInfo")
 load("//rules/private/common:paths.bzl", "runfile_path")
+load(":engine.bzl", "engine_of")
 load(":tla_check_attrs.bzl", "CHECK_ATTRS", "COUNTS", "SEED_OF_FLAG", "SIMULATE_ATTRS", "UNSET")
 load(":tla_explore.bzl", "ExplorableInfo")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model", "prepare_shared_model")
@@ -25,7 +26,9 @@ def _test(ctx, rule_name, search, is_once = False):
         fail("`reachable`, `must_fire` and `distinct_states` need a whole search, but the violation in `expect` ends it.")
     heap = heap_megabytes(own["heap"] or attr._heap[FlagInfo].value)
     workers = worker_count(own["workers"] or attr._workers[FlagInfo].value)
-    search = search | {
+    engine = engine_of(ctx)
+    bridge = {"extension": "engine" if engine.tools else None, "tools": engine.tools}
+    search = search | engine.request | {
         "duration": duration_seconds(attr.duration),
         "env": {name: expand(ctx, "env", value) for name, value in attr.env.items()},
         "heap_megabytes": WHOLE_MACHINE if is_once else heap,
@@ -45,8 +48,8 @@ def _test(ctx, rule_name, search, is_once = False):
     explorable = [ExplorableInfo(request = request, runfiles = runfiles)]
     if is_once:
         unused = [name for name, value in own.items() if value]
-        return tlc_search_once(ctx, rule = rule_name, stem = stem, request = request, runfiles = runfiles, unused = unused) + explorable
-    providers = tlc_check_test(ctx, rule = rule_name, kind = "check", request = request, runfiles = runfiles)
+        return tlc_search_once(ctx, rule = rule_name, stem = stem, request = request, runfiles = runfiles, unused = unused, **bridge) + explorable
+    providers = tlc_check_test(ctx, rule = rule_name, kind = "check", request = request, runfiles = runfiles, **bridge)
     return providers + explorable + [testing.ExecutionInfo(reservation(workers, heap))]
 
 def _band(attr, name):

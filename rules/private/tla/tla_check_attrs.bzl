@@ -3,6 +3,7 @@
 load("//rules/private/common:attributes.bzl", "BY_CHOICE")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
 load("//rules/private/common:providers.bzl", "TlaInfo")
+load(":engine.bzl", "ENGINE_ATTRS")
 load(":tla_tool.bzl", "CHECK_TRANSLATION_ATTRS", "TLC_ATTRS")
 
 # The default of an attribute that can replace a part of the cfg. An empty value removes that part.
@@ -69,7 +70,7 @@ COUNTS = {
     "levels": "How many levels the search must have, which TLC calls its depth.",
 }
 
-_SEARCH_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
+_SEARCH_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | ENGINE_ATTRS | {
     "duration": attr.string(doc = "When to stop with what has been checked, such as `90s`, `10m` or `2h`. A pass states its bound."),
     "heap": attr.string(doc = "The JVM's heap, such as `512m` or `4g`. By default, that of the flag `//rules:heap`, which is `1g`."),
     "must_fire": attr.string_list(doc = "Actions, by name, that some step must take."),

@@ -3,6 +3,7 @@
 load("//rules/private/common:attributes.bzl", "check_expect", "require_positive")
 load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
 load("//rules/private/common:paths.bzl", "runfile_path", "shown_path")
+load(":engine.bzl", "ENGINE_ATTRS", "engine_of")
 load(":fuzz_tool.bzl", "FUZZ_ATTRS", "FUZZ_TOOL", "FUZZ_TOOLCHAINS", "apalache_files", "apalache_runfiles", "weights_of")
 load(":tla_operator_library.bzl", "TlaOperatorsInfo")
 load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
@@ -15,10 +16,14 @@ _GENERATOR_SIZES = ["machine_percent", "max_collection_size", "max_nodes", "max_
 _TLC_MEGABYTES = 512
 _APALACHE_MEGABYTES = 1536
 
-_ATTRS = FUZZ_ATTRS | CLAIM_ATTRS | {
+_ATTRS = FUZZ_ATTRS | CLAIM_ATTRS | ENGINE_ATTRS | {
     "apalache_percent": attr.int(doc = "The share of the cases that Apalache also gets, which must then be present. By default it gets 1 if it is present.", default = _IF_PRESENT),
     "case_timeout": attr.int(doc = "The seconds that a checker may take to answer.", default = 60),
     "cases": attr.int(doc = "How many cases to generate, over all shards.", default = 10000),
+    "engine": attr.string(
+        doc = "With `compiled`, that engine gets every case too, and must agree with TLC. By default, the flag `//rules:engine`.",
+        values = ["", "compiled", "tlc"],
+    ),
     "expect": attr.string(
         doc = "The outcome that makes the test succeed: `pass`, `rejected`, or `wrong_value`, `error` or `crash`, which may end in `:` and an operator or a form.",
         default = "pass",
@@ -50,12 +55,13 @@ def _tla_fuzz_impl(ctx):
     _check_attributes(attr)
     library = attr.library[TlaOperatorsInfo] if attr.library else None
     apalache = apalache_files(ctx, ctx.exec_groups["test"].toolchains) if attr.apalache_percent else {}
+    engine = engine_of(ctx)
     megabytes = _TLC_MEGABYTES + (_APALACHE_MEGABYTES if apalache else 0)
     return tlc_check_test(
         ctx,
         rule = "tla_fuzz",
         kind = "fuzz",
-        request = {
+        request = engine.request | {
             "apalache": apalache_runfiles(ctx, apalache),
             "cases": require_positive("cases", attr.cases),
             "generator": {name: getattr(attr, name) for name in _GENERATOR_SIZES + ["ignore"]} | {"weights": weights_of(ctx)},
@@ -73,6 +79,7 @@ def _tla_fuzz_impl(ctx):
         runfiles = ctx.runfiles(apalache.values() + ctx.files.known_differences + ([library.prepared] + library.java if library else [])),
         tool = FUZZ_TOOL,
         extension = "fuzz",
+        tools = engine.tools,
     ) + [testing.ExecutionInfo({"resources:cpu:1": "", "resources:memory:{}".format(megabytes): ""})]
 
 tla_fuzz_test = rule(

@@ -3,6 +3,7 @@
 load("//rules/private/common:attributes.bzl", "BY_CHOICE", "has_booleans")
 load("//rules/private/common:budgets.bzl", "timeout_for")
 load("//rules/private/common:selects.bzl", "is_list")
+load(":engine.bzl", "with_engine")
 load(":pluscal_update.bzl", "pluscal_update")
 load(":sibling_config.bzl", "configs_beside")
 load(":tla_check.bzl", "tla_check_test", "tla_simulate_test")
@@ -99,7 +100,7 @@ def _with_budget(kwargs):
         kwargs = kwargs | {"workers": None, "workers_choice": workers}
     if duration and type(duration) == "string" and not kwargs.get("timeout"):
         kwargs = kwargs | {"timeout": timeout_for(duration, size)}
-    return unsharded_control(kwargs)
+    return with_engine(unsharded_control(kwargs))
 
 def _explore_target(name, kwargs):
     tla_explore(

@@ -5,13 +5,14 @@ load("//rules/private/common:claims.bzl", "CLAIM_ATTRS", "TEST_PLATFORM")
 load("//rules/private/common:paths.bzl", "runfile_path")
 load("//toolchains/shared:java.bzl", "JDK")
 load("//toolchains/shared:tlc.bzl", "TLC")
+load(":engine.bzl", "ENGINE_ATTRS", "engine_of")
 load(":tla_check_attrs.bzl", "MODEL_ATTRS")
 load(":tla_model.bzl", "data_file", "libraries_of", "prepare_model")
 load(":tla_tool.bzl", "TOOLCHAINS", "tlc_check_test")
 
 _TOOL = Label("//toolchains:mutation_tools_type")
 
-_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | {
+_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | ENGINE_ATTRS | {
     "accepted_survivors": attr.string_dict(
         doc = "Mutants that may survive or stay undecided, by the names in the test's log, each with the reason. A stale entry is an error.",
     ),
@@ -37,6 +38,7 @@ def _tla_mutation_check_impl(ctx):
     _check_attributes(attr)
     deps = libraries_of(ctx)
     model = prepare_model(ctx, ctx.file.module, deps)
+    engine = engine_of(ctx)
     heap = heap_megabytes(attr.heap)
     runfiles = ctx.runfiles([model] + ctx.files.data, transitive_files = depset(transitive = [dep.jars for dep in deps]))
     return tlc_check_test(
@@ -48,7 +50,7 @@ def _tla_mutation_check_impl(ctx):
             "data": [data_file(ctx, ctx.file.module, file) for file in ctx.files.data],
             "max_states": None if attr.max_states == -1 else require_positive("max_states", attr.max_states),
             "model": runfile_path(ctx, model),
-            "search": {
+            "search": engine.request | {
                 "env": {name: expand(ctx, "env", value) for name, value in attr.env.items()},
                 "heap_megabytes": heap,
                 "jvm_flags": [expand(ctx, "jvm_flags", flag) for flag in attr.jvm_flags],
@@ -59,6 +61,7 @@ def _tla_mutation_check_impl(ctx):
         runfiles = runfiles.merge_all([data[DefaultInfo].default_runfiles for data in attr.data]),
         tool = _TOOL,
         extension = "mutation",
+        tools = engine.tools,
     ) + [testing.ExecutionInfo({"resources:cpu:1": "", "resources:memory:{}".format(heap + OVERHEAD_MEGABYTES): ""})]
 
 tla_mutation_check_test = rule(

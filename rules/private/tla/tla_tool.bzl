@@ -42,8 +42,9 @@ def _runtime(ctx, toolchains, extension):
     tlc = selected_tlc(ctx, toolchains)
     return runtime_files(toolchains[JDK], tlc) | ({"extension": tlc.extensions[extension]} if extension else {})
 
-def _named_tools(runtime):
-    return {"java": runtime["java"], "tlc": runtime["jar"], "tlc bridge": runtime["bridge"]}
+def _named_tools(runtime, extension):
+    tools = {"java": runtime["java"], "tlc": runtime["jar"], "tlc bridge": runtime["bridge"]}
+    return tools | ({extension + " bridge": runtime["extension"]} if extension else {})
 
 def run_action(ctx, *, kind, request, inputs, libraries, outputs, mnemonic, progress_message, tool = TOOL, extension = None, stem = None):
     """Declares a build action.
@@ -102,7 +103,7 @@ def runnable(ctx, toolchains, *, kind, request, runfiles, tool = TOOL, extension
         RunEnvironmentInfo(environment = {"FORMAL_REQUEST": runfile_path(ctx, request_file)}),
     ]
 
-def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None):
+def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension = None, tools = {}):
     """Like `check_test`, for a test that runs TLC. The request gains `runtime`, as with `runnable`.
 
     Args:
@@ -113,6 +114,7 @@ def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension
         runfiles: The files that it names.
         tool: The toolchain type of the family's binary.
         extension: The name of the family's extension of the bridge, if it has one.
+        tools: Further programs that it runs, by name.
 
     Returns:
         The target's providers.
@@ -127,11 +129,11 @@ def tlc_check_test(ctx, *, rule, kind, request, runfiles, tool = TOOL, extension
         runtime = {name: runfile_path(ctx, file) for name, file in runtime.items()},
         runfiles = runfiles,
         tool = tool,
-        tools = _named_tools(runtime) | ({extension + " bridge": runtime["extension"]} if extension else {}),
+        tools = _named_tools(runtime, extension) | tools,
         tool_files = depset(runtime.values(), transitive = [toolchains[JDK].files]),
     )
 
-def tlc_search_once(ctx, *, rule, stem, request, runfiles, unused):
+def tlc_search_once(ctx, *, rule, stem, request, runfiles, unused, extension = None, tools = {}):
     """Like `tlc_check_test`, but the search is a build action, and the test judges what that found.
 
     Args:
@@ -141,19 +143,21 @@ def tlc_search_once(ctx, *, rule, stem, request, runfiles, unused):
         request: Its fields, but for the runtime.
         runfiles: The files that it names.
         unused: The attributes that the target sets in vain.
+        extension: The name of the extension of the bridge, if it needs one.
+        tools: Further programs that it runs, by name.
 
     Returns:
         The target's providers.
     """
     toolchains = ctx.exec_groups["test"].toolchains
-    runtime = _runtime(ctx, toolchains, None)
+    runtime = _runtime(ctx, toolchains, extension)
     module = shown_path(ctx.file.module)
     directory = check_ahead(
         ctx,
         stem = stem,
         terms = {"accept": steering(accepted_doubts(ctx)), "label": module, "rule": rule},
         request = request | {"runtime": {name: runfile_path(ctx, file) for name, file in runtime.items()}},
-        files = depset(runtime.values(), transitive = [runfiles.files]),
+        files = depset(runtime.values() + tools.values(), transitive = [runfiles.files]),
         tool_files = toolchains[JDK].files,
         tool = TOOL,
         requirements = reservation(WHOLE_MACHINE, WHOLE_MACHINE),
@@ -166,6 +170,6 @@ def tlc_search_once(ctx, *, rule, stem, request, runfiles, unused):
         request = request | {"directory": runfile_path(ctx, directory), "unused": unused},
         runfiles = runfiles,
         tool = TOOL,
-        tools = _named_tools(runtime),
+        tools = _named_tools(runtime, extension) | tools,
         derived = [directory],
     )

@@ -7,8 +7,10 @@ import java.io.FileOutputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import tla2sany.semantic.OpDefNode;
+import tla2sany.semantic.SemanticNode;
 import tlc2.TLCGlobals;
 import tlc2.tool.EvalException;
 import tlc2.tool.FingerprintException;
@@ -27,8 +29,10 @@ import util.UniqueString;
  * Loads the module {@code Cases} anew for each line of its input, and answers with TLC's values.
  *
  * <p>A request is {@code terms} and how many of {@code Case0}, {@code Case1} and so on there are; {@code machine}; or
- * {@code overridden} and the names of operators. The first line of the reply is {@code loaded} or {@code refused}. Then
- * each case has a line: {@code value} and ITF, or {@code error} or {@code crash} and a message.
+ * {@code overridden} and the names of operators. The first two may start with {@code compiled_}, for the compiled
+ * engine's values, and any with {@code again}, if the module is the last one. The first line of the reply is
+ * {@code loaded} or {@code refused}. Then each case has a line: {@code value} and ITF, or {@code error} or
+ * {@code crash} and a message.
  */
 public final class Evaluate {
     private static final String MODULE = "Cases";
@@ -38,6 +42,7 @@ public final class Evaluate {
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
     /** One for all loads, since each may make a temporary directory. */
     private final SimpleFilenameToStream resolver = new SimpleFilenameToStream();
+    private Tool tool;
 
     private Evaluate() {}
 
@@ -56,7 +61,7 @@ public final class Evaluate {
         server.reply("ready", System.getProperty("java.runtime.version") + " " + version());
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-            server.serve(line.split(" "));
+            server.serve(line.replaceFirst("^again ", "").split(" "), line.startsWith("again "));
         }
         Runtime.getRuntime().halt(0);
     }
@@ -70,12 +75,13 @@ public final class Evaluate {
         return TLCGlobals.class.getField("versionOfTLC").get(null);
     }
 
-    private void serve(String[] request) throws ReflectiveOperationException {
+    private void serve(String[] request, boolean isLoaded) throws ReflectiveOperationException, InterruptedException {
         printed.reset();
-        forgetDefinitions();
-        Tool tool;
         try {
-            tool = new FastTool(MODULE, MODULE, resolver);
+            if (!isLoaded) {
+                forgetDefinitions();
+                tool = new FastTool(MODULE, MODULE, resolver);
+            }
         } catch (RuntimeException | Error error) {
             reply("refused", shortened(error + "\n" + said()));
             return;
@@ -83,6 +89,15 @@ public final class Evaluate {
         reply("loaded", "");
         if (request[0].equals("machine")) {
             answer(() -> MachineValue.of(tool, this::said));
+        } else if (request[0].equals("compiled_machine")) {
+            answer(() -> OnEngine.machine(tool));
+        } else if (request[0].equals("compiled_terms")) {
+            SemanticNode[] terms = new SemanticNode[Integer.parseInt(request[1])];
+            Arrays.setAll(terms, index -> definition(tool, "Case" + index).getBody());
+            OnEngine engine = new OnEngine(tool, terms);
+            for (int index = 0; index < terms.length; index++) {
+                answer(engine::nextValue);
+            }
         } else if (request[0].equals("overridden")) {
             for (int index = 1; index < request.length; index++) {
                 OpDefNode operator = definition(tool, request[index]);

@@ -29,7 +29,7 @@ import util.UniqueString;
 /** A machine's reachable states by TLC's next-state relation, and the verdict of TLC's own checker on its property. */
 final class MachineValue {
     /** Far more than the reference evaluator allows a machine, so that one with more differs in any case. */
-    private static final int MAX_STATES = 2000;
+    static final int MAX_STATES = 2000;
     private static final double FINGERPRINT_MEMORY = 0.0002;
     private static final Set<Integer> VIOLATIONS = Set.of(EC.ExitStatus.VIOLATION_SAFETY,
             EC.ExitStatus.VIOLATION_LIVENESS);
@@ -60,10 +60,14 @@ final class MachineValue {
             }
         }
         boolean holds = tool.getModelConfig().getProperties().size() == 0 || holds(tool, said);
+        return written(holds, states);
+    }
+
+    static String written(boolean holds, Set<String> states) {
         return "{\"holds\":" + holds + ",\"states\":{\"#set\":[" + String.join(",", states) + "]}}";
     }
 
-    private static String text(TLCState state) {
+    static String text(TLCState state) {
         // As TLC does before it goes on from a state.
         state.deepNormalize();
         Map<String, IValue> values = new TreeMap<>();

@@ -63,6 +63,7 @@ impl Finding {
         };
         let operators = Some(heads(|form| !form.is_literal())).filter(|heads| !heads.is_empty());
         let suffix = match checker {
+            Checker::Compiled => "Compiled",
             Checker::Tlc => "Tlc",
             Checker::TlcDefinitions => "TlcDefinitions",
             Checker::Apalache => "Apalache",
@@ -113,6 +114,7 @@ impl fmt::Display for Finding {
         }
         match self.is_reproduced {
             true => write!(f, "{} reproduces it.", self.file()),
+            false if self.checker == Checker::Compiled => write!(f, "It is in {}.", self.file()),
             false => write!(f, "It is in {}, but did not show when the checker ran on that alone.", self.file()),
         }
     }

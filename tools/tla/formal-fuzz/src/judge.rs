@@ -57,11 +57,13 @@ impl Judgement {
     }
 }
 
-const TLC_INTEGER_LIMITS: [&str; 2] = ["Overflow when computing", "TLC can't handle a number this big"];
+const INTEGER_LIMITS: [&str; 3] = ["beyond 32 bits", "Overflow when computing", "TLC can't handle a number this big"];
 /// What TLC says when it would have to enumerate or compare an infinite set.
 const TLC_LIMITS: [&str; 3] = ["cannot be enumerated", "non-enumerable", "not enumerable"];
 const APALACHE_LIMITS: [&str; 6] =
     ["not supported", "Unsupported", "not implemented", "Trying to expand", "blow up", "TypeCheckerSnowcat"];
+/// Where the compiled engine says one of these, a check runs on TLC.
+const ENGINE_LIMITS: [&str; 2] = ["it does not cover", "an infinite set"];
 /// It rewrites both branches of a condition, and so meets operations that no evaluation reaches.
 const APALACHE_UNDEFINED: [&str; 3] = ["Division by zero", "Mod by zero", "0 ^ 0"];
 
@@ -71,10 +73,13 @@ fn excuse(checker: Checker, case: &Case, message: &str) -> Option<Judgement> {
         let undefined = says(&APALACHE_UNDEFINED).then_some(Judgement::Undefined);
         return undefined.or(says(&APALACHE_LIMITS).then_some(Judgement::CheckerLimit));
     }
+    if checker == Checker::Compiled && says(&ENGINE_LIMITS) {
+        return Some(Judgement::CheckerLimit);
+    }
     // Another implementation of an operator, or another order, may overflow on the way to the same value.
     let Case { term, evaluation } = case;
     let may_overflow = evaluation.exceeds_32_bits || evaluation.has_choices || term.calls().next().is_some();
-    let overflow = (may_overflow && says(&TLC_INTEGER_LIMITS)).then_some(Judgement::IntegerLimit);
+    let overflow = (may_overflow && says(&INTEGER_LIMITS)).then_some(Judgement::IntegerLimit);
     overflow.or(says(&TLC_LIMITS).then_some(Judgement::CheckerLimit))
 }
 
@@ -98,6 +103,27 @@ pub fn in_advance(case: &Case) -> Option<Judgement> {
         Err(Stop::Unknown) if is_machine => Some(Judgement::NoSecondOpinion),
         _ if is_machine && case.evaluation.has_choices => Some(Judgement::OpenChoice),
         _ => None,
+    }
+}
+
+/// The compiled engine must make TLC's choices, and keep its errors. It may do without a part that TLC fails on, as
+/// long as the language gives the whole that value.
+pub fn against_tlc(case: &Case, of_tlc: &Answer, answer: &Answer) -> Judgement {
+    match (of_tlc, answer) {
+        (_, Answer::Crash(_)) => Judgement::Crash,
+        (Answer::TimedOut, _) => Judgement::NoSecondOpinion,
+        (_, Answer::TimedOut) => Judgement::TimedOut,
+        (Answer::Value(_), Answer::Value(_)) if of_tlc == answer => Judgement::Agreed,
+        (Answer::Value(value), _) if is_unserializable(value) => Judgement::CheckerLimit,
+        (Answer::Value(_), Answer::Value(_)) => Judgement::WrongValue,
+        (Answer::Value(_), Answer::Error(message)) => match excuse(Checker::Compiled, case, message) {
+            Some(excuse) => excuse,
+            None if matches!(case.evaluation.outcome, Err(Stop::Undefined(_))) => Judgement::Undefined,
+            None => Judgement::Error,
+        },
+        (_, Answer::Error(_)) => Judgement::Agreed,
+        (_, Answer::Value(value)) if case.evaluation.outcome.as_ref() == Ok(value) => Judgement::Agreed,
+        (_, Answer::Value(_)) => Judgement::WrongValue,
     }
 }
 

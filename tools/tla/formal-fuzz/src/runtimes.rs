@@ -4,7 +4,7 @@ use anyhow::Result;
 use apalache::server::{Kind, Server};
 use apalache_grpc::Client;
 use serde::Deserialize;
-use std::path::Path;
+use std::path::{Path, PathBuf, absolute};
 use system::runfiles::Runfiles;
 use tlc::runtime::Runtime;
 
@@ -14,12 +14,14 @@ const HEAP_MEGABYTES: u64 = 1024;
 pub struct Runtimes {
     pub runtime: Runtime,
     pub apalache: Option<apalache::Runtime>,
+    pub engine: Option<PathBuf>,
 }
 
 impl Runtimes {
     pub fn found_in(&self, runfiles: &Runfiles) -> Result<Self> {
         let apalache = self.apalache.as_ref().map(|runtime| runtime.found_in(runfiles)).transpose()?;
-        Ok(Self { runtime: self.runtime.found_in(runfiles)?, apalache })
+        let engine = self.engine.as_ref().map(|name| runfiles.path(&name.to_string_lossy())).transpose()?;
+        Ok(Self { runtime: self.runtime.found_in(runfiles)?, apalache, engine: engine.map(absolute).transpose()? })
     }
 }
 

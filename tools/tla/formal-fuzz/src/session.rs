@@ -35,7 +35,7 @@ impl<'a> Session<'a> {
         ensure!(options.max_findings > 0, "`max_findings` must be at least 1.");
         ensure!((1..=86_400).contains(&options.case_timeout), "`case_timeout` must be from 1 to 86400 seconds.");
         let patience = Patience { for_a_case: Duration::from_secs(options.case_timeout), deadline };
-        let mut tlc = Tlc::new(&runtimes.runtime, scratch, library, setup.java.clone(), patience)?;
+        let mut tlc = Tlc::new(runtimes, scratch, library, setup.java.clone(), patience)?;
         let apalache = runtimes.apalache.as_ref().filter(|_| options.apalache_percent > 0);
         let apalache = apalache.map(|runtime| Apalache::new(runtime, scratch, library, patience)).transpose()?;
         Ok(Self { setup, overridden: tlc.probe()?, tlc, apalache })
@@ -57,6 +57,7 @@ impl<'a> Session<'a> {
         let Options { seed, apalache_percent, .. } = self.setup.options;
         match checker {
             Checker::Tlc => true,
+            Checker::Compiled => self.setup.runtimes.engine.is_some(),
             Checker::TlcDefinitions => self.is_linked(case) && case.evaluation.outcome.is_ok(),
             // It gives every undefined term some value, so there is nothing to learn from those.
             Checker::Apalache => {
@@ -76,8 +77,9 @@ impl<'a> Session<'a> {
         let asked: Vec<_> = cases.iter().zip(&settled).filter(|(_, it)| it.is_none()).map(|(case, _)| *case).collect();
         let has_opinion = checker == Checker::Apalache;
         let needs_tlc = |case: &Case| {
-            case.evaluation.outcome == Err(Stop::Unknown)
-                && (has_opinion || (checker == Checker::Tlc && self.is_linked(case)))
+            let is_unknown = case.evaluation.outcome == Err(Stop::Unknown);
+            (is_unknown && (has_opinion || (checker == Checker::Tlc && self.is_linked(case))))
+                || (checker == Checker::Compiled && case.term.form != Form::Machine)
         };
         let needing: Vec<_> = asked.iter().map(|case| needs_tlc(case)).collect();
         let unknown: Vec<_> = asked.iter().zip(&needing).filter(|(_, it)| **it).map(|(case, _)| &case.term).collect();
@@ -88,11 +90,15 @@ impl<'a> Session<'a> {
             None => self.tlc.evaluate(checker, &asked.iter().map(|case| &case.term).collect::<Vec<_>>())?,
         };
         let mut trials = asked.iter().zip(needing).zip(answers).map(|((case, needs_tlc), answer)| {
-            let expected = match needs_tlc.then(|| opinions.next()).flatten() {
-                Some(Answer::Value(value)) => Some(value),
+            let opinion = needs_tlc.then(|| opinions.next()).flatten();
+            let expected = match &opinion {
+                Some(Answer::Value(value)) => Some(value.clone()),
                 _ => case.evaluation.outcome.clone().ok(),
             };
-            let judgement = judge::judge(checker, case, expected.as_ref(), &answer, &self.setup.generator.definitions);
+            let judgement = match opinion.filter(|_| checker == Checker::Compiled) {
+                Some(of_tlc) => judge::against_tlc(case, &of_tlc, &answer),
+                None => judge::judge(checker, case, expected.as_ref(), &answer, &self.setup.generator.definitions),
+            };
             Trial { judgement, answer: Some(answer), expected }
         });
         let unasked = |judgement| Trial { judgement, answer: None, expected: None };
@@ -106,7 +112,7 @@ impl<'a> Session<'a> {
     pub fn run(&mut self, numbers: &[u64], tally: &mut Tally) -> Result<()> {
         let cases: Vec<_> = numbers.iter().map(|number| self.setup.case(*number)).collect();
         let mut compared_on = vec![Vec::new(); cases.len()];
-        for checker in [Checker::Tlc, Checker::TlcDefinitions, Checker::Apalache] {
+        for checker in [Checker::Tlc, Checker::TlcDefinitions, Checker::Compiled, Checker::Apalache] {
             let taken: Vec<_> = (0..cases.len()).filter(|at| self.takes(checker, numbers[*at], &cases[*at])).collect();
             let trials = self.try_on(checker, &taken.iter().map(|at| &cases[*at]).collect::<Vec<_>>())?;
             for (at, trial) in taken.into_iter().zip(trials) {
@@ -166,6 +172,8 @@ impl<'a> Session<'a> {
             files::write(&outputs.join(finding::DIRECTORY).join(&finding.name).join(name), text)?;
         }
         let shows = match self.apalache.as_mut().filter(|_| checker == Checker::Apalache) {
+            // Only a check with `engine = "compiled"` can show it.
+            _ if checker == Checker::Compiled => Ok(false),
             Some(apalache) => files.shows_on_apalache(&finding, apalache),
             None => files.shows_on_tlc(&finding, &self.tlc),
         };

@@ -60,7 +60,7 @@ impl Circumstances<'_> {
                 "TLC did not answer within the `case_timeout` of {seconds} s on case {number}: {term}"
             ));
         }
-        for checker in [Checker::Tlc, Checker::Apalache] {
+        for checker in [Checker::Tlc, Checker::Compiled, Checker::Apalache] {
             let (compared, all) = tally.share(checker);
             if compared * 2 < all || (all == 0 && checker == Checker::Tlc) {
                 let (compared, all) = (grouped(compared), counted(all, "case"));
@@ -127,7 +127,7 @@ impl Circumstances<'_> {
     }
 
     pub fn conclude(&self, tally: &Tally, result: &mut Finding) {
-        let tested = [Checker::Tlc, Checker::Apalache].into_iter().filter(|checker| tally.share(*checker).1 > 0);
+        let tested = [Checker::Tlc, Checker::Compiled, Checker::Apalache].into_iter().filter(|checker| tally.share(*checker).1 > 0);
         let tested: Vec<_> = tested.collect();
         let seed = self.setup.options.seed;
         let bounds = [("cases", json!(tally.cases)), ("seed", json!(seed))];

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 import tla2sany.semantic.OpDeclNode;
 import tlc2.TLCGlobals;
 import tlc2.tool.Action;
@@ -54,6 +53,9 @@ final class StepDigest implements InvocationHandler {
         if (args == null) {
             return method.getReturnType() == boolean.class ? (Object) method.getName().equals("isNoop") : "";
         }
+        if (args.length == 1 && args[0] instanceof TLCState) {
+            Companion.current.initial((TLCState) args[0], null);
+        }
         boolean isStep = args.length == 4 && args[3] instanceof Action;
         if (isStep && !(args[2] instanceof Short && ((Short) args[2] & NOT_IN_MODEL) != 0)) {
             step((TLCState) args[0], (TLCState) args[1], (Action) args[3]);
@@ -88,6 +90,10 @@ final class StepDigest implements InvocationHandler {
 
     /** Of every variable. TLC's own fingerprint would hide what a view or a symmetry hides. */
     private static long print(TLCState state) {
+        if (TryMutants.HAS_ENGINE) {
+            // Some mutants may run on the engine and others not, and their digests must still compare.
+            return Wire.digest(state);
+        }
         long print = FP64.New();
         for (OpDeclNode variable : state.getVars()) {
             print = state.lookup(variable.getName()).fingerPrint(print);
@@ -97,7 +103,7 @@ final class StepDigest implements InvocationHandler {
 
     /** Fingerprints are linear, so plain sums of them could cancel. */
     private static long mixed(long value) {
-        return new SplittableRandom(value).nextLong();
+        return Wire.mix(value);
     }
 
     boolean isOverBudget() {

@@ -26,6 +26,7 @@ import util.ToolIO;
  * would, so that the same code judges it.
  */
 public final class TryMutants {
+    static final boolean HAS_ENGINE = !Settings.text("engine").isEmpty();
     private static final int BYTES_PER_FINGERPRINT = 32;
 
     private final Tool tool;
@@ -72,6 +73,17 @@ public final class TryMutants {
 
     /** The index of the unmutated model is null. */
     private int search(Integer index, boolean checksDeadlock) throws Exception {
+        Takeover takeover = HAS_ENGINE ? new Takeover() : null;
+        if (takeover != null) {
+            takeover.limits.putAll(Map.of("budget", maxStates, "digests_actions", tool.getTemporals().length > 0));
+        }
+        Integer code = search(index, checksDeadlock, takeover);
+        return code != null ? code : search(index, checksDeadlock, null);
+    }
+
+    /** Null if the engine met an error that TLC does not, so that TLC must search by itself. */
+    private Integer search(Integer index, boolean checksDeadlock, Takeover takeover) throws Exception {
+        Companion.current = takeover == null ? new Companion() : takeover;
         new Event("mutation_began").with("index", index).print();
         // Once this is set, TLC reports no further liveness violation.
         reset(LiveWorker.class, "errFoundByThread", -1);
@@ -97,8 +109,14 @@ public final class TryMutants {
                 .with("checks_liveness", !tool.livenessIsTrue()).print();
         int status = EC.ExitStatus.errorConstantToExitStatus(code);
         new Event("finished").with("status", status).with("depth_limited", false).print();
-        new Event("mutation_ended").with("status", status).with("is_over_budget", steps.isOverBudget())
-                .with("steps", steps.digest(checker.getStatesGenerated())).print();
+        boolean isSettled = takeover == null || code != EC.NO_ERROR || !"error".equals(takeover.outcome);
+        if (isSettled) {
+            new Event("mutation_ended").with("status", status).with("is_over_budget", steps.isOverBudget())
+                    .with("steps", steps.digest(checker.getStatesGenerated())).print();
+        }
+        if (takeover != null) {
+            takeover.abandon();
+        }
 
         checker.theStateQueue.finishAll();
         FileUtil.deleteDir(directory, true);
@@ -108,7 +126,7 @@ public final class TryMutants {
         } catch (NoSuchMethodException onlyOneRecorder) {
             // In TLC 1.7, the next recorder takes its place.
         }
-        return code;
+        return isSettled ? code : null;
     }
 
     private static void reset(Class<?> owner, String name, int value) throws ReflectiveOperationException {

@@ -57,6 +57,7 @@ impl Check for Mutate {
         if let Some(argument) = std::env::args().nth(1) {
             bail!("a mutation check takes no arguments, and was given {argument}");
         }
+        self.search.find_engine(runfiles)?;
         self.search.accepts_liveness_with_symmetry = !terms.refuses(&Caveat::LivenessWithSymmetry.into());
         let model: Model = files::read_json(&runfiles.path(&self.model)?)?;
         let runtime = self.runtime.found_in(runfiles)?;
@@ -78,6 +79,7 @@ impl Check for Mutate {
             finding.stop("The unmutated model must pass first, and its pass could be false.");
             return Ok(exhibit);
         }
+        let cannot_compile = finding.sections.get("engine").is_some_and(|engine| engine["name"] == "tlc");
         // From here on, the result is about the mutants.
         finding.properties.clear();
         let states = finding.metrics.get("distinct_states").and_then(|count| count.as_u64()).unwrap_or_default();
@@ -89,6 +91,7 @@ impl Check for Mutate {
         }
         finding.bounds.insert("max_states", json!(max_states));
 
+        self.search.engine.take_if(|_| cannot_compile);
         let mut runner = Runner::new(&setting, &self.search, states, max_states);
         let trials = runner.try_share(shard)?;
         verdict::conclude(&trials, &self.accepted_survivors, &terms.expect, || runner.find_one_noticed(), finding)?;

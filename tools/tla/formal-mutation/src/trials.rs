@@ -228,7 +228,10 @@ impl<'a> Runner<'a> {
         Ok(judged)
     }
 
-    fn record(&mut self, ended: Ended) -> Result<()> {
+    fn record(&mut self, mut ended: Ended) -> Result<()> {
+        if let Some(figures) = self.transcript.compiled.as_ref().and_then(|compiled| compiled.own_figures()) {
+            (ended.is_over_budget, ended.steps) = (figures.distinct > self.max_states, figures.step_digest.clone());
+        }
         let blames_the_model = advice::blames_the_model(&self.transcript, self.search);
         let judged = self.judge(Ending::Exited(ended.status))?;
         let Some(index) = self.current.take().context("the bridge ended a search that it had not begun")? else {

@@ -37,6 +37,7 @@ impl Check for Request {
         if search.workers == 0 {
             search.workers = std::thread::available_parallelism()?.get() as u32;
         }
+        search.find_engine(runfiles)?;
         search.accepts_liveness_with_symmetry = !terms.refuses(&Caveat::LivenessWithSymmetry.into());
         let is_choice = |argument: &String| search.simulation.is_some() && argument.starts_with(BEHAVIOUR_FLAG);
         let (choices, flags): (Vec<_>, Vec<_>) = arguments.iter().cloned().partition(is_choice);

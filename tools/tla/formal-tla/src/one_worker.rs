@@ -29,10 +29,11 @@ pub fn search(setting: &Setting, search: &Search, must_settle_order: bool, findi
         let test = if must_settle_order { setting.test } else { &hurried };
         let alone = Setting { test, runtime: setting.runtime.clone(), ..*setting };
         let outputs = tempfile::tempdir_in(&test.scratch)?;
-        let search = Search { workers: 1, duration: None, ..search.clone() };
+        let search = Search { workers: 1, duration: None, engine: None, ..search.clone() };
         match alone.search(outputs.path(), &search, &mut Finding::default())? {
-            (again, end @ Ending::Exited(1..)) if again.has_ended() => {
+            (mut again, end @ Ending::Exited(1..)) if again.has_ended() => {
                 std::fs::copy(outputs.path().join(LOG_FILE), test.outputs.join(LOG_FILE))?;
+                again.compiled = transcript.compiled;
                 (transcript, ending) = (again, end);
             }
             _ => finding.diagnostics.push(Diagnostic::note(

@@ -6,7 +6,7 @@ use system::bazel_test::Shard;
 use tla_model::model::Model;
 use tla_syntax::config::Keyword;
 use tlc::search::Search;
-use tlc::simulation::Share;
+use tlc::simulation::{COMPILED_SUFFIX, Share};
 use verdicts::finding::Finding;
 use verdicts::policy::Terms;
 
@@ -27,7 +27,13 @@ pub fn of_simulation(
     let (shards, traces) = (simulation.shards, simulation.traces.unwrap_or(u64::MAX));
     ensure!(shards <= traces, "there are more shards ({shards}) than `traces` ({traces})");
     if let Some(name) = choice {
-        simulation.choose(name)?;
+        let numbers = name.strip_suffix(COMPILED_SUFFIX);
+        simulation.choose(numbers.unwrap_or(name))?;
+        search.engine.take_if(|_| numbers.is_none());
+        ensure!(
+            numbers.is_none() || search.engine.is_some(),
+            "the compiled engine drew behaviour {name}. Add --@rules_formal//rules:engine=compiled."
+        );
         search.duration = None;
     }
     if !matches!(simulation.share, Share::All | Share::OfShard(0)) {

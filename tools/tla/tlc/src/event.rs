@@ -1,5 +1,6 @@
 //! What our Java bridge prints among the checker's own output.
 
+use crate::compiled::Compiled;
 use crate::culprit::Conjunct;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -124,6 +125,7 @@ pub enum Event {
     Crashed {
         cause: String,
     },
+    Compiled(Compiled),
     Finished(Finished),
     Symbol(Symbol),
     Definition(Definition),

@@ -3,6 +3,7 @@
 //! Each has two halves. One makes a command, and the other is a pure function of what that command printed.
 
 pub mod advice;
+pub mod compiled;
 mod counterexample;
 pub mod culprit;
 mod event;

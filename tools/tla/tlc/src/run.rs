@@ -1,5 +1,6 @@
 //! Runs TLC for a test, and names what went into the run.
 
+use crate::compiled::{Compiled, Outcome};
 use crate::judge;
 use crate::jvm::Jvm;
 use crate::lcov;
@@ -73,17 +74,35 @@ impl Setting<'_> {
         Ok(judge::judge(self.model, search, transcript, ending, finding)?)
     }
 
+    /// On the compiled engine if `search` has one, and on TLC wherever that cannot give the verdict.
     pub fn search(&self, outputs: &Path, search: &Search, finding: &mut Finding) -> Result<(Transcript, Ending)> {
+        if search.engine.is_none() {
+            return self.search_once(outputs, search, finding);
+        }
+        let declined = match search.reason_against_engine(self.model, lcov::parts_file(self.test).is_some()) {
+            Some(reason) => Compiled::declined(reason),
+            None => {
+                let (transcript, ending) = self.search_once(outputs, search, finding)?;
+                // TLC goes on with a search by itself, unless it has dropped states or was not started to simulate.
+                let is_unsettled = |it: &Compiled| match it.outcome {
+                    Outcome::Declined => search.simulation.is_some(),
+                    outcome => outcome == Outcome::Error && transcript.unconfirmed().is_some(),
+                };
+                let Some(compiled) = transcript.compiled.clone().filter(is_unsettled) else { return Ok((transcript, ending)) };
+                Compiled { outcome: Outcome::Declined, ..compiled }
+            }
+        };
+        let (mut transcript, ending) = self.search_once(outputs, &Search { engine: None, ..search.clone() }, finding)?;
+        transcript.compiled = Some(declined);
+        Ok((transcript, ending))
+    }
+
+    fn search_once(&self, outputs: &Path, search: &Search, finding: &mut Finding) -> Result<(Transcript, Ending)> {
         let Self { test, model, .. } = self;
         if !model.has_behaviour && (search.simulation.is_some() || !search.counts.is_empty()) {
             bail!("the configuration names no behaviours, so there are no states to sample or count");
         }
         let features = self.runtime.read_features()?;
-        let reason = search.reason_for_one_worker(model, &features);
-        finding
-            .diagnostics
-            .extend(reason.map(|reason| Diagnostic::note(format!("The search used one worker: {reason}."))));
-
         let jvm = Jvm::stage(&self.runtime, &test.scratch)?;
         let mut command = search.command(&jvm, model, &features, &self.jars()?, lcov::parts_file(test))?;
         // For `$(rlocationpath)`, and for programs in `data` that the model starts.
@@ -108,7 +127,15 @@ impl Setting<'_> {
             .diagnostics
             .extend(lost.map(|error| Diagnostic::warning(format!("Some outputs are missing: {error:#}"))));
 
+        let is_compiled = transcript.compiled.as_ref().is_some_and(|compiled| compiled.own_figures().is_some());
+        let reason = search.reason_for_one_worker(model, &features).filter(|_| !is_compiled);
+        finding
+            .diagnostics
+            .extend(reason.map(|reason| Diagnostic::note(format!("The search used one worker: {reason}."))));
         finding.tools = self.tools(features, transcript.tlc_version.clone(), transcript.java_version.clone());
+        // Its digest is in the fingerprint. To read it again would slow every small check.
+        let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+        finding.tools.extend(is_compiled.then(|| Tool { name: "formal-engine".into(), version, sha256: None }));
         Ok((transcript, ending))
     }
 }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
+use system::runfiles::Runfiles;
 use tla_model::model::Model;
 
 /// The most states that the page draws.
@@ -41,6 +42,8 @@ pub struct Search {
     #[serde(skip)]
     pub accepts_liveness_with_symmetry: bool,
     pub simulation: Option<Simulation>,
+    /// The compiled engine, if it is to search: its runfile, until [`Search::find_engine`] makes that a path.
+    pub engine: Option<PathBuf>,
     pub tlc_flags: Vec<String>,
     pub jvm_flags: Vec<String>,
     pub env: BTreeMap<String, String>,
@@ -64,6 +67,26 @@ impl Search {
         }
     }
 
+    pub fn find_engine(&mut self, runfiles: &Runfiles) -> Result<()> {
+        let find = |name: PathBuf| Ok::<_, anyhow::Error>(std::path::absolute(runfiles.path(&name.to_string_lossy())?)?);
+        self.engine = self.engine.take().map(find).transpose()?;
+        Ok(())
+    }
+
+    /// What is asked of this search that only TLC does, as a clause about the compiled engine.
+    pub fn reason_against_engine(&self, model: &Model, measures_coverage: bool) -> Option<&'static str> {
+        let has_flag = |names: &[&str]| self.tlc_flags.iter().any(|flag| names.contains(&&**flag));
+        let reasons = [
+            (!model.has_behaviour, "the configuration names no behaviours for it to search"),
+            (measures_coverage || has_flag(&["-coverage"]), "it measures no coverage"),
+            (self.state_graph || has_flag(&["-dump"]), "it writes no state graph"),
+            (!model.postconditions.is_empty() || has_flag(&["-postCondition"]), "it checks no postcondition"),
+            (self.counts.contains_key("generated_states"), "it may count `generated_states` otherwise"),
+            (self.jvm_flags.iter().any(|flag| flag.starts_with("-Dtlc2.tool.")), "`jvm_flags` change how TLC searches"),
+        ];
+        reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
+    }
+
     /// Whether the verdict is already incomplete, so that searching on would be wasted.
     pub fn is_hopeless(&self, transcript: &Transcript) -> bool {
         transcript.failed_predicate.is_some() || (transcript.warned_of_symmetry && !self.accepts_liveness_with_symmetry)
@@ -85,21 +108,24 @@ impl Search {
         let workers = self.workers_for(model, features);
         // By default the collector takes every core, whatever Bazel's scheduler was told.
         let threads = format!("-XX:ParallelGCThreads={}", workers.max(2));
-        let tuning = ["-XX:+UseParallelGC", &threads];
+        let mut tuning = vec!["-XX:+UseParallelGC", &threads];
+        // Beside the engine, TLC needs little, unless it has to search after all.
+        tuning.extend(self.engine.iter().map(|_| "-Xms32m"));
         let settings = self
             .settings(model)
             .set("byLevels", workers > 1 || self.duration.is_some())
             .list("millis", self.duration.map(|seconds| seconds * 1000))
             .list("reachFile", reach_file.iter().map(|path| path.display()));
         let settings = self.simulation.iter().fold(settings, |settings, simulation| simulation.add_to(settings));
-        let mut command = self.launch(jvm, "formal.tlc.Search", &settings, &tuning, jars)?;
+        let main_class = if self.engine.is_some() { "formal.tlc.Takeover" } else { "formal.tlc.Search" };
+        let mut command = self.launch(jvm, main_class, &settings, &tuning, jars)?;
         command.args(["-tool", "-checkpoint", "0", "-metadir", "../../states", "-fp", "0", "-seed", "0"]);
         command.args(["-workers", &workers.to_string()]);
         if features.writes_trace_specs {
             command.arg("-noGenerateSpecTE");
         }
         command.args(extra_arguments);
-        if let Some(Simulation { traces, depth, seed, .. }) = self.simulation {
+        if let Some(Simulation { traces, depth, seed, .. }) = self.simulation.filter(|_| self.engine.is_none()) {
             // The bridge ends each worker, so this number is only for TLCGet("config").
             command.arg("-simulate").arg(format!("num={}", traces.unwrap_or(i32::MAX as u64)));
             command.args(["-depth", &depth.to_string(), "-seed", &seed.to_string()]);
@@ -117,6 +143,8 @@ impl Search {
             .list("maxStates", self.max_states)
             .list("graphStates", self.state_graph.then_some(GRAPH_STATES))
             .list("watched", &self.watched_variable)
+            .list("engine", self.engine.iter().map(|path| path.display()))
+            .set("engineWorkers", self.workers)
     }
 
     /// The command for any program of the bridge, with the user's heap, JVM flags and environment. A collector that the

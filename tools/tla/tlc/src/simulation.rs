@@ -8,6 +8,8 @@ use system::bazel_test::Shard;
 
 /// Among a test's arguments, it asks for one behaviour alone.
 pub const BEHAVIOUR_FLAG: &str = "--behaviour=";
+/// Ends the name of a behaviour of the compiled engine, which draws others than TLC does from the same numbers.
+pub const COMPILED_SUFFIX: char = 'c';
 const SEED_BITS: u32 = 32;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -76,6 +78,7 @@ impl Simulation {
         let only = if let Share::One { number, .. } = self.share { Some(number) } else { None };
         settings
             .set("seed", self.seed)
+            .set("depth", self.depth)
             .list("traces", self.traces)
             .set("shards", self.shards.max(1))
             .set("shard", self.shard().map_or(-1, |shard| shard as i64))

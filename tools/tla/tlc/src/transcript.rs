@@ -1,5 +1,6 @@
 //! The facts in a search's output, gathered line by line in bounded memory.
 
+use crate::compiled::{Compiled, Figures, Outcome};
 use crate::counterexample::{Counterexample, PrintedGraph};
 use crate::culprit::Conjunct;
 use crate::event::{Coverage, Event, Finished, Progress, Refutation, Simulated};
@@ -65,6 +66,7 @@ pub struct Transcript {
     /// Why this output cannot be trusted, whatever else it says.
     pub(crate) fault: Option<String>,
     pub(crate) finished: Option<Finished>,
+    pub compiled: Option<Compiled>,
     pub(crate) last_loose_lines: VecDeque<String>,
 }
 
@@ -95,6 +97,7 @@ impl Transcript {
             graph: PrintedGraph::new(scratch),
             fault: None,
             finished: None,
+            compiled: None,
             last_loose_lines: VecDeque::new(),
         }
     }
@@ -198,7 +201,8 @@ impl Transcript {
             Event::FailedBehaviour { name } => self.failed_behaviour = Some(name),
             Event::Refuted { because } => self.refutation = Some(because),
             Event::Crashed { cause } => self.fault = Some(cause),
-            Event::Finished(finished) => self.finished = Some(finished),
+            Event::Compiled(compiled) => self.compiled = Some(compiled),
+            Event::Finished(finished) => self.finish(finished),
             Event::Symbol(_)
             | Event::Definition(_)
             | Event::Assumption { .. }
@@ -210,6 +214,29 @@ impl Transcript {
             | Event::Parsed { .. } => {}
         }
         Ok(Line::Checker)
+    }
+
+    /// If the compiled engine searched, TLC has seen few states, and its figures give way to the engine's.
+    fn finish(&mut self, finished: Finished) {
+        self.finished = Some(finished);
+        let Some(figures) = self.compiled.as_ref().and_then(Compiled::own_figures).cloned() else { return };
+        let Figures { generated, distinct, queued, depth, depth_limited, state_limited, steps_in_time, .. } = figures;
+        self.finished = Some(Finished { depth_limited, state_limited, steps_in_time, depends_on_order: false, ..finished });
+        self.success = self.success.as_ref().map(|_| String::new());
+        self.failed_behaviour = figures.failed_behaviour;
+        self.simulated = figures.traces.map(|traces| Simulated { traces, generated });
+        let is_search = self.simulated.is_none();
+        self.statistics = is_search.then_some(Statistics { generated, distinct, queued });
+        self.progress = is_search.then_some(Progress { depth, generated, distinct, queued });
+        self.depth = is_search.then_some(depth);
+        if let Some(coverage) = &mut self.coverage {
+            (coverage.transitions, coverage.cut_steps) = (figures.transitions, Some(figures.cut_steps));
+        }
+    }
+
+    /// The outcome of the compiled engine, if TLC then ended with no failure of its own.
+    pub fn unconfirmed(&self) -> Option<Outcome> {
+        self.compiled.as_ref().map(|it| it.outcome).filter(|_| self.finished.is_some_and(|end| end.status == 0))
     }
 
     fn message(&mut self, message: Message) -> std::io::Result<()> {

@@ -21,6 +21,8 @@ pub enum Checker {
     /// TLC with neither.
     TlcDefinitions,
     Apalache,
+    /// The compiled engine, on the module that `TlcDefinitions` gets.
+    Compiled,
 }
 
 impl fmt::Display for Checker {
@@ -29,6 +31,7 @@ impl fmt::Display for Checker {
             Self::Tlc => "TLC",
             Self::TlcDefinitions => "TLC on the plain definitions",
             Self::Apalache => "Apalache",
+            Self::Compiled => "the compiled engine",
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::modules::Imports;
 use super::{Answer, Checker, Patience};
 use crate::library::{Library, Link};
+use crate::runtimes::Runtimes;
 use anyhow::{Context, Result, bail};
 use fuzz_terms::form::Form;
 use fuzz_terms::print::{self, Dialect};
@@ -17,6 +18,7 @@ use system::process::{self, Ending};
 use tla_syntax::types::Type;
 use tlc::jvm::Jvm;
 use tlc::runtime::Runtime;
+use tlc::settings::Settings;
 
 const HEAP_MEGABYTES: u64 = 256;
 const MODULE: &str = "Cases";
@@ -32,6 +34,9 @@ pub struct Tlc<'a> {
     patience: Patience,
     /// The modules that are in the JVM's directory.
     written: Vec<String>,
+    /// The module and the cfg that it has loaded.
+    loaded: Option<(String, String)>,
+    engine: Option<&'a Path>,
     /// Of Java and of TLC, once it has started.
     pub versions: Option<(String, String)>,
 }
@@ -42,16 +47,22 @@ fn flags() -> Vec<String> {
     [format!("-Xmx{HEAP_MEGABYTES}m")].into_iter().chain(fixed).collect()
 }
 
+/// What starts a request for the checker.
+fn side(checker: Checker) -> &'static str {
+    if checker == Checker::Compiled { "compiled_" } else { "" }
+}
+
 impl<'a> Tlc<'a> {
     pub fn new(
-        runtime: &'a Runtime,
+        runtimes: &'a Runtimes,
         scratch: &'a Path,
         library: &'a Library,
         java: Vec<PathBuf>,
         patience: Patience,
     ) -> Result<Self> {
+        let (runtime, engine) = (&runtimes.runtime, runtimes.engine.as_deref());
         let jvm = Jvm::stage(runtime, scratch)?;
-        Ok(Self { peer: None, jvm, runtime, scratch, library, java, patience, written: Vec::new(), versions: None })
+        Ok(Self { peer: None, loaded: None, engine, jvm, runtime, scratch, library, java, patience, written: Vec::new(), versions: None })
     }
 
     /// The kind and the text of its next line, or what became of it.
@@ -75,7 +86,9 @@ impl<'a> Tlc<'a> {
     }
 
     fn start(&mut self) -> Result<()> {
-        let command = self.jvm.command(&flags(), &self.java, "formal.tlc.Evaluate")?;
+        let settings = Settings::default().list("engine", self.engine.map(Path::display)).write(&self.jvm)?;
+        let command = self.jvm.command(&[flags(), vec![settings]].concat(), &self.java, "formal.tlc.Evaluate")?;
+        self.loaded = None;
         self.peer = Some(Peer::start(command, None).context("cannot start Java")?);
         match self.receive(LOAD_TIMEOUT)? {
             Ok((kind, versions)) if kind == "ready" => {
@@ -97,11 +110,15 @@ impl<'a> Tlc<'a> {
                 self.written.push(name.clone());
             }
         }
-        self.jvm.write(&format!("{MODULE}.tla"), &imports.module(MODULE, body))?;
-        self.jvm.write(&format!("{MODULE}.cfg"), &format!("{}{config}", imports.constants))?;
-        self.peer.iter_mut().for_each(|peer| peer.send(format!("{request}\n").as_bytes()));
+        let files = (imports.module(MODULE, body), format!("{}{config}", imports.constants));
+        self.jvm.write(&format!("{MODULE}.tla"), &files.0)?;
+        self.jvm.write(&format!("{MODULE}.cfg"), &files.1)?;
+        let again = if self.loaded.take().as_ref() == Some(&files) { "again " } else { "" };
+        self.peer.iter_mut().for_each(|peer| peer.send(format!("{again}{request}\n").as_bytes()));
         let reply = self.receive(LOAD_TIMEOUT)?;
-        Ok(reply.and_then(|(kind, text)| if kind == "loaded" { Ok(()) } else { Err(Answer::Error(text)) }))
+        let reply = reply.and_then(|(kind, text)| if kind == "loaded" { Ok(()) } else { Err(Answer::Error(text)) });
+        self.loaded = reply.is_ok().then_some(files);
+        Ok(reply)
     }
 
     fn answer(&mut self) -> Result<Answer> {
@@ -157,7 +174,7 @@ impl<'a> Tlc<'a> {
             // With a parameter, since TLC evaluates a constant definition as it loads it.
             let body: String = rest.iter().enumerate().map(|(at, term)| format!("Case{at}(u_) == {term}\n")).collect();
             let imports = Imports::of(rest, checker, self.library, &[])?;
-            match self.load(&imports, &body, "", &format!("terms {}", rest.len()))? {
+            match self.load(&imports, &body, "", &format!("{}terms {}", side(checker), rest.len()))? {
                 Ok(()) => {
                     while answers.len() < terms.len() && self.peer.is_some() {
                         answers.push(self.answer()?);
@@ -175,7 +192,7 @@ impl<'a> Tlc<'a> {
         let config =
             format!("SPECIFICATION Spec\n{}", if property.form == Form::Boolean { "" } else { "PROPERTY Property" });
         let imports = Imports::of(&[term], checker, self.library, &[])?;
-        match self.load(&imports, &print::machine(term, Dialect::Tlc), &config, "machine")? {
+        match self.load(&imports, &print::machine(term, Dialect::Tlc), &config, &format!("{}machine", side(checker)))? {
             Ok(()) => self.answer(),
             Err(refusal) => Ok(refusal),
         }

@@ -52,7 +52,10 @@ final class Counterexample extends MessageRecorder {
     public void record(int code, Object... parts) {
         try {
             Levels.noticeFailure();
-        } catch (ReflectiveOperationException cause) {
+            if (code == EC.TLC_INIT_GENERATED1 || code == EC.TLC_INIT_GENERATED2) {
+                Companion.current.afterInitialStates();
+            }
+        } catch (ReflectiveOperationException | InterruptedException cause) {
             throw new IllegalStateException(cause);
         }
         take(code, parts);

@@ -34,7 +34,7 @@ final class Heartbeat extends Thread {
     private static void reportProgress() throws ReflectiveOperationException {
         if (TLCGlobals.simulator != null) {
             Simulation.reportProgress();
-        } else if (TLCGlobals.mainChecker instanceof ModelChecker) {
+        } else if (TLCGlobals.mainChecker instanceof ModelChecker && !Companion.current.isSearching()) {
             ModelChecker checker = (ModelChecker) TLCGlobals.mainChecker;
             try {
                 new Event("progress")

@@ -1,6 +1,7 @@
 package formal.tlc;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -75,6 +76,10 @@ final class LeadsTo {
         } catch (RuntimeException cannotTell) {
             return true;
         }
+    }
+
+    Collection<List<Action>> awaited() {
+        return waiting.values();
     }
 
     List<String> idleProperties() {

@@ -1,8 +1,10 @@
 package formal.tlc;
 
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -51,12 +53,31 @@ final class Observer implements IStateWriter {
         if (witnesses == null) {
             begin(TLCGlobals.mainChecker.tool, initial);
         }
-        witnesses.state(initial);
-        leadsTo.state(initial);
+        notice(initial);
         watch(initial);
         if (graph != null) {
             graph.initial(initial);
         }
+        Companion.current.initial(initial, this);
+    }
+
+    /** A state that may meet some of the {@link #goals}. */
+    void notice(TLCState state) {
+        witnesses.state(state);
+        leadsTo.state(state);
+    }
+
+    /** What it still waits for. Each is met by a state that satisfies any of its predicates. */
+    List<List<Action>> goals() {
+        List<List<Action>> goals = new ArrayList<>(leadsTo.awaited());
+        for (Action predicate : witnesses.unreached()) {
+            goals.add(List.of(predicate));
+        }
+        return goals;
+    }
+
+    Witnesses witnesses() {
+        return witnesses;
     }
 
     private void watch(TLCState state) {

@@ -20,9 +20,9 @@ final class Settings {
     /** An integer variable whose greatest value is wanted, or nothing. */
     static final String WATCHED = text("watched");
     static final long PARENT_PID = number("parent", 0);
-    /** How long to search, or 0 for no limit. */
-    private static final long DURATION_MILLIS = number("millis", 0);
     private static final long START_NANOS = System.nanoTime();
+    /** How long to search, or 0 for no limit. */
+    private static volatile long durationMillis = number("millis", 0);
 
     private Settings() {}
 
@@ -31,7 +31,17 @@ final class Settings {
     }
 
     static boolean isTimeUp(long spareMillis) {
-        return DURATION_MILLIS > 0 && elapsedMillis() >= DURATION_MILLIS + spareMillis;
+        return durationMillis > 0 && elapsedMillis() >= durationMillis + spareMillis;
+    }
+
+    /** Null if there is no limit. */
+    static Long millisLeft() {
+        return durationMillis == 0 ? null : (Long) Math.max(durationMillis - elapsedMillis(), 0);
+    }
+
+    /** For the replay of a failure that was found in time. */
+    static void liftDuration() {
+        durationMillis = 0;
     }
 
     static List<String> list(String name) {

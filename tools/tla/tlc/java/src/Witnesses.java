@@ -1,6 +1,7 @@
 package formal.tlc;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -59,6 +60,10 @@ final class Witnesses {
 
     boolean areMissing() {
         return !unreached.isEmpty() || !unfired.isEmpty();
+    }
+
+    Collection<Action> unreached() {
+        return unreached.values();
     }
 
     List<String> reached() {

@@ -6,6 +6,7 @@ mod violation;
 mod warnings;
 
 use crate::advice;
+use crate::compiled::Outcome;
 use crate::event::{Finished, Refutation};
 use crate::search::Search;
 use crate::transcript::Transcript;
@@ -51,6 +52,7 @@ pub fn judge(
     finding.properties = unchecked_properties(model, search);
     bounds::record(&run, finding);
     warnings::record(&run, finding);
+    transcript.compiled.iter().for_each(|compiled| compiled.record(map, finding));
     finding.sections.extend(transcript.failed_behaviour.iter().map(|name| ("failed_behaviour", name.as_str().into())));
     if let Err(reason) = run.conclude(ending, finding) {
         finding.stop(reason);
@@ -93,6 +95,7 @@ impl Run<'_> {
         if self.search.is_hopeless(transcript) {
             return self.explain_hopeless(finding);
         }
+        self.require_agreement(finding)?;
         let finished =
             transcript.finished.filter(|end| ending == Ending::Exited(end.status) && transcript.fault.is_none());
         match finished {
@@ -119,6 +122,28 @@ impl Run<'_> {
                 .push(Diagnostic::error(format!("The last output that was no message of TLC's:\n{lines}")));
         }
         incomplete(environment.unwrap_or_else(|| self.explain_ending(ending, finished)) + &self.how_far())
+    }
+
+    /// TLC's own success means nothing after the compiled engine, unless that passed or left all to TLC.
+    fn require_agreement(&self, finding: &mut Finding) -> Conclusion {
+        const ADVICE: &str = "That is a fault of the engine, or of a model whose values change between evaluations. \
+                              Set `engine = \"tlc\"`, and please report it.";
+        match self.transcript.unconfirmed() {
+            None | Some(Outcome::Passed | Outcome::Declined) => Ok(()),
+            Some(Outcome::Violation | Outcome::Error) => {
+                incomplete(format!("The compiled engine found a violation that TLC does not confirm. {ADVICE}"))
+            }
+            Some(Outcome::Differs) => {
+                let difference = self.transcript.compiled.iter().flat_map(|compiled| &compiled.reason);
+                finding.diagnostics.extend(difference.map(|text| Diagnostic::error(self.map.rewrite(text))));
+                incomplete(format!("The compiled engine found no violation, but TLC's audit disagrees with it. {ADVICE}"))
+            }
+            Some(Outcome::OutOfMemory) => incomplete(format!(
+                "The compiled engine ran out of memory. Raise `heap`, or set `engine = \"tlc\"`, which keeps states on \
+                 disk.{}",
+                self.transcript.progress().map_or_else(String::new, |progress| format!(" It had reached {progress}."))
+            )),
+        }
     }
 
     fn how_far(&self) -> String {
