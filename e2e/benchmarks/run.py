@@ -9,6 +9,7 @@ from pathlib import Path
 import apalache
 import campaign
 import dafny
+import engine
 import evidence
 import fuzzing
 import histories
@@ -28,6 +29,8 @@ BENCHMARKS = {
     "simulation-workers": searches.simulation_workers,
     "coverage": searches.coverage,
     "memory": searches.memory,
+    "engine": engine.against_tlc,
+    "engine-small": engine.small,
     "unchanged": workspaces.unchanged,
     "analysis": workspaces.analysis,
     "first-use": workspaces.first_use,

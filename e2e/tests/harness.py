@@ -70,6 +70,7 @@ class Run:
     cached: bool
     # Where it ran, in Bazel's words: "linux-sandbox", "remote", "remote cache hit", ...
     strategy: str
+    seconds: float
     log: str
     xml: str = field(repr=False)
     # Undeclared outputs, by relative path. Files that Bazel did not download are absent.
@@ -306,6 +307,7 @@ def _run(result: Json) -> Run:
         status=result.get("status", "NO_STATUS"),
         cached=result.get("cachedLocally", False) or execution.get("cachedRemotely", False),
         strategy=execution.get("strategy", ""),
+        seconds=int(result.get("testAttemptDurationMillis", 0)) / 1000,
         log=files.get("test.log", b"").decode(errors="replace"),
         xml=files.get("test.xml", b"").decode(),
         outputs={name.removeprefix(prefix): data for name, data in files.items() if name.startswith(prefix)},

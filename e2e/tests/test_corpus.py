@@ -16,6 +16,8 @@ ROWS = json.loads(EXPECTED.read_text()) if EXPECTED.exists() else [{"config": "c
 
 # These check liveness under a constraint that cuts steps, so their published passes say less than they seem to.
 UNDER_CONSTRAINT = ["Disruptor_MPMC_liveliness", "Disruptor_SPMC", "MCAlternatingBit", "MCInnerSequential"]
+# Echo prints, and the others have only assumptions.
+LEFT_TO_TLC = ["MCEcho", "PrintValues", "SimpleMath", "Stones"]
 
 
 def label(row):
@@ -35,7 +37,9 @@ def models(module_workspace, corpus):
             published = {key: row[key] for key in ("expect", "distinct_states") if key in row}
             if Path(row["config"]).stem in UNDER_CONSTRAINT:
                 published["accept"] = {"liveness_under_constraint": "It is published this way."}
-            build += target("tla_check", Path(row["config"]).stem, deps=[":modules"], **files, **published)
+            for suffix, engine in [("", "tlc"), (".compiled", "compiled")]:
+                name = Path(row["config"]).stem + suffix
+                build += target("tla_check", name, deps=[":modules"], engine=engine, **files, **published)
         module_workspace.write({f"{package}/{path.name}": path.read_bytes() for path in directory.glob("*.*")})
         module_workspace.write({f"{package}/BUILD.bazel": build})
     return module_workspace
@@ -43,12 +47,15 @@ def models(module_workspace, corpus):
 
 @pytest.fixture(scope="module")
 def tested(models):
-    return models.test(*map(label, ROWS))
+    return models.test(*(label(row) + suffix for row in ROWS for suffix in ("", ".compiled")))
 
 
+@pytest.mark.parametrize("suffix", ["", ".compiled"])
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["config"])
-def test_published_result(tested, row):
-    outcome = tested[label(row)]
+def test_published_result(tested, row, suffix):
+    outcome = tested[label(row) + suffix]
+    is_compiled = bool(suffix) and Path(row["config"]).stem not in LEFT_TO_TLC
+    assert (outcome.result.get("engine", {}).get("name") == "compiled") == is_compiled, outcome.log
     assert outcome.status == "PASSED", tested.output
     assert outcome.result["verdict"] == ("passed" if row["expect"] == "pass" else "rejected")
     assert raises(outcome.result, "liveness_under_constraint") == (Path(row["config"]).stem in UNDER_CONSTRAINT)

@@ -103,6 +103,8 @@ def use_tlc_under_test(workspace: Workspace) -> None:
     workspace.append(".bazelrc", f"build {NO_NETWORK}")
     if jar := os.environ.get("RULES_FORMAL_TEST_TLC"):
         use_tlc(workspace, Path(jar))
+    if engine := os.environ.get("RULES_FORMAL_TEST_ENGINE"):
+        workspace.append(".bazelrc", f"build --@rules_formal//rules:engine={engine}")
 
 
 def run_table(workspace: Workspace, cases: Mapping[str, Case]) -> Tested:

@@ -1,19 +1,20 @@
 //! The plain evaluator, which defines what a program means. It runs each unit until there is native code for it.
 
-use crate::memo::{Lookup, Memo};
+use crate::memo::Memo;
 use crate::model::TermId;
 use crate::program::Program;
 use crate::tree::{Loop, Node, NodeId, Shape, Slot};
 use crate::units::UnitId;
 use crate::values::operators::Operator;
 use crate::values::store::Store;
+use crate::values::word::WIDE_INTEGER;
 use crate::values::{Failure, Value, Values};
 
 /// Each thread has this much. A recursion may take a quarter.
 pub const STACK_BYTES: usize = 256 << 20;
 
-/// Takes the machine and its slots.
-pub type NativeCode = unsafe extern "C" fn(*mut Machine<'_>, *mut Value) -> Value;
+/// Takes the machine, its slots and its units.
+pub type NativeCode = unsafe extern "C" fn(*mut Machine<'_>, *mut Value, *mut UnitState) -> Value;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fault {
@@ -51,7 +52,8 @@ pub struct UnitState {
     pub code: Option<NativeCode>,
     /// How often the evaluator has run it, or a loop in it.
     pub heat: u32,
-    pub memo: Option<Memo>,
+    /// Unused if the unit has no keys.
+    pub memo: Memo,
 }
 
 pub struct Machine<'a> {
@@ -80,7 +82,7 @@ fn stack_pointer() -> usize {
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, store: &'a Store, heap_bytes: usize, memo_bytes: usize) -> Box<Self> {
-        let memos = program.units.iter().map(|unit| unit.keys.clone().map(|keys| Memo::new(keys, unit.cost)));
+        let memos = program.units.iter().map(|unit| unit.keys.clone().map(|keys| Memo::new(keys, unit.cost)).unwrap_or_default());
         Box::new(Self {
             values: Values::new(store, program.orders_by_domain),
             program,
@@ -132,30 +134,33 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn enter(&mut self, unit: UnitId) -> Value {
-        let lookup = self.units[unit as usize].memo.as_mut().map(|memo| memo.look_up(&self.slots));
-        match lookup {
-            Some(Lookup::Found(value)) => value,
-            Some(Lookup::Missing) => self.remember(unit),
-            _ => self.execute(unit),
+        if self.program.units[unit as usize].keys.is_none() {
+            return self.execute(unit);
         }
+        self.units[unit as usize].memo.look_up(&self.slots).unwrap_or_else(|| self.remember(unit))
     }
 
-    #[inline(never)]
-    fn remember(&mut self, unit: UnitId) -> Value {
+    /// After a lookup has missed.
+    pub fn remember(&mut self, unit: UnitId) -> Value {
         let value = self.execute(unit);
-        if let Some(memo) = self.units[unit as usize].memo.as_mut().filter(|_| !self.values.has_failed()) {
-            memo.store(&self.slots, value, &mut self.spare_memo_bytes);
+        if !self.values.has_failed() {
+            self.units[unit as usize].memo.store(&self.slots, value, &mut self.spare_memo_bytes);
         }
         value
     }
 
     #[inline]
-    fn execute(&mut self, unit: UnitId) -> Value {
+    pub fn execute(&mut self, unit: UnitId) -> Value {
         if let Some(code) = self.units[unit as usize].code.filter(|_| !self.avoids_native_code) {
-            let slots = self.slots.as_mut_ptr();
+            let (slots, units) = (self.slots.as_mut_ptr(), self.units.as_mut_ptr());
             // SAFETY: the code was compiled for this program and this store, and its compiler outlives the machine.
-            return unsafe { code(self, slots) };
+            return unsafe { code(self, slots, units) };
         }
+        self.interpret(unit)
+    }
+
+    #[inline(never)]
+    fn interpret(&mut self, unit: UnitId) -> Value {
         let outer = std::mem::replace(&mut self.running, unit);
         self.warm();
         let value = self.evaluate(self.program.units[unit as usize].body);
@@ -206,6 +211,11 @@ impl<'a> Machine<'a> {
     pub fn build(&mut self, shape: Shape, items: &mut [Value]) -> Value {
         match shape {
             Shape::Set => self.values.set(items),
+            Shape::Function(domain) if let [first, second] = *items => {
+                // With that tag it is no value, and so the operand of no operator.
+                let key = [Value(domain.0 | WIDE_INTEGER), first, second];
+                self.values.remembered(key, |values| values.function(domain, items))
+            }
             Shape::Function(domain) => self.values.function(domain, items),
             Shape::Product(domain) => self.values.product(domain, items),
         }

@@ -1,67 +1,85 @@
 //! One unit's remembered values. It grows while that helps, and rests while it does not.
 
 use crate::tree::Slot;
-use crate::units::cost_of_lookup;
+use crate::units::{MAX_KEYS, cost_of_lookup};
 use crate::values::Value;
-use crate::values::word::GOLDEN;
+use crate::values::word::weight;
 
 const FIRST_BITS: u32 = 6;
 /// Below this, a table that seldom helps may only be too small.
 const FAIR_BITS: u32 = 12;
 const MAX_BITS: u32 = 16;
-/// Lookups to skip before it is tried again.
+/// Misses to let pass before it is tried again.
 const REST: u32 = 1 << 17;
+const WEIGHTS: [u64; MAX_KEYS] = {
+    let (mut weights, mut index) = ([0; MAX_KEYS], 0);
+    while index < MAX_KEYS {
+        (weights[index], index) = (weight(index), index + 1);
+    }
+    weights
+};
 
+/// Generated code reads the public fields, and does what `look_up` does.
+#[derive(Default)]
 pub struct Memo {
+    /// Where `entries` is.
+    pub address: usize,
+    /// Takes a hash to an entry. While it rests, that leaves two, which stay in the processor's cache.
+    pub shift: u64,
+    pub hits: u64,
     keys: Box<[Slot]>,
     /// For each entry its value, then its keys.
     entries: Vec<Value>,
     bits: u32,
     cost: u32,
-    hits: u64,
     misses: u64,
     rest: u32,
 }
 
-pub enum Lookup {
-    Found(Value),
-    Missing,
-    Resting,
-}
-
 impl Memo {
     pub fn new(keys: Box<[Slot]>, cost: u32) -> Self {
-        let entries = vec![Value::NONE; (keys.len() + 1) << FIRST_BITS];
-        Self { keys, entries, bits: FIRST_BITS, cost, hits: 0, misses: 0, rest: 0 }
+        let mut memo = Self { keys, cost, ..Self::default() };
+        memo.resize(FIRST_BITS);
+        memo
+    }
+
+    fn resize(&mut self, bits: u32) {
+        let old = std::mem::replace(&mut self.entries, vec![Value::NONE; (self.keys.len() + 1) << bits]);
+        (self.bits, self.shift, self.address) = (bits, (64 - bits).into(), self.entries.as_ptr().expose_provenance());
+        for entry in old.chunks(self.keys.len() + 1).filter(|entry| entry[0] != Value::NONE) {
+            let place = self.place(entry[1..].iter().copied());
+            self.entries[place..][..entry.len()].copy_from_slice(entry);
+        }
     }
 
     fn place(&self, words: impl Iterator<Item = Value>) -> usize {
-        let hash = words.fold(0u64, |hash, word| (hash.rotate_left(23) ^ u64::from(word.0)).wrapping_mul(GOLDEN));
-        (hash >> (64 - self.bits)) as usize * (self.keys.len() + 1)
+        let terms = words.zip(&WEIGHTS).map(|(word, weight)| u64::from(word.0).wrapping_mul(*weight));
+        (terms.fold(0, u64::wrapping_add) >> self.shift) as usize * (self.keys.len() + 1)
     }
 
-    #[inline]
-    pub fn look_up(&mut self, slots: &[Value]) -> Lookup {
-        if self.rest > 0 {
-            self.rest -= 1;
-            return Lookup::Resting;
-        }
+    pub fn look_up(&mut self, slots: &[Value]) -> Option<Value> {
         let words = self.keys.iter().map(|slot| slots[*slot as usize]);
         let entry = &self.entries[self.place(words.clone())..];
-        if entry[0] == Value::NONE || !words.zip(&entry[1..]).all(|(word, key)| word == *key) {
-            return Lookup::Missing;
-        }
-        self.hits += 1;
-        Lookup::Found(entry[0])
+        let is_found = entry[0] != Value::NONE && words.zip(&entry[1..]).all(|(word, key)| word == *key);
+        self.hits += u64::from(is_found);
+        is_found.then_some(entry[0])
     }
 
     /// The value, if it reads nothing and has been evaluated.
     pub fn constant(&self) -> Option<Value> {
-        Some(self.entries[0]).filter(|value| self.keys.is_empty() && *value != Value::NONE)
+        self.entries.first().copied().filter(|value| self.keys.is_empty() && *value != Value::NONE)
     }
 
     /// It may take some of `spare_bytes`.
+    #[inline]
     pub fn store(&mut self, slots: &[Value], value: Value, spare_bytes: &mut usize) {
+        if self.rest > 0 {
+            self.rest -= 1;
+            if self.rest == 0 {
+                (self.shift, self.hits) = ((64 - self.bits).into(), 0);
+            }
+            return;
+        }
         let place = self.place(self.keys.iter().map(|slot| slots[*slot as usize]));
         self.entries[place] = value;
         for (key, slot) in self.entries[place + 1..].iter_mut().zip(&self.keys) {
@@ -80,15 +98,11 @@ impl Memo {
         let can_grow = self.bits < MAX_BITS && 3 * size_of_val(&*self.entries) <= *spare_bytes;
         // A miss pays for the lookup, and about as much again for the store.
         if (self.bits >= FAIR_BITS || !can_grow) && hits.saturating_mul(cost) < (hits + 2 * misses) * lookup {
-            self.rest = REST;
-        } else if can_grow && (self.bits < FAIR_BITS || misses * cost > 2 * hits * lookup) {
+            (self.rest, self.shift) = (REST, 63);
+        } else if can_grow && (misses * cost).saturating_mul(1 << FAIR_BITS) > (hits * lookup) << self.bits {
+            // The larger it is, the more each lookup costs.
             *spare_bytes -= 3 * size_of_val(&*self.entries);
-            let grown = vec![Value::NONE; 4 * self.entries.len()];
-            self.bits += 2;
-            for entry in std::mem::replace(&mut self.entries, grown).chunks(self.keys.len() + 1) {
-                let place = self.place(entry[1..].iter().copied());
-                self.entries[place..][..entry.len()].copy_from_slice(entry);
-            }
+            self.resize(self.bits + 2);
         }
     }
 }

@@ -10,7 +10,7 @@ pub type UnitId = u32;
 
 /// Costs are in rough nanoseconds.
 const LOOP_TURNS: u32 = 6;
-const MAX_KEYS: usize = 24;
+pub const MAX_KEYS: usize = 24;
 /// A shared node with more nodes than this is not written out at each use.
 const MAX_REPEATED_SIZE: u32 = 10;
 /// The compiler's time grows faster than a function's size.

@@ -5,8 +5,12 @@ use crate::tree::{Loop, Node};
 use crate::values::Value;
 use crate::values::operators::Operator;
 
-pub extern "C" fn enter(machine: &mut Machine<'_>, unit: u32) -> Value {
-    machine.enter(unit)
+pub extern "C" fn execute(machine: &mut Machine<'_>, unit: u32) -> Value {
+    machine.execute(unit)
+}
+
+pub extern "C" fn remember(machine: &mut Machine<'_>, unit: u32) -> Value {
+    machine.remember(unit)
 }
 
 pub extern "C" fn operate(machine: &mut Machine<'_>, operator: Operator, first: Value, second: Value, third: Value) -> Value {

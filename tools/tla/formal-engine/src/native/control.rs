@@ -25,7 +25,7 @@ impl Writer<'_, '_> {
     pub(super) fn constant(&self, id: NodeId) -> Option<Value> {
         match self.node(id) {
             Node::Constant(value) => Some(*value),
-            Node::Unit(unit) => self.machine.units[*unit as usize].memo.as_ref()?.constant(),
+            Node::Unit(unit) => self.machine.units[*unit as usize].memo.constant(),
             _ => None,
         }
     }
@@ -35,16 +35,10 @@ impl Writer<'_, '_> {
             return self.word(value);
         }
         match self.node(id) {
-            Node::Read(slot) => match self.bound.iter().rfind(|(bound, _)| bound == slot) {
-                Some((_, value)) => *value,
-                None => self.load(self.slots, place(*slot)),
-            },
+            Node::Read(slot) => self.read(*slot),
             Node::Fail(..) => self.call(calls::fail as _, &[]),
             Node::Emit => self.call(calls::emit as _, &[]),
-            Node::Unit(unit) => {
-                let unit = self.number(*unit);
-                self.call(calls::enter as _, &[unit])
-            }
+            Node::Unit(unit) => self.enter(*unit),
             Node::Operate(operator, parts) if !operator.is_test() => self.operation(*operator, parts),
             Node::Build(_, parts) | Node::Call(_, parts) => {
                 let room = StackSlotData::new(StackSlotKind::ExplicitSlot, place(parts.len() as u32 + 1) as u32, 2);
@@ -109,6 +103,11 @@ impl Writer<'_, '_> {
                 self.meet(end)
             }
         }
+    }
+
+    pub(super) fn read(&mut self, slot: Slot) -> ir::Value {
+        let bound = self.bound.iter().rfind(|(bound, _)| *bound == slot).map(|(_, value)| *value);
+        bound.unwrap_or_else(|| self.load(self.slots, place(slot)))
     }
 
     pub(super) fn exits(&mut self) -> Exits {

@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod lookups;
 mod operations;
 
 use crate::machine::{Machine, NativeCode};
@@ -30,16 +31,16 @@ impl Compiler {
         let Some(module) = &mut self.0 else { return Ok(Vec::new()) };
         let (mut context, mut scratch, mut ids) = (module.make_context(), FunctionBuilderContext::new(), Vec::new());
         for unit in units {
-            context.func.signature.params = vec![AbiParam::new(types::I64); 2];
+            context.func.signature.params = vec![AbiParam::new(types::I64); 3];
             context.func.signature.returns = vec![AbiParam::new(types::I32)];
             let id = module.declare_anonymous_function(&context.func.signature)?;
             let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
             let entry = builder.create_block();
             builder.append_block_params_for_function_params(entry);
             builder.switch_to_block(entry);
-            let (this, slots) = (builder.block_params(entry)[0], builder.block_params(entry)[1]);
+            let [this, slots, units] = [0, 1, 2].map(|index| builder.block_params(entry)[index]);
             let mut writer =
-                Writer { builder, machine, this, slots, bound: Vec::new(), signatures: FxHashMap::default() };
+                Writer { builder, machine, this, slots, units, bound: Vec::new(), signatures: FxHashMap::default() };
             let value = writer.value(machine.program.units[*unit as usize].body);
             writer.builder.ins().return_(&[value]);
             writer.builder.seal_all_blocks();
@@ -68,6 +69,7 @@ struct Writer<'w, 'a> {
     machine: &'w Machine<'a>,
     this: ir::Value,
     slots: ir::Value,
+    units: ir::Value,
     /// The slots that this unit has bound, innermost last.
     bound: Vec<(Slot, ir::Value)>,
     signatures: FxHashMap<Vec<ir::Type>, ir::SigRef>,

@@ -2,15 +2,13 @@
 
 use super::control::Exits;
 use super::{Writer, calls};
-use crate::machine::Machine;
 use crate::tree::NodeId;
 use crate::values::operators::Operator::{self, *};
 use crate::values::store::HEADER_BYTES;
-use crate::values::word::{ATOM, FUNCTION, GOLDEN, SET, SORT_MASK, TAG_MASK};
-use crate::values::{ABSENT, Kind, POSITION_BITS, Position, Value};
+use crate::values::word::{ATOM, FUNCTION, SET, SORT_MASK, TAG_MASK};
+use crate::values::{ABSENT, Value, mark};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, types};
-use std::mem::offset_of;
+use cranelift_codegen::ir::{self, Block, InstBuilder, types};
 
 /// From a function's address, which includes its tag.
 const DOMAIN_OFFSET: usize = size_of::<u32>() - FUNCTION as usize;
@@ -60,21 +58,6 @@ impl Writer<'_, '_> {
         (address, self.load(address, DOMAIN_OFFSET))
     }
 
-    /// As `Values::position`, if that has been asked already.
-    fn position(&mut self, set: ir::Value, key: ir::Value, otherwise: Block) -> ir::Value {
-        let [key, set] = [key, set].map(|word| self.builder.ins().uextend(types::I64, word));
-        let high = self.builder.ins().ishl_imm_u(set, 32);
-        let pair = self.builder.ins().bor(key, high);
-        let hash = self.builder.ins().imul_imm_s(pair, GOLDEN as i64);
-        let place = self.builder.ins().ushr_imm_u(hash, i64::from(64 - POSITION_BITS));
-        let offset = self.builder.ins().ishl_imm_u(place, i64::from(size_of::<Position>().ilog2()));
-        let (entry, table) = (self.builder.ins().iadd(self.this, offset), offset_of!(Machine, values.positions));
-        let known = self.builder.ins().load(types::I64, MemFlagsData::trusted(), entry, table as i32);
-        let is_known = self.builder.ins().icmp(IntCC::Equal, known, pair);
-        self.require(is_known, otherwise);
-        self.load(entry, table + offset_of!(Position, index))
-    }
-
     fn is_present(&mut self, index: ir::Value) -> ir::Value {
         let absent = self.number(ABSENT);
         self.builder.ins().icmp(IntCC::NotEqual, index, absent)
@@ -93,6 +76,12 @@ impl Writer<'_, '_> {
             writer.builder.switch_to_block(fits);
             sum
         })
+    }
+
+    fn result(&mut self, operator: Operator, operands: &[ir::Value], otherwise: Block) -> ir::Value {
+        let fillers = [Value::NONE, Value::NONE, mark(operator as u8)];
+        let keys = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or_else(|| self.word(fillers[at])));
+        self.remembered(keys, otherwise)
     }
 
     /// The length in a header, as an integer.
@@ -129,6 +118,7 @@ impl Writer<'_, '_> {
                 let item = writer.builder.ins().iadd(address, offset);
                 writer.load(item, ITEMS_OFFSET)
             }),
+            _ if operator.is_remembered() => self.guessing(operator, &operands, |writer, slow| writer.result(operator, &operands, slow)),
             _ => self.operate(operator, &operands),
         }
     }
@@ -165,6 +155,10 @@ impl Writer<'_, '_> {
                 let index = self.position(set, item, slow);
                 Some(self.is_present(index))
             }
+            (Subset, _) => {
+                let value = self.result(operator, &operands, slow);
+                Some(self.is(value, Value::TRUE.0))
+            }
             (IsInteger | IsFunction, &[value]) => {
                 let (mask, bits) = if operator == IsInteger { (1, 1) } else { (TAG_MASK, FUNCTION) };
                 self.require_bits(value, mask, bits, slow);
@@ -189,7 +183,7 @@ impl Writer<'_, '_> {
             Some((value, _)) if value.is_untyped_model_value() => return self.number(1),
             Some((value, other)) if value.is_small() => (other, 1, 1),
             Some((value, other)) if value.tag() == ATOM => (other, SORT_MASK, value.0 & SORT_MASK),
-            Some((value, other)) if value.kind() >= Kind::Set && self.machine.values.store.items(value).is_empty() => {
+            Some((value, other)) if value.is_compound() && self.machine.values.store.items(value).is_empty() => {
                 (other, TAG_MASK, value.tag())
             }
             _ => {

@@ -179,7 +179,11 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
                 })?;
                 self.level = level;
                 self.figures.depth = number + u64::from(!self.next.is_empty());
-                self.figures.queued = (len - end + self.next.len() / variables) as u64;
+                let explored = match halt {
+                    Some(Halt::At(parent, _)) if parent != NO_PARENT => (parent - first) as usize + 1,
+                    _ => end,
+                };
+                self.figures.queued = (len - explored + self.next.len() / variables) as u64;
                 if halt.is_some() {
                     return Ok(halt);
                 }

@@ -2,14 +2,14 @@
 
 use super::{ABSENT, Failure, Kind, Value, Values};
 
-/// As in TLC by default. A set that is only tested for membership is never built.
-const MAX_ELEMENTS: usize = 1_000_000;
+/// TLC goes through a larger set without building it. One that is only tested for membership is never built.
+const MAX_ELEMENTS: usize = 5_000_000;
 
 impl Values<'_> {
     fn can_build(&self, elements: Option<usize>) -> bool {
         let can_build = elements.is_some_and(|count| count <= MAX_ELEMENTS);
         if !can_build {
-            self.fail(Failure::Unsupported("a set of more than a million elements"));
+            self.fail(Failure::Unsupported("a set of more than five million elements"));
         }
         can_build
     }

@@ -2,7 +2,7 @@
 //!
 //! Under a symmetry there is one for each permutation, and no permuted value is ever built.
 
-use super::word::{GOLDEN, mix};
+use super::word::{GOLDEN, mix, weight};
 use super::{Kind, Value, Values, wire};
 
 const MAX_CACHED_DIGESTS: usize = 1 << 18;
@@ -41,7 +41,7 @@ impl Digests {
         for (variable, value) in state.iter().enumerate() {
             let old = std::mem::replace(&mut self.last[variable], *value);
             if old != *value {
-                let weight = mix(variable as u64 + 1) | 1;
+                let weight = weight(variable);
                 self.add(values, *value, weight);
                 if old != Value::NONE {
                     self.add(values, old, weight.wrapping_neg());

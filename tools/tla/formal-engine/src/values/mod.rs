@@ -27,7 +27,8 @@ pub enum Failure {
 pub const POSITION_BITS: u32 = 12;
 pub const ABSENT: u32 = u32::MAX;
 const RECENT_BITS: u32 = 14;
-const RESULT_BITS: u32 = 15;
+pub const RESULT_BITS: u32 = 14;
+const ORDER_BITS: u32 = 14;
 
 /// Where a key is in a domain. Generated code reads these.
 #[derive(Clone, Copy, Default)]
@@ -40,13 +41,15 @@ pub struct Position {
 pub struct Values<'a> {
     pub store: &'a Store,
     pub positions: [Position; 1 << POSITION_BITS],
+    /// Each is a result and its three operands.
+    pub results: [[Value; 4]; 1 << RESULT_BITS],
     pub empty_set: Value,
     orders_by_domain: bool,
     failure: Cell<Option<Failure>>,
     /// Spares most calls of the store, which take a lock.
     recent: Vec<(u32, Value)>,
-    /// Three operands and the result.
-    results: Vec<[Value; 4]>,
+    /// Pairs of compound values that are known to be in ascending order.
+    orders: Vec<Cell<u64>>,
     /// `1..n`, by `n`.
     indices: Vec<Value>,
     scratch: Vec<Value>,
@@ -61,7 +64,8 @@ impl<'a> Values<'a> {
             orders_by_domain,
             failure: Cell::new(None),
             recent: vec![(0, Value::NONE); 1 << RECENT_BITS],
-            results: vec![[Value::NONE; 4]; 1 << RESULT_BITS],
+            results: [[Value::NONE; 4]; 1 << RESULT_BITS],
+            orders: vec![Cell::new(0); 1 << ORDER_BITS],
             indices: Vec::new(),
             scratch: Vec::new(),
         };
@@ -223,15 +227,15 @@ impl<'a> Values<'a> {
     /// `key` must tell the operation from all others.
     #[inline]
     pub fn remembered(&mut self, key: [Value; 3], compute: impl FnOnce(&mut Self) -> Value) -> Value {
-        let hash = word::pair(key[0], key[1]).wrapping_mul(GOLDEN).rotate_left(32) ^ u64::from(key[2].0);
-        let place = (hash.wrapping_mul(GOLDEN) >> (64 - RESULT_BITS)) as usize;
-        let [first, second, third, result] = self.results[place];
+        let hash = (0..3).map(|at| u64::from(key[at].0).wrapping_mul(word::weight(at))).fold(0, u64::wrapping_add);
+        let place = (hash >> (64 - RESULT_BITS)) as usize;
+        let [result, first, second, third] = self.results[place];
         if [first, second, third] == key {
             return result;
         }
         let result = compute(self);
         if !self.has_failed() {
-            self.results[place] = [key[0], key[1], key[2], result];
+            self.results[place] = [result, key[0], key[1], key[2]];
         }
         result
     }

@@ -1,6 +1,7 @@
 //! TLC's order of values. To compare unlike values is an error, as it is in TLC.
 
-use super::{Kind, Value, Values};
+use super::word::{GOLDEN, pair};
+use super::{Kind, ORDER_BITS, Value, Values};
 use std::cmp::Ordering;
 
 const UNLIKE: &str = "a comparison of unlike values";
@@ -14,7 +15,20 @@ impl Values<'_> {
         if one == other || (one.is_small() && other.is_small()) {
             return (one.0 as i32).cmp(&(other.0 as i32));
         }
-        self.compare_distinct(one, other)
+        if !(one.is_compound() && other.is_compound()) {
+            return self.compare_distinct(one, other);
+        }
+        let (ascending, descending) = (pair(one, other), pair(other, one));
+        let known = &self.orders[(ascending.min(descending).wrapping_mul(GOLDEN) >> (64 - ORDER_BITS)) as usize];
+        if known.get() == ascending || known.get() == descending {
+            return if known.get() == ascending { Ordering::Less } else { Ordering::Greater };
+        }
+        let order = self.compare_distinct(one, other);
+        // That a record may be compared with a sequence depends on which comes first.
+        if !self.has_failed() && self.is_sequence(one) == self.is_sequence(other) {
+            known.set(if order.is_lt() { ascending } else { descending });
+        }
+        order
     }
 
     fn compare_distinct(&self, one: Value, other: Value) -> Ordering {

@@ -68,6 +68,10 @@ impl Value {
         self.0 & 1 == 1
     }
 
+    pub fn is_compound(self) -> bool {
+        self.0 & (TAG_MASK & !FUNCTION) == SET
+    }
+
     pub fn tag(self) -> u32 {
         self.0 & TAG_MASK
     }
@@ -90,10 +94,15 @@ impl Value {
 pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A bijection that scatters its input: the finaliser of SplitMix64.
-pub fn mix(mut bits: u64) -> u64 {
+pub const fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
+}
+
+/// An odd multiplier for the word at `index` of a key. The high bits of the sum of the products are a good hash.
+pub const fn weight(index: usize) -> u64 {
+    mix(index as u64 + 1) | 1
 }
 
 pub fn pair(low: Value, high: Value) -> u64 {
