@@ -60,11 +60,11 @@ MODELS = {
         CORPUS / "Paxos",
         "MCPaxos",
         {
-            "constants": {
-                "MCAcceptor": "{a1, a2, a3}",
-                "MCValue": "{v1, v2}",
-                "MCQuorum": "{{a1, a2}, {a1, a3}, {a2, a3}}",
-                "MCMaxBallot": "2",
+            "edits": {
+                "MCAcceptor == {a1}": "MCAcceptor == {a1, a2, a3}",
+                "== {v1}": "== {v1, v2}",
+                "== {{a1}}": "== {{a1, a2}, {a1, a3}, {a2, a3}}",
+                "MCMaxBallot == 1": "MCMaxBallot == 2",
             }
         },
     ),
@@ -84,7 +84,12 @@ MODELS = {
     "Etcd": Model(
         CHECKOUTS / "raft" / "tla",
         "MCetcdraft",
-        {"config": "MCetcdraft.cfg", "overrides": {"PendingMessages": "Sent"}, "max_depth": 11},
+        {
+            "config": "MCetcdraft.cfg",
+            "overrides": {"PendingMessages": "Sent"},
+            "max_depth": 9,
+            "accept": {"unknown_constant": "It is published this way."},
+        },
         ETCD,
         ("BagsExt", "FiniteSetsExt", "Folds", "Functions", "SequencesExt"),
     ),

@@ -56,13 +56,15 @@ def network(verdict: str, declined: str = "", **attributes: object) -> Both:
     return Both(NETWORK, verdict, common | attributes, declined)
 
 
-LANGUAGE = r"""RECURSIVE Sum(_), IsEven(_), IsOdd(_)
+LANGUAGE = r"""RECURSIVE Sum(_), IsEven(_), IsOdd(_), Times(_, _, _)
+Times(F(_), n, v) == IF n = 0 THEN v ELSE Times(F, n - 1, F(v))
 Sum(s) == IF s = {} THEN 0 ELSE LET e == CHOOSE e \in s : TRUE IN e + Sum(s \ {e})
 IsEven(n) == n = 0 \/ IsOdd(n - 1)
 IsOdd(n) == n # 0 /\ IsEven(n - 1)
 fib[n \in Nat] == IF n < 2 THEN n ELSE fib[n - 1] + fib[n - 2]
 Twice(F(_), v) == F(F(v))
 Facts == /\ Sum(0..x) * 2 = x * (x + 1) /\ IsEven(x) = (x % 2 = 0) /\ fib[x + 2] = fib[x + 1] + fib[x]
+         /\ Times(LAMBDA v : Times(LAMBDA w : w + 1, x, v), x, 0) = x * x
          /\ Twice(LAMBDA v : Twice(LAMBDA w : w + x, v), 0) = 4 * x
          /\ SelectSeq(<<x, 3, x>>, LAMBDA v : v # 3) = IF x = 3 THEN <<>> ELSE <<x, x>>
          /\ BagCardinality(SetToBag({x, 1}) (+) SetToBag({x})) = Cardinality({x, 1}) + 1
@@ -103,6 +105,7 @@ CASES = {
     "never_reached": network("rejected", reachable=["Len(log) = 3"], constants={"Node": "{a, b}"}),
     "symmetry": network("passed", symmetry="Symmetry"),
     "view_and_symmetry": network("passed", symmetry="Symmetry", view="<<sent, Len(log)>>"),
+    "view_of_variables": network("passed", symmetry="Symmetry", view="<<term, sent>>"),
     "constraints": network("passed", constraints=["Cardinality(sent) < 6"], action_constraints=["log' = <<>>"]),
     "invariant_beyond_constraint": Both(CYCLE, "rejected", steps(constraints=["x < 2"], invariants=["x < 2"])),
     "depth": network("passed", max_depth=4),

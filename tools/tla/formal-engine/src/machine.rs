@@ -82,7 +82,10 @@ fn stack_pointer() -> usize {
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, store: &'a Store, heap_bytes: usize, memo_bytes: usize) -> Box<Self> {
-        let memos = program.units.iter().map(|unit| unit.keys.clone().map(|keys| Memo::new(keys, unit.cost)).unwrap_or_default());
+        let memos = program
+            .units
+            .iter()
+            .map(|unit| unit.keys.clone().map(|keys| Memo::new(keys, unit.cost)).unwrap_or_default());
         Box::new(Self {
             values: Values::new(store, program.orders_by_domain),
             program,

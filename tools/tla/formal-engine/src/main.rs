@@ -64,9 +64,11 @@ fn answer(Request { model, limits, task }: &Request, report: &mut Report<'_>) ->
 /// For the fuzzer: each expression's value, on which the evaluator and native code must agree.
 fn evaluate(model: &Model, limits: &Limits, program: &Program, store: &Store, report: &mut Report<'_>) -> Result<()> {
     let mut compiler = Compiler::new()?;
-    let [mut plain, mut native] = [(); 2].map(|()| worker::Worker::new(Machine::new(program, store, limits.heap_bytes, 0)));
+    let [mut plain, mut native] =
+        [(); 2].map(|()| worker::Worker::new(Machine::new(program, store, limits.heap_bytes, 0)));
     let values = Vec::from_iter(program.expressions.iter().map(|unit| plain.machine.run(*unit)));
-    let used = Vec::from_iter((0..program.units.len() as u32).filter(|unit| plain.machine.units[*unit as usize].heat > 0));
+    let used =
+        Vec::from_iter((0..program.units.len() as u32).filter(|unit| plain.machine.units[*unit as usize].heat > 0));
     for (unit, code) in used.iter().zip(compiler.compile(&used, &native.machine)?) {
         native.machine.units[*unit as usize].code = Some(code);
     }
@@ -74,7 +76,9 @@ fn evaluate(model: &Model, limits: &Limits, program: &Program, store: &Store, re
         match (value, native.machine.run(*unit)) {
             (Ok(value), Ok(same)) if value == same => report.show("value", &plain, &[value])?,
             (Err(fault), Err(_)) => report.line(report::describe(model, fault.into()))?,
-            (plain, native) => report.line(format_args!("crash 0 the evaluator gives {plain:?}, native code {native:?}"))?,
+            (plain, native) => {
+                report.line(format_args!("crash 0 the evaluator gives {plain:?}, native code {native:?}"))?
+            }
         }
     }
     Ok(())

@@ -33,6 +33,13 @@ pub struct Tests {
     pub of_state: Option<UnitId>,
 }
 
+pub enum View {
+    /// This many of the first variables. Under a symmetry, no permutation need then be built.
+    Prefix(usize),
+    /// The parts of its tuple, which is never built.
+    Parts(Vec<UnitId>),
+}
+
 /// All that is about one state reads the slots of the next state, except for `state_checks`.
 pub struct Program {
     pub nodes: Vec<Node>,
@@ -47,8 +54,7 @@ pub struct Program {
     pub actions: Vec<Action>,
     pub initial_tests: Tests,
     pub tests: Tests,
-    /// The parts of the view, which is never built.
-    pub view: Option<Vec<UnitId>>,
+    pub view: Option<View>,
     pub symmetry: Vec<Value>,
     pub goals: Vec<UnitId>,
     pub state_checks: Vec<UnitId>,
@@ -114,11 +120,21 @@ impl<'a> Builder<'_, 'a> {
         Some((variable as usize, self.root(guards)))
     }
 
-    fn view(&mut self, view: NodeId) -> Vec<UnitId> {
-        match self.resolver.tree.node(view).clone() {
-            Node::Build(Shape::Function(_), parts) => parts.iter().flat_map(|part| self.view(*part)).collect(),
-            _ => vec![self.root(view)],
+    fn components(&self, tuple: NodeId) -> Vec<NodeId> {
+        match self.resolver.tree.node(tuple) {
+            Node::Build(Shape::Function(_), parts) => parts.iter().flat_map(|part| self.components(*part)).collect(),
+            _ => vec![tuple],
         }
+    }
+
+    fn view(&mut self, view: NodeId) -> View {
+        let (parts, tree) = (self.components(view), &self.resolver.tree);
+        let slots = tree.reads(view);
+        let are_variables = parts.iter().all(|part| matches!(tree.node(*part), Node::Read(_)));
+        if are_variables && slots.iter().copied().eq(self.variables..self.variables + slots.len() as u32) {
+            return View::Prefix(slots.len());
+        }
+        View::Parts(parts.into_iter().map(|part| self.root(part)).collect())
     }
 
     /// Gives each root a unit of that number, which stands before all others.

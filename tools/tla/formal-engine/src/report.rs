@@ -88,7 +88,13 @@ impl<'o> Report<'o> {
         self.line("")
     }
 
-    pub fn end(&mut self, model: &Model, worker: &Worker<'_>, figures: &Figures, setback: Option<Setback>) -> io::Result<()> {
+    pub fn end(
+        &mut self,
+        model: &Model,
+        worker: &Worker<'_>,
+        figures: &Figures,
+        setback: Option<Setback>,
+    ) -> io::Result<()> {
         setback.iter().flat_map(|setback| &setback.states).try_for_each(|state| self.show("path", worker, state))?;
         self.line(format_args!("figures {}", serde_json::to_string(figures)?))?;
         match setback.map(|setback| setback.trouble) {
@@ -118,7 +124,9 @@ pub fn describe(model: &Model, trouble: Trouble) -> String {
 fn account_of(worker: &mut Worker<'_>, state: &[Value]) -> Result<Vec<u64>, Trouble> {
     let (program, mut steps) = (worker.machine.program, Steps::default());
     let folded = |worker: &mut Worker<'_>, checks: &[u32]| {
-        let fold = |sum: u64, check: &u32| worker.machine.holds(*check).map(|holds| sum.wrapping_add(holds.into()).wrapping_mul(GOLDEN));
+        let fold = |sum: u64, check: &u32| {
+            worker.machine.holds(*check).map(|holds| sum.wrapping_add(holds.into()).wrapping_mul(GOLDEN))
+        };
         checks.iter().try_fold(1, fold)
     };
     worker.expand(state, 0, &mut steps)?;

@@ -158,7 +158,8 @@ pub fn run(
     let names = model.actions.iter().map(|action| numbers[&action.name]).collect();
     let (simulation, mut witnesses) = (Simulation { limits, draws, initial, names }, Witnesses::new(model));
     let (mut places, mut turn) = (Places { draws, own: 0, borrowed: 0 }, 0u64);
-    let has_time = |spare| limits.millis.is_none_or(|millis| started.elapsed().as_millis() < u128::from(millis + spare));
+    let has_time =
+        |spare| limits.millis.is_none_or(|millis| started.elapsed().as_millis() < u128::from(millis + spare));
     while !simulation.initial.is_empty() {
         let (begun, size) = (Instant::now(), crew.batch.min(1 + (1 << 16) / draws.depth as usize).max(crew.size()));
         let goes_on = turn == 0 || has_time(if draws.shard.is_none() { draws.spare_millis } else { 0 });
@@ -187,7 +188,9 @@ pub fn run(
             figures.traces = Some(turn);
             met.iter().try_for_each(|(goal, place)| witnesses.goal(*goal, states[*place], &worker, report))?;
             for (place, (step, pair)) in taken.steps[1..].iter().zip(states.windows(2)).enumerate() {
-                if witnesses.count(step) || (turn.is_power_of_two() && place.is_multiple_of(states.len().div_ceil(SAMPLES))) {
+                if witnesses.count(step)
+                    || (turn.is_power_of_two() && place.is_multiple_of(states.len().div_ceil(SAMPLES)))
+                {
                     report.sample(&mut worker, pair[0])?;
                 }
                 if witnesses.is_news(step) {

@@ -50,7 +50,13 @@ impl Witnesses {
         self.missing_goals.iter().copied().filter(move |goal| !matches!(worker.machine.holds(goals[*goal]), Ok(false)))
     }
 
-    pub fn goal(&mut self, goal: usize, state: &[Value], worker: &Worker<'_>, report: &mut Report<'_>) -> io::Result<()> {
+    pub fn goal(
+        &mut self,
+        goal: usize,
+        state: &[Value],
+        worker: &Worker<'_>,
+        report: &mut Report<'_>,
+    ) -> io::Result<()> {
         let Some(index) = self.missing_goals.iter().position(|missing| *missing == goal) else { return Ok(()) };
         self.missing_goals.remove(index);
         report.show(format_args!("goal {goal}"), worker, state)
@@ -66,7 +72,13 @@ impl Witnesses {
         is_due
     }
 
-    pub fn step(&mut self, step: &Step, states: [&[Value]; 2], worker: &Worker<'_>, report: &mut Report<'_>) -> io::Result<()> {
+    pub fn step(
+        &mut self,
+        step: &Step,
+        states: [&[Value]; 2],
+        worker: &Worker<'_>,
+        report: &mut Report<'_>,
+    ) -> io::Result<()> {
         self.missing_marks &= !step.marks;
         self.is_unshown[step.action as usize] = false;
         report.show(format_args!("step {}", step.marks), worker, &states.concat())

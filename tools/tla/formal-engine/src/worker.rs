@@ -2,7 +2,7 @@
 
 use crate::gates::Gates;
 use crate::machine::{Fault, Machine, Step, Steps};
-use crate::program::Tests;
+use crate::program::{Tests, View};
 use crate::units::UnitId;
 use crate::values::Value;
 use crate::values::digests::Digests;
@@ -36,7 +36,7 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(machine: Box<Machine<'a>>) -> Self {
         let program = machine.program;
-        let is_symmetric = !program.symmetry.is_empty() && program.view.is_none();
+        let is_symmetric = !program.symmetry.is_empty() && !matches!(program.view, Some(View::Parts(_)));
         let symmetric = is_symmetric.then(|| Digests::new(program.variables, &program.symmetry));
         let gates = Gates::new(program);
         Self { machine, actions: Vec::new(), gates, bits: Vec::new(), exact: None, symmetric, viewed: Vec::new() }
@@ -114,10 +114,14 @@ impl<'a> Worker<'a> {
     /// Equal for the states that count as one, and never 0. It may change the next state.
     #[inline]
     pub fn fingerprint(&mut self, state: &[Value]) -> Result<u64, Fault> {
-        let print = match (&mut self.symmetric, &self.machine.program.view) {
-            (Some(digests), _) => digests.of(&mut self.machine.values, state),
-            (_, Some(view)) => self.through(view, state)?,
-            _ => fingerprint(state),
+        let viewed = match &self.machine.program.view {
+            None => state,
+            Some(View::Prefix(variables)) => &state[..*variables],
+            Some(View::Parts(parts)) => return Ok(self.through(parts, state)?.max(1)),
+        };
+        let print = match &mut self.symmetric {
+            Some(digests) => digests.of(&mut self.machine.values, viewed),
+            None => fingerprint(viewed),
         };
         Ok(print.max(1))
     }

@@ -127,7 +127,9 @@ impl Circumstances<'_> {
     }
 
     pub fn conclude(&self, tally: &Tally, result: &mut Finding) {
-        let tested = [Checker::Tlc, Checker::Compiled, Checker::Apalache].into_iter().filter(|checker| tally.share(*checker).1 > 0);
+        let tested = [Checker::Tlc, Checker::Compiled, Checker::Apalache]
+            .into_iter()
+            .filter(|checker| tally.share(*checker).1 > 0);
         let tested: Vec<_> = tested.collect();
         let seed = self.setup.options.seed;
         let bounds = [("cases", json!(tally.cases)), ("seed", json!(seed))];

@@ -68,17 +68,21 @@ impl Compiled {
     pub(crate) fn record(&self, map: SourceMap<'_>, finding: &mut Finding) {
         let Some(figures) = self.own_figures() else {
             let reason = self.reason.as_deref().unwrap_or_default();
-            let place = self.location.iter().flat_map(|text| spans(text)).find(|(it, _)| map.source(&it.module).is_some());
+            let place =
+                self.location.iter().flat_map(|text| spans(text)).find(|(it, _)| map.source(&it.module).is_some());
             let place = place.map(|(span, _)| map.describe(&span));
             let at = place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
-            finding.diagnostics.push(Diagnostic::note(format!("This ran on TLC, not on the compiled engine: {reason}{at}.")));
+            finding
+                .diagnostics
+                .push(Diagnostic::note(format!("This ran on TLC, not on the compiled engine: {reason}{at}.")));
             finding.sections.insert("engine", json!({"name": "tlc", "reason": reason, "location": place}));
             return;
         };
         let mut section = json!({"name": "compiled", "compiled_units": figures.compiled_units});
         if self.outcome == Outcome::Passed {
             let Self { initial_states, audited_states, audited_steps, .. } = *self;
-            section["audit"] = json!({"initial_states": initial_states, "states": audited_states, "steps": audited_steps});
+            section["audit"] =
+                json!({"initial_states": initial_states, "states": audited_states, "steps": audited_steps});
             let mut note = format!(
                 "This ran on the compiled engine. TLC agrees on the {}, and on a sample of {} with {}.",
                 counted(initial_states, "initial state"),

@@ -88,11 +88,14 @@ impl Setting<'_> {
                     Outcome::Declined => search.simulation.is_some(),
                     outcome => outcome == Outcome::Error && transcript.unconfirmed().is_some(),
                 };
-                let Some(compiled) = transcript.compiled.clone().filter(is_unsettled) else { return Ok((transcript, ending)) };
+                let Some(compiled) = transcript.compiled.clone().filter(is_unsettled) else {
+                    return Ok((transcript, ending));
+                };
                 Compiled { outcome: Outcome::Declined, ..compiled }
             }
         };
-        let (mut transcript, ending) = self.search_once(outputs, &Search { engine: None, ..search.clone() }, finding)?;
+        let (mut transcript, ending) =
+            self.search_once(outputs, &Search { engine: None, ..search.clone() }, finding)?;
         transcript.compiled = Some(declined);
         Ok((transcript, ending))
     }

@@ -68,7 +68,8 @@ impl Search {
     }
 
     pub fn find_engine(&mut self, runfiles: &Runfiles) -> Result<()> {
-        let find = |name: PathBuf| Ok::<_, anyhow::Error>(std::path::absolute(runfiles.path(&name.to_string_lossy())?)?);
+        let find =
+            |name: PathBuf| Ok::<_, anyhow::Error>(std::path::absolute(runfiles.path(&name.to_string_lossy())?)?);
         self.engine = self.engine.take().map(find).transpose()?;
         Ok(())
     }

@@ -221,7 +221,8 @@ impl Transcript {
         self.finished = Some(finished);
         let Some(figures) = self.compiled.as_ref().and_then(Compiled::own_figures).cloned() else { return };
         let Figures { generated, distinct, queued, depth, depth_limited, state_limited, steps_in_time, .. } = figures;
-        self.finished = Some(Finished { depth_limited, state_limited, steps_in_time, depends_on_order: false, ..finished });
+        self.finished =
+            Some(Finished { depth_limited, state_limited, steps_in_time, depends_on_order: false, ..finished });
         self.success = self.success.as_ref().map(|_| String::new());
         self.failed_behaviour = figures.failed_behaviour;
         self.simulated = figures.traces.map(|traces| Simulated { traces, generated });

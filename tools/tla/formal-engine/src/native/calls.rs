@@ -13,7 +13,13 @@ pub extern "C" fn remember(machine: &mut Machine<'_>, unit: u32) -> Value {
     machine.remember(unit)
 }
 
-pub extern "C" fn operate(machine: &mut Machine<'_>, operator: Operator, first: Value, second: Value, third: Value) -> Value {
+pub extern "C" fn operate(
+    machine: &mut Machine<'_>,
+    operator: Operator,
+    first: Value,
+    second: Value,
+    third: Value,
+) -> Value {
     machine.values.operate(operator, [first, second, third])
 }
 

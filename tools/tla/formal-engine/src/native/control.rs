@@ -3,10 +3,10 @@
 use super::{Writer, calls};
 use crate::machine::Machine;
 use crate::tree::{Loop, Node, NodeId, Slot};
+use crate::values::Value;
 use crate::values::operators::Operator;
 use crate::values::store::HEADER_BYTES;
 use crate::values::word::TAG_MASK;
-use crate::values::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, Block, InstBuilder, StackSlotData, StackSlotKind, types};
 use std::mem::offset_of;
@@ -146,7 +146,10 @@ impl Writer<'_, '_> {
             Node::Operate(operator, parts) if operator.is_test() => self.test(*operator, parts, [yes, no]),
             node => {
                 let value = self.value(id);
-                if matches!(node, Node::Emit | Node::Repeat(_) | Node::Mark(..) | Node::Loop(Loop::Exists | Loop::Forall, ..)) {
+                if matches!(
+                    node,
+                    Node::Emit | Node::Repeat(_) | Node::Mark(..) | Node::Loop(Loop::Exists | Loop::Forall, ..)
+                ) {
                     return self.branch_on_boolean(value, [yes, no]);
                 }
                 let (other, wrong) = (self.builder.create_block(), self.cold_block());
@@ -176,7 +179,8 @@ impl Writer<'_, '_> {
     /// Whether it runs other code, which finds the slots in memory.
     fn leaves_unit(&self, id: NodeId) -> bool {
         let node = self.node(id);
-        matches!(node, Node::Unit(_) | Node::Call(..) | Node::Emit) || node.parts().iter().any(|part| self.leaves_unit(*part))
+        matches!(node, Node::Unit(_) | Node::Call(..) | Node::Emit)
+            || node.parts().iter().any(|part| self.leaves_unit(*part))
     }
 
     fn save(&mut self, slot: Slot, body: NodeId) -> Saved {
@@ -242,7 +246,11 @@ impl Writer<'_, '_> {
                 Loop::Product => self.word(Value::small(0)),
                 _ => self.word(Value::of(kind == Loop::Exists)),
             };
-            if kind == Loop::Filter { self.builder.ins().jump(next, &[]); } else { self.deliver(value, done); }
+            if kind == Loop::Filter {
+                self.builder.ins().jump(next, &[]);
+            } else {
+                self.deliver(value, done);
+            }
         }
         self.builder.switch_to_block(exhausted);
         let value = match kind {

@@ -26,7 +26,13 @@ impl Writer<'_, '_> {
     }
 
     /// The value of an entry that has it before its keys. Leaves for `otherwise` if it is empty or has other keys.
-    fn entry(&mut self, table: (ir::Value, usize), place: ir::Value, keys: &[ir::Value], otherwise: Block) -> ir::Value {
+    fn entry(
+        &mut self,
+        table: (ir::Value, usize),
+        place: ir::Value,
+        keys: &[ir::Value],
+        otherwise: Block,
+    ) -> ir::Value {
         let offset = self.builder.ins().imul_imm_u(place, ((keys.len() + 1) * WORD) as i64);
         let entry = self.builder.ins().iadd(table.0, offset);
         let differences = Vec::from_iter(keys.iter().enumerate().map(|(index, key)| {

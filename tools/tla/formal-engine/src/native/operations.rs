@@ -95,7 +95,9 @@ impl Writer<'_, '_> {
         let operands = Vec::from_iter(parts.iter().map(|part| self.value(*part)));
         match (operator, &operands[..]) {
             (Add | Subtract, &[left, right]) => self.sum(operator, left, right),
-            (Domain, &[function]) => self.guessing(operator, &operands, |writer, slow| writer.function(function, slow).1),
+            (Domain, &[function]) => {
+                self.guessing(operator, &operands, |writer, slow| writer.function(function, slow).1)
+            }
             (Cardinality, &[set]) => self.guessing(operator, &operands, |writer, slow| {
                 writer.require_bits(set, TAG_MASK, SET, slow);
                 let header = writer.address(set);
@@ -118,7 +120,9 @@ impl Writer<'_, '_> {
                 let item = writer.builder.ins().iadd(address, offset);
                 writer.load(item, ITEMS_OFFSET)
             }),
-            _ if operator.is_remembered() => self.guessing(operator, &operands, |writer, slow| writer.result(operator, &operands, slow)),
+            _ if operator.is_remembered() => {
+                self.guessing(operator, &operands, |writer, slow| writer.result(operator, &operands, slow))
+            }
             _ => self.operate(operator, &operands),
         }
     }
@@ -128,7 +132,8 @@ impl Writer<'_, '_> {
         let slow = self.cold_block();
         let holds = match (operator, &operands[..]) {
             (Equal, &[left, right]) => {
-                let (are_same, differ) = (self.builder.ins().icmp(IntCC::Equal, left, right), self.builder.create_block());
+                let (are_same, differ) =
+                    (self.builder.ins().icmp(IntCC::Equal, left, right), self.builder.create_block());
                 self.builder.ins().brif(are_same, yes, &[], differ, &[]);
                 self.builder.switch_to_block(differ);
                 let are_alike = self.are_plainly_alike(parts, [left, right]);
@@ -170,7 +175,9 @@ impl Writer<'_, '_> {
                 None
             }
         };
-        if let Some(holds) = holds { self.builder.ins().brif(holds, yes, &[], no, &[]); }
+        if let Some(holds) = holds {
+            self.builder.ins().brif(holds, yes, &[], no, &[]);
+        }
         self.builder.switch_to_block(slow);
         let value = self.operate(operator, &operands);
         self.branch_on_boolean(value, [yes, no]);

@@ -30,7 +30,13 @@ impl Resolver<'_, '_> {
     }
 
     /// Adds to `conditions` what must hold of `element` for the pattern to fit.
-    fn bind_pattern(&mut self, pattern: &Pattern, element: NodeId, scope: Scope, conditions: &mut Vec<NodeId>) -> Scope {
+    fn bind_pattern(
+        &mut self,
+        pattern: &Pattern,
+        element: NodeId,
+        scope: Scope,
+        conditions: &mut Vec<NodeId>,
+    ) -> Scope {
         if !pattern.is_tuple {
             return self.bind(scope, pattern.names[0], Binding::Value(element));
         }

@@ -205,7 +205,28 @@ impl<'m, 'a> Resolver<'m, 'a> {
         bits.fold(body, |body, (bit, _)| self.tree.add(Node::Named(bit as u32, body)))
     }
 
-    fn call(&mut self, name: SymbolId, called: &Definition, arguments: &[Argument], scope: Scope, mode: Mode) -> NodeId {
+    fn surroundings(&self, definition: SymbolId, scope: Scope) -> Vec<(Scope, bool)> {
+        self.free_names[definition as usize].iter().map(|free| self.find(scope, *free)).collect()
+    }
+
+    /// The operator that an argument is, and where it was first passed.
+    fn operator_in(&self, argument: Argument) -> Option<(SymbolId, Scope)> {
+        let Argument::Written(term, scope) = argument else { return None };
+        let Term::Operator(name) = self.model.terms[term as usize] else { return None };
+        match self.find(scope, name).0.map(|index| self.links[index].1) {
+            Some(Binding::Argument(passed)) => self.operator_in(passed),
+            _ => Some((name, scope)),
+        }
+    }
+
+    fn call(
+        &mut self,
+        name: SymbolId,
+        called: &Definition,
+        arguments: &[Argument],
+        scope: Scope,
+        mode: Mode,
+    ) -> NodeId {
         let Definition { parameters, body, is_recursive } = called;
         if parameters.len() != arguments.len() {
             return self.unsupported("");
@@ -215,24 +236,33 @@ impl<'m, 'a> Resolver<'m, 'a> {
             let inner = pairs.fold(scope, |inner, (name, value)| self.bind(inner, *name, Binding::Argument(*value)));
             return self.term(*body, inner, mode);
         }
-        let key = (name, mode, self.free_names[name as usize].iter().map(|free| self.find(scope, *free)).collect());
+        let mut key = (name, mode, self.surroundings(name, scope));
         if !is_recursive {
             let node = self.definitions.get(&key).copied().unwrap_or_else(|| self.term(*body, scope, mode));
             self.definitions.insert(key, node);
             return node;
         }
-        let arguments = arguments.iter().map(|argument| self.argument(*argument, mode)).collect();
+        // There is a function for each choice of the operators that are passed. Only the other arguments are evaluated.
+        let (mut inner, mut names, mut values) = (scope, Vec::new(), Vec::new());
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            if let Some((operator, home)) = self.operator_in(*argument) {
+                key.2.extend([(Some(operator as usize), false)].into_iter().chain(self.surroundings(operator, home)));
+                inner = self.bind(inner, *parameter, Binding::Argument(*argument));
+            } else {
+                names.push(*parameter);
+                values.push(self.argument(*argument, mode));
+            }
+        }
         let function = self.functions.get(&key).copied().unwrap_or_else(|| {
-            let function = self.tree.new_function(parameters.len());
+            let function = self.tree.new_function(names.len());
             self.functions.insert(key, function);
-            let slots = self.tree.functions[function as usize].parameters.clone();
-            let inner = parameters.iter().zip(slots).fold(scope, |inner, (name, slot)| {
+            for (name, slot) in names.iter().zip(self.tree.functions[function as usize].parameters.clone()) {
                 let read = self.tree.add(Node::Read(slot));
-                self.bind(inner, *name, Binding::Parameter(read, mode.now))
-            });
+                inner = self.bind(inner, *name, Binding::Parameter(read, mode.now));
+            }
             self.tree.functions[function as usize].body = Some(self.term(*body, inner, mode));
             function
         });
-        self.tree.add(Node::Call(function, arguments))
+        self.tree.add(Node::Call(function, values.into()))
     }
 }

@@ -49,7 +49,8 @@ pub fn violation(graph: &Graph, tableau: &Tableau) -> Option<Vec<u32>> {
 impl Product<'_> {
     fn node(&self, state: u32, particle: usize) -> Option<Node> {
         let label = *self.graph.state_labels.get(state as usize)?;
-        self.is_consistent[label as usize * self.width as usize + particle].then(|| state * self.width + particle as u32)
+        self.is_consistent[label as usize * self.width as usize + particle]
+            .then(|| state * self.width + particle as u32)
     }
 
     fn successors(&self, node: Node) -> impl Iterator<Item = (Node, Label)> {

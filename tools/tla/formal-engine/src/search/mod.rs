@@ -64,7 +64,12 @@ pub struct Search<'s, 'a, 'o> {
 }
 
 impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
-    pub fn new(model: &'s Model, limits: &'s Limits, crew: &'s mut Crew<'a>, report: &'s mut Report<'o>) -> Result<Self> {
+    pub fn new(
+        model: &'s Model,
+        limits: &'s Limits,
+        crew: &'s mut Crew<'a>,
+        report: &'s mut Report<'o>,
+    ) -> Result<Self> {
         let (program, store) = {
             let machine = &crew.worker().machine;
             (machine.program, machine.values.store)
@@ -103,14 +108,18 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
             halt => halt,
         };
         let (trouble, numbers) = match halt {
-            Some(Halt::At(_, trouble @ Trouble::Fault(Fault { failure: Failure::OutOfMemory, .. }))) => (Some(trouble), vec![]),
+            Some(Halt::At(_, trouble @ Trouble::Fault(Fault { failure: Failure::OutOfMemory, .. }))) => {
+                (Some(trouble), vec![])
+            }
             Some(Halt::At(parent, trouble)) => (Some(trouble), self.trail.way_to(parent)?),
             Some(Halt::Cycle(states)) => (Some(Trouble::Violation), states),
             None | Some(Halt::Limit) => (None, Vec::new()),
         };
-        let states = if numbers.is_empty() { Vec::new() } else { self.trail.states(&numbers, &mut self.crew.worker())? };
+        let states =
+            if numbers.is_empty() { Vec::new() } else { self.trail.states(&numbers, &mut self.crew.worker())? };
         self.figures.transitions = self.witnesses.transitions(self.model);
-        self.figures.step_digest = self.limits.budget.map(|_| format!("{:x}+{}", self.step_digest, self.figures.cut_steps));
+        self.figures.step_digest =
+            self.limits.budget.map(|_| format!("{:x}+{}", self.step_digest, self.figures.cut_steps));
         Ok((self.figures, trouble.map(|trouble| Setback { trouble, states })))
     }
 
@@ -163,7 +172,8 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
             let is_last = limits.max_depth.is_some_and(|steps| number > steps);
             while done < len {
                 // The first level is always finished, so that there is a depth to state.
-                if number > 1 && limits.millis.is_some_and(|millis| self.started.elapsed().as_millis() >= millis.into()) {
+                if number > 1 && limits.millis.is_some_and(|millis| self.started.elapsed().as_millis() >= millis.into())
+                {
                     self.figures.steps_in_time = Some(number - 2);
                     self.figures.queued = self.figures.queued.saturating_sub(1);
                     return Ok(Some(Halt::Limit));
@@ -194,7 +204,8 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
                 self.report.progress(&self.figures)?;
                 done = end;
             }
-            if self.graph.as_ref().is_some_and(|graph| graph.explored() >= next_liveness_check) && !self.next.is_empty() {
+            if self.graph.as_ref().is_some_and(|graph| graph.explored() >= next_liveness_check) && !self.next.is_empty()
+            {
                 next_liveness_check = (self.first + len as u32).saturating_mul(4);
                 if let halt @ Some(_) = self.check_liveness() {
                     return Ok(halt);
@@ -208,7 +219,8 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
     fn sample(&mut self, level: u64, explored: std::ops::Range<usize>) -> Result<()> {
         let variables = self.program.variables;
         let len = (self.level.len() / variables) as u64;
-        let count = len / STATES_PER_SAMPLE + u64::from(level.is_multiple_of((level / SAMPLED_LEVELS + 1).next_power_of_two()));
+        let count =
+            len / STATES_PER_SAMPLE + u64::from(level.is_multiple_of((level / SAMPLED_LEVELS + 1).next_power_of_two()));
         for part in 0..count {
             let (start, end) = (len * part / count, len * (part + 1) / count);
             let index = (start + mix(level << 32 | part) % (end - start)) as usize;
@@ -251,7 +263,8 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
         if self.limits.budget.is_some_and(|budget| self.figures.distinct > budget) {
             return Ok(Some(Halt::Limit));
         }
-        let is_full = self.bytes(level) > self.limits.heap_bytes || self.figures.distinct > u64::from(u32::MAX - (1 << 28));
+        let is_full =
+            self.bytes(level) > self.limits.heap_bytes || self.figures.distinct > u64::from(u32::MAX - (1 << 28));
         Ok(is_full.then_some(Halt::At(NO_PARENT, OUT_OF_MEMORY)))
     }
 
@@ -287,8 +300,8 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
         }
         for step in &slice.fresh {
             figures.distinct += 1;
-            figures.state_limited |=
-                !level.is_empty() && limits.max_states.is_some_and(|most| figures.distinct - self.initial_states > most);
+            figures.state_limited |= !level.is_empty()
+                && limits.max_states.is_some_and(|most| figures.distinct - self.initial_states > most);
             if !figures.state_limited {
                 self.trail.add(&slice.steps.steps[*step as usize])?;
                 self.next.extend_from_slice(slice.state(*step, variables));

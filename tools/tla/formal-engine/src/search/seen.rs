@@ -49,7 +49,9 @@ impl Shard {
     fn grow(&mut self) {
         let grown = Self { places: vec![0; self.places.len() * 2], len: 0 };
         let old = std::mem::replace(self, grown).places;
-        for print in old.into_iter().filter(|print| *print != 0) { self.insert(print); }
+        for print in old.into_iter().filter(|print| *print != 0) {
+            self.insert(print);
+        }
     }
 }
 

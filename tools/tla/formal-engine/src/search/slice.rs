@@ -105,7 +105,8 @@ impl Slice {
         let program = worker.machine.program;
         let needs_next = tests.is_inside.is_some() || tests.of_step.is_some() || !program.step_checks.is_empty();
         for index in self.prints.len()..self.steps.steps.len() {
-            let (step, state) = (self.steps.steps[index], &self.steps.states[index * program.variables..][..program.variables]);
+            let (step, state) =
+                (self.steps.steps[index], &self.steps.states[index * program.variables..][..program.variables]);
             let mut test = || -> Result<u64, Trouble> {
                 if needs_next && !worker.admits(state, tests)? {
                     return Ok(OUTSIDE);

@@ -68,7 +68,8 @@ impl Values<'_> {
         if !self.can_build(1usize.checked_shl(items.len() as u32)) {
             return self.empty_set;
         }
-        let subset = |bits: usize| Vec::from_iter((0..items.len()).filter(|at| bits >> at & 1 == 1).map(|at| items[at]));
+        let subset =
+            |bits: usize| Vec::from_iter((0..items.len()).filter(|at| bits >> at & 1 == 1).map(|at| items[at]));
         let mut subsets = Vec::from_iter((0..1 << items.len()).map(|bits| self.sorted_set(&subset(bits))));
         self.set(&mut subsets)
     }
@@ -92,7 +93,8 @@ impl Values<'_> {
 
     pub(super) fn permutations(&mut self, set: Value) -> Value {
         let items = self.elements(set);
-        let Some(count) = (1..=items.len()).try_fold(1usize, usize::checked_mul).filter(|it| *it <= MAX_ELEMENTS) else {
+        let Some(count) = (1..=items.len()).try_fold(1usize, usize::checked_mul).filter(|it| *it <= MAX_ELEMENTS)
+        else {
             self.can_build(None);
             return self.empty_set;
         };

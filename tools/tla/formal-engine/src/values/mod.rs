@@ -7,13 +7,15 @@ pub mod digests;
 pub mod operators;
 mod order;
 pub mod store;
+#[cfg(test)]
+mod tests;
 pub mod wire;
 pub mod word;
 
 use std::cell::Cell;
 use store::{Contents, Store};
-pub use word::{Kind, Value};
 use word::{FUNCTION, GOLDEN, SET, WIDE_INTEGER};
+pub use word::{Kind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Failure {
@@ -132,8 +134,8 @@ impl<'a> Values<'a> {
 
     /// The elements must be distinct, and in order.
     pub fn sorted_set(&mut self, items: &[Value]) -> Value {
-        let counts_from_one =
-            items.is_empty() || (items[0], items[items.len() - 1]) == (Value::small(1), Value::small(items.len() as i32));
+        let counts_from_one = items.is_empty()
+            || (items[0], items[items.len() - 1]) == (Value::small(1), Value::small(items.len() as i32));
         self.intern(Contents { tag: SET, extra: counts_from_one.into(), items })
     }
 

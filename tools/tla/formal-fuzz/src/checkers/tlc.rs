@@ -62,7 +62,19 @@ impl<'a> Tlc<'a> {
     ) -> Result<Self> {
         let (runtime, engine) = (&runtimes.runtime, runtimes.engine.as_deref());
         let jvm = Jvm::stage(runtime, scratch)?;
-        Ok(Self { peer: None, loaded: None, engine, jvm, runtime, scratch, library, java, patience, written: Vec::new(), versions: None })
+        Ok(Self {
+            peer: None,
+            loaded: None,
+            engine,
+            jvm,
+            runtime,
+            scratch,
+            library,
+            java,
+            patience,
+            written: Vec::new(),
+            versions: None,
+        })
     }
 
     /// The kind and the text of its next line, or what became of it.
@@ -159,13 +171,14 @@ impl<'a> Tlc<'a> {
     }
 
     pub fn evaluate(&mut self, checker: Checker, terms: &[&Term]) -> Result<Vec<Answer>> {
-        let expressions: Vec<_> = terms.iter().copied().filter(|term| term.form != Form::Machine).collect();
-        let mut answers = self.expressions(checker, &expressions)?.into_iter();
-        let mut answer = |term: &Term| match term.form {
-            Form::Machine => self.machine(checker, term),
-            _ => answers.next().context("an answer is missing"),
-        };
-        terms.iter().map(|term| answer(term)).collect()
+        let (machines, expressions): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.form == Form::Machine);
+        // In this order the compiled engine finds the expressions still loaded.
+        let early = (checker == Checker::Compiled).then(|| self.expressions(checker, &expressions)).transpose()?;
+        let of_machines = machines.iter().map(|term| self.machine(checker, term)).collect::<Result<Vec<_>>>()?;
+        let of_expressions = early.map_or_else(|| self.expressions(checker, &expressions), Ok)?;
+        let mut answers = [of_expressions, of_machines].map(Vec::into_iter);
+        let mut answer = |term: &Term| answers[usize::from(term.form == Form::Machine)].next();
+        terms.iter().map(|term| answer(term).context("an answer is missing")).collect()
     }
 
     fn expressions(&mut self, checker: Checker, terms: &[&Term]) -> Result<Vec<Answer>> {

@@ -136,7 +136,9 @@ impl Run<'_> {
             Some(Outcome::Differs) => {
                 let difference = self.transcript.compiled.iter().flat_map(|compiled| &compiled.reason);
                 finding.diagnostics.extend(difference.map(|text| Diagnostic::error(self.map.rewrite(text))));
-                incomplete(format!("The compiled engine found no violation, but TLC's audit disagrees with it. {ADVICE}"))
+                incomplete(format!(
+                    "The compiled engine found no violation, but TLC's audit disagrees with it. {ADVICE}"
+                ))
             }
             Some(Outcome::OutOfMemory) => incomplete(format!(
                 "The compiled engine ran out of memory. Raise `heap`, or set `engine = \"tlc\"`, which keeps states on \
