@@ -53,7 +53,8 @@ class Bridge:
     def _extension(self, crate: str) -> Path:
         jar = self._directory / f"{Path(crate).name}.jar"
         if not jar.exists():
-            sources = sorted((REPO / "tools" / crate / "java").rglob("*.java"))
+            crates = [crate, "tla/formal-engine"] if crate == "tla/formal-mutation" else [crate]
+            sources = sorted(path for each in crates for path in (REPO / "tools" / each / "java").rglob("*.java"))
             self._build("--extension", self._jars[1], self._jars[0], jar, *sources)
         return jar
 

@@ -44,7 +44,7 @@ def test_standard_operators_agree_and_shards_divide_the_cases(tested):
     assert all(each["metrics"]["compared"] > 540 and each["metrics"]["machines"] > 3 for each in results)
     assert results[0]["metrics"] != results[1]["metrics"]
     assert results[0]["bounds"] == {"scope": "generated_cases", "cases": 600, "seed": 0, "checkers": ["tlc"]}
-    assert "only TLC was tested" in tested["//:standard"].runs[0].log
+    assert "so Apalache was not tested" in tested["//:standard"].runs[0].log
 
 
 def test_a_missing_apalache_is_a_doubt_only_if_it_was_asked_for(tested):

@@ -113,7 +113,7 @@ def _explore_target(name, kwargs):
     )
 
 def tla_check(name, module, **kwargs):
-    """A test that searches every reachable state of a model with TLC.
+    """A test that searches every reachable state of a model, with TLC or the compiled engine.
 
     A target with no `config` reads the cfg that bears the module's name, if there is one. `bazel run <name>.explore` opens
     the model at a prompt.

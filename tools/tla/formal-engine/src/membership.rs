@@ -11,7 +11,7 @@ pub struct Rewriter {
 }
 
 impl Rewriter {
-    /// Also drops each `Named` that is left, and compares tuples that are written out without building them.
+    /// Also drops each `Named` that is left, and compares tuples of variables without building them.
     pub fn rewrite(&mut self, tree: &mut Tree<'_>, id: NodeId) -> NodeId {
         if let Some(done) = self.done.get(&id) {
             return *done;
@@ -21,8 +21,15 @@ impl Rewriter {
         tree.origin = tree.facts(id).origin;
         let rewritten = match node {
             Node::Named(..) => parts[0],
-            Node::Operate(Member, _) => member(tree, parts[0], parts[1]),
-            Node::Operate(Subset, _) => subset(tree, parts[0], parts[1]),
+            Node::Operate(operator @ (Member | Subset), _) => {
+                let test = if operator == Member { member } else { subset }(tree, parts[0], parts[1]);
+                let is_range = matches!(tree.node(test), Node::Operate(Between, _));
+                if tree.facts(parts[1]).is_symbolic && !is_range {
+                    tree.after_operands_of(parts[1], test)
+                } else {
+                    test
+                }
+            }
             Node::Operate(Equal, _) => equal(tree, parts[0], parts[1]),
             Node::And(_) | Node::Or(_) if parts.len() == 1 && is_boolean(tree, parts[0]) => parts[0],
             _ => tree.add(node.with_parts(&parts)),
@@ -42,8 +49,11 @@ fn is_boolean(tree: &Tree<'_>, id: NodeId) -> bool {
 
 fn equal(tree: &mut Tree<'_>, one: NodeId, other: NodeId) -> NodeId {
     match (tree.node(one).clone(), tree.node(other).clone()) {
-        (Node::Build(shape @ Shape::Function(_), left), Node::Build(same, right)) if shape == same => {
-            let pairs = Vec::from_iter(left.iter().zip(&right).map(|(one, other)| equal(tree, *one, *other)));
+        (Node::Build(shape @ Shape::Function(_), left), Node::Build(same, right))
+            if shape == same && left.iter().chain(&right).all(|part| tree.is_leaf(*part)) =>
+        {
+            let pairs =
+                Vec::from_iter(left.iter().zip(&right).map(|(one, other)| tree.operate(Equal, &[*one, *other])));
             tree.and(&pairs)
         }
         _ => tree.operate(Equal, &[one, other]),

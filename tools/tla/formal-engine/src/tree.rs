@@ -375,6 +375,19 @@ impl<'a> Tree<'a> {
         self.add(Node::Bind(slot, [value, body]))
     }
 
+    /// TLC evaluates the operands of a set that it does not build, and so meets their errors, even if `body` would not.
+    pub fn after_operands_of(&mut self, set: NodeId, body: NodeId) -> NodeId {
+        match self.node(set).clone() {
+            _ if !self.facts(set).is_symbolic => self.with(set, |_, _| body),
+            Node::Operate(Operator::Flatten, _) => body,
+            Node::Operate(_, parts) | Node::Build(_, parts) => {
+                parts.iter().rev().fold(body, |body, part| self.after_operands_of(*part, body))
+            }
+            Node::Loop(Loop::Filter, _, [all, _]) => self.after_operands_of(all, body),
+            _ => body,
+        }
+    }
+
     pub fn over(&mut self, kind: Loop, set: NodeId, body: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
         let slot = self.new_slot();
         let read = self.add(Node::Read(slot));

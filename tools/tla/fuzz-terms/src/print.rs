@@ -216,6 +216,9 @@ impl Printer {
     fn selector(&mut self, key: &Term) -> &mut Self {
         if key.form == Form::Text && key.ty == Type::Fixed {
             self.put(".").put(key.name())
+        } else if key.form == Form::In {
+            // SANY would take `[<<0>> \in S]` for the start of a function's constructor.
+            self.put("[").operand(key).put("]")
         } else {
             self.put("[").term(key).put("]")
         }

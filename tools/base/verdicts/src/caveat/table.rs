@@ -139,7 +139,7 @@ caveats! {
         => "No behaviour was checked.";
     /// The fuzzer gave Apalache no case.
     Bound "only_tlc_fuzzed" OnlyTlcFuzzed { cause: String }
-        => "{cause}, so only TLC was tested.";
+        => "{cause}, so Apalache was not tested.";
     /// Apalache lacks some operators of the fuzzer's library, or cannot evaluate them.
     Bound "withheld_from_apalache" WithheldFromApalache { operators: String }
         => "Apalache lacks or cannot evaluate these, and got none: {operators}.";

@@ -96,14 +96,30 @@ impl Resolver<'_, '_> {
         let slots = Vec::from_iter(patterns.iter().map(|_| self.tree.new_slot()));
         let elements = Vec::from_iter(slots.iter().map(|slot| self.tree.add(Node::Read(*slot))));
         let mut node = self.body(&patterns, &elements, body, scope, mode);
-        // In TLC the first name varies fastest.
+        // In TLC the first name varies fastest, and each set is evaluated once, before any.
+        let mut inner_sets = Vec::new();
         for (index, (pattern, slot)) in patterns.iter().zip(slots).enumerate() {
-            node = self.tree.add(Node::Loop(kind, slot, [pattern.set, node]));
+            let set = if index + 1 < patterns.len() { self.held(pattern.set, &mut inner_sets) } else { pattern.set };
+            node = self.tree.add(Node::Loop(kind, slot, [set, node]));
             if kind == Loop::Image && index > 0 {
                 node = self.tree.operate(Operator::Flatten, &[node]);
             }
         }
-        node
+        self.holding(inner_sets, node)
+    }
+
+    /// A cheap node with the same value, to be used within [`Self::holding`].
+    pub(super) fn held(&mut self, value: NodeId, held: &mut Vec<(Slot, NodeId)>) -> NodeId {
+        if self.tree.is_leaf(value) {
+            return value;
+        }
+        let slot = self.tree.new_slot();
+        held.push((slot, value));
+        self.tree.add(Node::Read(slot))
+    }
+
+    pub(super) fn holding(&mut self, held: Vec<(Slot, NodeId)>, body: NodeId) -> NodeId {
+        held.into_iter().rev().fold(body, |body, (slot, value)| self.tree.add(Node::Bind(slot, [value, body])))
     }
 
     pub(super) fn recursive_function(

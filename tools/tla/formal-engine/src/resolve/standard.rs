@@ -126,10 +126,11 @@ impl Resolver<'_, '_> {
                 tree.operate(Subtract, &[zero, operand])
             }
             ("\\intersect" | "\\", &[set, other]) if tree.facts(other).is_symbolic => {
-                tree.over(Loop::Filter, set, |tree, item| {
+                let kept = tree.over(Loop::Filter, set, |tree, item| {
                     let is_member = tree.operate(Member, &[item, other]);
                     if name == "\\" { tree.not(is_member) } else { is_member }
-                })
+                });
+                tree.after_operands_of(other, kept)
             }
             ("\\intersect", &[set, other]) if tree.facts(set).is_symbolic => self.strict(name, &[other, set]),
             ("\\intersect", _) => tree.operate(Intersection, parts),
@@ -144,7 +145,14 @@ impl Resolver<'_, '_> {
                 tree.build(if name == "$Tuple" { Shape::Function(indices) } else { Shape::Product(indices) }, parts)
             }
             ("DOMAIN", &[function]) => match *tree.node(function) {
-                Node::Loop(Loop::Function, _, [domain, _]) => domain,
+                // TLC leaves these unevaluated.
+                Node::Loop(Loop::Function, _, [domain, body])
+                    if matches!(tree.node(body), Node::Call(..))
+                        || (tree.facts(domain).is_symbolic
+                            && !matches!(tree.node(domain), Node::Operate(Range, _))) =>
+                {
+                    domain
+                }
                 _ => tree.operate(Domain, parts),
             },
             ("$FcnApply" | "$RcdSelect", &[function, key]) => self.applied(function, key),
@@ -214,13 +222,7 @@ impl Resolver<'_, '_> {
             return self.term(term, inner, mode);
         };
         let mut bound = Vec::new();
-        let [function, key] = [old, *key].map(|part| match self.tree.is_leaf(part) {
-            true => part,
-            false => {
-                bound.push((self.tree.new_slot(), part));
-                self.tree.add(Node::Read(self.tree.slots - 1))
-            }
-        });
+        let [function, key] = [old, *key].map(|part| self.held(part, &mut bound));
         let within = self.tree.operate(Apply, &[function, key]);
         let item = self.excepted(within, deeper, value, mode);
         let mut node = self.tree.operate(Update, &[function, key, item]);
@@ -228,6 +230,6 @@ impl Resolver<'_, '_> {
             let has_key = self.tree.operate(HasKey, &[function, key]);
             node = self.tree.choice(has_key, node, function);
         }
-        bound.into_iter().rev().fold(node, |body, (slot, value)| self.tree.add(Node::Bind(slot, [value, body])))
+        self.holding(bound, node)
     }
 }
