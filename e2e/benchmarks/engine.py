@@ -39,7 +39,9 @@ def own_values(names: str) -> dict[str, str]:
     return {name: f'"{name}"' for name in names.split()}
 
 
-RAFT_NAMES = "Follower Candidate Leader RequestVoteRequest RequestVoteResponse AppendEntriesRequest AppendEntriesResponse"
+RAFT_NAMES = (
+    "Follower Candidate Leader RequestVoteRequest RequestVoteResponse AppendEntriesRequest AppendEntriesResponse"
+)
 RAFT = r"""Small == /\ \A i \in Server : currentTerm[i] <= 2 /\ Len(log[i]) <= 1
          /\ Cardinality(DOMAIN messages) <= 1 /\ \A m \in DOMAIN messages : messages[m] = 1
 OneLeader == \A i, j \in Server : state[i] = Leader /\ state[j] = Leader /\ currentTerm[i] = currentTerm[j] => i = j"""
@@ -166,9 +168,9 @@ def against_tlc(workspace: Workspace, scratch: Path) -> Iterator[str]:
         row = (tlc.seconds / ours.seconds, ours.megabytes / tlc.megabytes, ours.seconds / two.seconds)
         rows += [row] if tlc.seconds > LONG_SECONDS else []
         yield (
-            f"{name}: {tlc.states:,} states, {row[0]:.1f} times faster ({ours.seconds:.1f} s against {tlc.seconds:.1f} s)"
-            f", in {row[1]:.2f} of the memory ({ours.megabytes:.0f} MB against {tlc.megabytes:.0f} MB); two workers "
-            f"gain {row[2]:.2f}"
+            f"{name}: {tlc.states:,} states, {row[0]:.1f} times faster ({ours.seconds:.1f} s against "
+            f"{tlc.seconds:.1f} s), in {row[1]:.2f} of the memory ({ours.megabytes:.0f} MB against "
+            f"{tlc.megabytes:.0f} MB); two workers gain {row[2]:.2f}"
         )
     if rows:
         speed, memory, workers = (statistics.median(column) for column in zip(*rows, strict=True))

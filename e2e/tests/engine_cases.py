@@ -20,7 +20,8 @@ def steps(**attributes: object) -> dict[str, object]:
 
 def counter(next_state: str, definitions: str = "") -> str:
     """`x` starts at 0. `definitions` start on line 4."""
-    return f"EXTENDS Integers, Sequences, FiniteSets, TLC, Bags\nVARIABLE x\n{definitions}\nInit == x = 0\nNext == {next_state}"
+    start = "EXTENDS Integers, Sequences, FiniteSets, TLC, Bags\nVARIABLE x"
+    return f"{start}\n{definitions}\nInit == x = 0\nNext == {next_state}"
 
 
 # Large enough for its code to be compiled.
@@ -120,7 +121,7 @@ CASES = {
     "assertion": Both(counter('Assert(x < 3, "too far") /\\ x\' = x + 1'), "rejected", steps()),
     "overflow": Both(counter("x' = 2 * x + 1"), "incomplete", steps()),
     "outside_domain": Both(counter("x' = <<1, 2, 3>>[x + 1]"), "incomplete", steps()),
-    "unlike_values": Both(counter("x' = IF x > 1 /\\ <<x>> = <<\"a\">> THEN 0 ELSE x + 1"), "incomplete", steps()),
+    "unlike_values": Both(counter('x\' = IF x > 1 /\\ <<x>> = <<"a">> THEN 0 ELSE x + 1'), "incomplete", steps()),
     "error_in_second_disjunct": Both(counter("(x = 0 \\/ 1 \\div x = 1) /\\ x' = 1"), "incomplete", steps()),
     "unassigned": Both(counter("x < 2 => x' = x + 1"), "incomplete", steps()),
     "tlcget": Both(

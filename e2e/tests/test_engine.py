@@ -15,7 +15,11 @@ NODES = {"module": "Network.tla", "spec": "Spec", "constants": {"Node": "{a, b, 
 
 # Each stands between TLC and the real engine, and changes the model on the way. TLC must say this of it.
 FAULTS = {
-    "wrong_operator": ('s/"standard":"LT"/"standard":"LE"/', {"check_deadlock": "false"}, "The engine has a step of Up that TLC lacks"),
+    "wrong_operator": (
+        's/"standard":"LT"/"standard":"LE"/',
+        {"check_deadlock": "false"},
+        "The engine has a step of Up that TLC lacks",
+    ),
     "lost_step": ('s/"standard":"Plus"/"standard":"Times"/', {}, "The engine lacks a step of Up"),
     "lost_invariant": (r's/"invariants":\[[0-9]*\]/"invariants":[]/', {"invariants": ["x < 2"]}, "is violated"),
     "other_start": (r's/"value":\[0,0\]/"value":[0,1]/', {}, "The initial states differ"),
@@ -36,9 +40,13 @@ def others() -> dict[str, str]:
     for workers in (1, 3):
         build += target("tla_check", f"search_{workers}", workers=workers, **winner)
         build += target("tla_simulate", f"drawn_{workers}", workers=workers, **winner)
-    build += target("tla_simulate", "drawn", traces=300, must_fire=["Win"], reachable=["Len(log) = 2"], **NODES, **compiled)
+    build += target(
+        "tla_simulate", "drawn", traces=300, must_fire=["Win"], reachable=["Len(log) = 2"], **NODES, **compiled
+    )
     build += target("tla_simulate", "drawn_short", depth=2, must_fire=["Win"], **NODES, **compiled)
-    build += target("tla_simulate", "drawn_live", traces=5, module="Cycle.tla", spec="Spec", properties=["[]<>(x = 0)"], **compiled)
+    build += target(
+        "tla_simulate", "drawn_live", traces=5, module="Cycle.tla", spec="Spec", properties=["[]<>(x = 0)"], **compiled
+    )
     for engine in ("tlc", "compiled"):
         mutated = NODES | {"constants": {"Node": "{a, b}"}, "invariants": ["TypeOK"], "properties": ["AllAsk"]}
         build += target("tla_mutation_check", f"mutants_{engine}", engine=engine, **mutated)
@@ -83,7 +91,7 @@ def comparable(outcome):
 @pytest.mark.parametrize("name", CASES)
 def test_both_engines_give_one_result(tested, name):
     case, ours, theirs = CASES[name], tested[f"//{name}:compiled"], tested[f"//{name}:tlc"]
-    assert ours.runs and theirs.runs, tested.output
+    assert all([ours.runs, theirs.runs]), tested.output
     assert theirs.result["verdict"] == case.verdict, theirs.log
     assert comparable(ours) == comparable(theirs), ours.log
     assert engine_of(ours) == ("tlc" if case.declined else "compiled"), ours.log
@@ -95,7 +103,8 @@ def test_a_pass_states_its_audit_and_the_chance_of_a_collision(tested):
     result = outcome.result
     audit, states = result["engine"]["audit"], result["metrics"]["distinct_states"]
     assert result["engine"]["compiled_units"] > 0
-    assert audit["initial_states"] == 1 and result["metrics"]["depth"] <= audit["states"] < audit["steps"]
+    assert audit["initial_states"] == 1
+    assert result["metrics"]["depth"] <= audit["states"] < audit["steps"]
     assert result["metrics"]["fingerprint_collision_probability"] == pytest.approx(states**2 / 2**65)
     assert f"TLC agrees on the 1 initial state, and on a sample of {audit['states']} states" in outcome.log
     assert "formal-engine" in [tool["name"] for tool in result["tools"]]
@@ -125,7 +134,8 @@ def test_workers_change_nothing(tested, kind):
 def test_limits_of_time_and_memory_say_how_far_it_got(tested):
     timed, full = tested["//:out_of_time"], tested["//:out_of_memory"]
     assert (timed.status, engine_of(timed)) == ("PASSED", "compiled"), timed.log
-    assert raises(timed.result, "time_limit") and timed.result["bounds"]["scope"] == "bounded_depth"
+    assert raises(timed.result, "time_limit")
+    assert timed.result["bounds"]["scope"] == "bounded_depth"
     assert full.result["verdict"] == "incomplete"
     assert re.search(r"ran out of memory\. Raise `heap`.* It had reached [\d,]+ distinct states", full.log), full.log
 
@@ -150,7 +160,8 @@ def test_mutants_fare_the_same(tested):
     ours, theirs = (tested[f"//:mutants_{engine}"] for engine in ("compiled", "tlc"))
     assert engine_of(ours) == "compiled", ours.log
     assert ours.result["mutants"] == theirs.result["mutants"]
-    assert ours.result["metrics"]["caught"] > 0 and ours.result["metrics"]["survivors"] > 0
+    assert ours.result["metrics"]["caught"] > 0
+    assert ours.result["metrics"]["survivors"] > 0
 
 
 def test_generated_expressions_and_models_agree(tested):
@@ -173,4 +184,5 @@ def test_a_check_on_tlc_depends_on_nothing_of_the_engine(module_workspace, teste
         targets = module_workspace.bazel("cquery", f"deps({label})").stdout
         return re.findall(r".*formal.engine(?!/java).*", targets)
 
-    assert engine_targets("//:once") and not engine_targets("//:by_flag")
+    assert engine_targets("//:once")
+    assert not engine_targets("//:by_flag")

@@ -74,8 +74,8 @@ final class Audit {
         states++;
         IdThread.setCurrentState(state);
         requireInvariants(state);
-        long label = labelOf(tableaux.states.nodes, state, state) ^ Wire.mix(labelOf(tableaux.steps.nodes, state, state));
-        if (label != Long.parseLong(account.nextToken())) {
+        long stuttering = labelOf(tableaux.steps.nodes, state, state);
+        if ((labelOf(tableaux.states.nodes, state, state) ^ Wire.mix(stuttering)) != Long.parseLong(account.nextToken())) {
             differ("A part of a temporal formula has another value.", state);
         }
         Map<List<Long>, Long> claimed = new HashMap<>();

@@ -13,7 +13,6 @@ import tlc2.tool.impl.Tool;
 import tlc2.tool.liveness.OrderOfSolution;
 import tlc2.value.IMVPerm;
 import tlc2.value.impl.FcnRcdValue;
-import tlc2.value.impl.LazyValue;
 import tlc2.value.impl.ModelValue;
 import tlc2.value.impl.Value;
 
@@ -80,7 +79,7 @@ final class Request {
             List<String> arguments = new ArrayList<>();
             for (int index = 0; index < bindings.size(); index += 2) {
                 Object argument = bindings.get(index + 1);
-                if (argument instanceof Value && !(argument instanceof LazyValue) && Wire.isExplicit((Value) argument)) {
+                if (argument instanceof Value && Wire.isExplicit((Value) argument)) {
                     parameters.add(export.symbol((SymbolNode) bindings.get(index)));
                     arguments.add(export.wire.write((Value) argument));
                 }

@@ -64,8 +64,8 @@ final class Tableaux {
         }
     }
 
-    private static String particle(boolean isInitial, List<Integer> requires, List<Integer> next, List<Object> kept) {
-        return Export.object(Map.of("is_initial", isInitial, "requires", requires, "successors", next, "fulfils", kept));
+    private static String particle(boolean isInitial, List<Integer> holds, List<Integer> next, List<Object> kept) {
+        return Export.object(Map.of("is_initial", isInitial, "requires", holds, "successors", next, "fulfils", kept));
     }
 
     private List<String> particlesOf(OrderOfSolution solution) throws ReflectiveOperationException {

@@ -31,7 +31,7 @@ enum Request {
     Runtime(Preparation),
     Library(library::Request),
     Prepare(Box<prepare::Request>),
-    Check(check::Request),
+    Check(Box<check::Request>),
     Search(Box<ahead::Request<check::Request>>),
     Kept(check::Kept),
     Update(update::Request),
@@ -49,7 +49,7 @@ fn carry_out(request: Request) -> Result<u8> {
         Request::Prepare(request) => prepare::build(&request, &libraries()?)?,
         Request::Update(request) => update::run(&request)?,
         Request::Fingerprint(request) => request.build()?,
-        Request::Check(request) => return harness::test(request),
+        Request::Check(request) => return harness::test(*request),
         Request::Search(request) => return request.build(),
         Request::Kept(request) => return harness::test(request),
     }

@@ -86,9 +86,10 @@ impl Setting<'_> {
                 // TLC goes on with a search by itself, unless it has dropped states or was not started to simulate.
                 let is_unsettled = |it: &Compiled| match it.outcome {
                     Outcome::Declined => search.simulation.is_some(),
-                    outcome => outcome == Outcome::Error && transcript.unconfirmed().is_some(),
+                    outcome => outcome == Outcome::Error && transcript.ended_well(),
                 };
-                let Some(compiled) = transcript.compiled.clone().filter(is_unsettled) else {
+                let never_began = transcript.ended_well().then(|| Compiled::declined("the model has no initial state"));
+                let Some(compiled) = transcript.compiled.clone().or(never_began).filter(is_unsettled) else {
                     return Ok((transcript, ending));
                 };
                 Compiled { outcome: Outcome::Declined, ..compiled }

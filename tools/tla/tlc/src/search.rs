@@ -83,7 +83,7 @@ impl Search {
             (self.state_graph || has_flag(&["-dump"]), "it writes no state graph"),
             (!model.postconditions.is_empty() || has_flag(&["-postCondition"]), "it checks no postcondition"),
             (self.counts.contains_key("generated_states"), "it may count `generated_states` otherwise"),
-            (self.jvm_flags.iter().any(|flag| flag.starts_with("-Dtlc2.tool.")), "`jvm_flags` change how TLC searches"),
+            (self.jvm_flags.iter().any(|flag| flag.starts_with("-Dtlc2.")), "`jvm_flags` change how TLC searches"),
         ];
         reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
     }

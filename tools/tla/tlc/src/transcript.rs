@@ -1,6 +1,6 @@
 //! The facts in a search's output, gathered line by line in bounded memory.
 
-use crate::compiled::{Compiled, Figures, Outcome};
+use crate::compiled::{Compiled, Figures};
 use crate::counterexample::{Counterexample, PrintedGraph};
 use crate::culprit::Conjunct;
 use crate::event::{Coverage, Event, Finished, Progress, Refutation, Simulated};
@@ -235,9 +235,9 @@ impl Transcript {
         }
     }
 
-    /// The outcome of the compiled engine, if TLC then ended with no failure of its own.
-    pub fn unconfirmed(&self) -> Option<Outcome> {
-        self.compiled.as_ref().map(|it| it.outcome).filter(|_| self.finished.is_some_and(|end| end.status == 0))
+    /// Whether TLC came to an end with no failure of its own.
+    pub fn ended_well(&self) -> bool {
+        self.finished.is_some_and(|end| end.status == 0)
     }
 
     fn message(&mut self, message: Message) -> std::io::Result<()> {

@@ -128,7 +128,7 @@ impl Run<'_> {
     fn require_agreement(&self, finding: &mut Finding) -> Conclusion {
         const ADVICE: &str = "That is a fault of the engine, or of a model whose values change between evaluations. \
                               Set `engine = \"tlc\"`, and please report it.";
-        match self.transcript.unconfirmed() {
+        match self.transcript.compiled.as_ref().filter(|_| self.transcript.ended_well()).map(|it| it.outcome) {
             None | Some(Outcome::Passed | Outcome::Declined) => Ok(()),
             Some(Outcome::Violation | Outcome::Error) => {
                 incomplete(format!("The compiled engine found a violation that TLC does not confirm. {ADVICE}"))
