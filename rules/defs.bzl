@@ -11,6 +11,8 @@ load(
     _dafny_binding_test = "dafny_binding_test",
     _p_binding = "p_binding",
     _p_binding_test = "p_binding_test",
+    _quint_binding = "quint_binding",
+    _quint_binding_test = "quint_binding_test",
     _source_set = "source_set",
     _tla_binding = "tla_binding",
     _tla_binding_test = "tla_binding_test",
@@ -63,6 +65,16 @@ load(
     _source_premise_check_test = "source_premise_check_test",
 )
 load(
+    ":quint.bzl",
+    _quint_check = "quint_check",
+    _quint_library = "quint_library",
+    _quint_model = "quint_model",
+    _quint_runs_test = "quint_runs_test",
+    _quint_simulate = "quint_simulate",
+    _quint_simulate_test = "quint_simulate_test",
+    _quint_test = "quint_test",
+)
+load(
     ":replay.bzl",
     _tla_replay_check = "tla_replay_check",
     _tla_replay_check_test = "tla_replay_check_test",
@@ -110,6 +122,15 @@ p_log_check_test = _p_log_check_test
 p_pex_check_test = _p_pex_check_test
 p_verifier_check_test = _p_verifier_check_test
 pluscal_library = _pluscal_library
+quint_binding = _quint_binding
+quint_binding_test = _quint_binding_test
+quint_check = _quint_check
+quint_library = _quint_library
+quint_model = _quint_model
+quint_runs_test = _quint_runs_test
+quint_simulate = _quint_simulate
+quint_simulate_test = _quint_simulate_test
+quint_test = _quint_test
 source_premise_check = _source_premise_check
 source_premise_check_test = _source_premise_check_test
 source_set = _source_set

@@ -14,6 +14,7 @@ load("//toolchains/private:families.bzl", "FAMILIES")
 load("//toolchains/private:hub.bzl", "hub_repository")
 load("//toolchains/private:names.bzl", "repository_name")
 load("//toolchains/private:platforms.bzl", "PLATFORMS", "host_platform")
+load("//toolchains/private:quint.bzl", "node_repository", "quint_repository")
 load(
     "//toolchains/private:repositories.bzl",
     "binary_repository",
@@ -91,6 +92,12 @@ def _declare_checkers(module_ctx, pins):
     _declare_runtimes(module_ctx, pins, "z3", z3_repository)
     return checkers
 
+def _declare_quint(module_ctx, pins):
+    _declare_runtimes(module_ctx, pins, "node", node_repository)
+    host = host_platform(module_ctx.os)
+    node = "@%s//:BUILD.bazel" % repository_name("node", host) if host in PLATFORMS else None
+    quint_repository(name = repository_name("quint"), artifacts = _select(pins, "quint"), node = node)
+
 def _declare_tlcs(module_ctx, pins):
     """Returns the pinned versions, and the label of the default TLC."""
     versions = sorted({artifact["version"]: None for artifact in pins["artifacts"] if artifact["tool"] == "tlc"})
@@ -138,6 +145,7 @@ def _formal_impl(module_ctx):
 
     _declare_runtimes(module_ctx, pins, "jdk", jdk_repository)
     _declare_runtimes(module_ctx, pins, "dotnet", dotnet_repository)
+    _declare_quint(module_ctx, pins)
     tlc_versions, default_tlc = _declare_tlcs(module_ctx, pins)
     jar_repository(name = repository_name("community_modules"), artifacts = _pinned_or_tagged(module_ctx, pins, "community_modules"))
     _declare_own_tools(module_ctx, pins, prebuilt)
@@ -191,6 +199,7 @@ formal = module_extension(
         ),
         "dotnet": _runtime_tag(".NET SDK", "`dotnet`, `sdk` and `shared`"),
         "jdk": _runtime_tag("JDK", "`bin` and `lib`"),
+        "node": _runtime_tag("Node", "`bin/node`, or `node.exe`"),
         "p": _nuget_tag("P", "p.dll"),
         "tlc": tag_class(
             doc = "Declares a repository with another TLC.",

@@ -16,9 +16,10 @@ FOLDERS_BELOW = {
     "tla": {"base"},
     "dafny": {"base"},
     "p": {"base"},
-    "source": {"base", "tla", "dafny", "p"},
+    "quint": {"base", "tla"},
+    "source": {"base", "tla", "dafny", "p", "quint"},
     "evidence": {"base", "tla", "source"},
-    "cli": {"base", "tla", "source", "evidence"},
+    "cli": {"base", "tla", "quint", "source", "evidence"},
 }
 # Within a folder: what each of these must not depend on, at any depth.
 FORBIDDEN = {
@@ -91,7 +92,7 @@ def test_toolchains_load_nothing_of_the_rules():
     assert not [label for label in loads(REPO / "toolchains") if not label.startswith("toolchains")]
 
 
-@pytest.mark.parametrize("folder", ["common", "tla", "dafny", "p", "source", "evidence"])
+@pytest.mark.parametrize("folder", ["common", "tla", "dafny", "p", "quint", "source", "evidence"])
 def test_rules_load_only_what_is_below_them(folder):
     below = {"common", folder} | (set() if folder == "common" else FOLDERS_BELOW[folder])
     allowed = ("toolchains/shared:", *(f"rules/private/{each}:" for each in below))

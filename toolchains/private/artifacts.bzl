@@ -28,13 +28,15 @@ def choose(ctx):
     return originals
 
 def _needs_mirror(ctx, artifact):
-    return (artifact["profile"], profile(ctx)) == ("upstream", "packages")
+    # What its makers publish on npm serves both profiles.
+    return (artifact["profile"], profile(ctx)) == ("upstream", "packages") and "npm" not in artifact
 
 def is_obtainable(ctx, artifacts):
     """Whether `download` has a source for each of these entries of pins.json. It tries none."""
     return all([not _needs_mirror(ctx, artifact) or mirrored(ctx, artifact) for artifact in artifacts])
 
-def _file_url(path):
+def file_url(path):
+    """Returns the URL by which Bazel reads a local file."""
     text = str(path)
     for character, escape in [("%", "%25"), (" ", "%20"), ("#", "%23"), ("?", "%3F")]:
         text = text.replace(character, escape)
@@ -56,7 +58,7 @@ def download(ctx, artifact, output, executable = False):
 
     path = mirrored(ctx, artifact)
     if path:
-        if not attempt([_file_url(path)]):
+        if not attempt([file_url(path)]):
             fail("%s does not have the pinned SHA-256 %s. Delete or replace it; `formal toolchain verify --repair` repairs the files that rules_formal pins." % (path, artifact["sha256"]))
     elif _needs_mirror(ctx, artifact):
         # Not even from Bazel's download cache, or the build would work on this machine alone.
@@ -76,7 +78,7 @@ def download(ctx, artifact, output, executable = False):
             ))
     elif not attempt([]):  # Without URLs, Bazel looks only in its download cache.
         scratch = ctx.path(_SCRATCH + "_client")
-        if not attempt([_file_url(download_package(ctx, artifact, scratch))]):
+        if not attempt([file_url(download_package(ctx, artifact, scratch))]):
             fail("The registry's %s does not have the pinned SHA-256 %s. Put the right file in the directory RULES_FORMAL_MIRROR, %s." % (name, artifact["sha256"], _OWN))
         ctx.delete(scratch)
 

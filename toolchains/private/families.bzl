@@ -12,6 +12,7 @@ FAMILIES = {
     "formal-mirror": struct(toolchain_type = "mirror_tools_type"),
     "formal-mutation": struct(toolchain_type = "mutation_tools_type"),
     "formal-p": struct(toolchain_type = "p_tools_type"),
+    "formal-quint": struct(toolchain_type = "quint_tools_type"),
     "formal-replay": struct(toolchain_type = "replay_tools_type"),
     "formal-source": struct(toolchain_type = "source_tools_type"),
     "formal-tla": struct(toolchain_type = "tla_tools_type"),

@@ -41,6 +41,7 @@ def _availability(ctx):
 def _hub_impl(ctx):
     available = _availability(ctx)
     toolchains = [_toolchain("tlc_default", "tlc_type", ctx.attr.default_tlc, [])]
+    toolchains.append(_toolchain("quint", "quint_type", "@%s//:quint" % repository_name("quint"), []))
     for checker in available:
         # Some rules do without Apalache, and must not fail on fetching it. For the others, that failure names the fix.
         if available[checker] or checker != "apalache":
@@ -48,7 +49,7 @@ def _hub_impl(ctx):
     implementations = []
     commands = []
     for platform, details in PLATFORMS.items():
-        for tool in ["dotnet", "jdk", "z3"]:
+        for tool in ["dotnet", "jdk", "node", "z3"]:
             implementation = "@%s//:%s" % (repository_name(tool, platform), tool)
             toolchains.append(_toolchain("%s_%s" % (tool, platform), tool + "_type", implementation, details.constraints))
         commands.append(_call("config_setting", name = platform, constraint_values = details.constraints))

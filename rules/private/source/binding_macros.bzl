@@ -4,9 +4,10 @@ load("//rules/private/common:claims.bzl", "CLAIM_ATTRS")
 load("//rules/private/common:selects.bzl", "is_list")
 load("//rules/private/dafny:dafny_library.bzl", "dafny_library")
 load("//rules/private/p:p_library.bzl", "p_library")
+load("//rules/private/quint:quint_library.bzl", "quint_library")
 load("//rules/private/tla:tla_macros.bzl", "update_target")
-load(":library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding")
-load(":links.bzl", "dafny_binding_test", "p_binding_test", "tla_binding_test")
+load(":library_binding.bzl", _dafny_binding = "dafny_binding", _p_binding = "p_binding", _quint_binding = "quint_binding")
+load(":links.bzl", "dafny_binding_test", "p_binding_test", "quint_binding_test", "tla_binding_test")
 load(":source_set.bzl", "CSHARP_TOOLS", "has_csharp", _source_set = "source_set")
 load(":tla_binding.bzl", _tla_binding = "tla_binding")
 
@@ -99,3 +100,17 @@ def p_binding(name, sources, srcs = [], deps = [], omissions = {}, **kwargs):
     """
     deps = _with_library(p_library, name, srcs, deps, kwargs)
     _declare(_p_binding, p_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, **_names(omissions, "omissions", "omitted_names"))
+
+def quint_binding(name, sources, srcs = [], deps = [], omissions = {}, **kwargs):
+    """Resolves the `@link` comments of Quint files against source code, and declares the test `<name>_test`.
+
+    Args:
+        name: The target's name.
+        sources: The `source_set`s.
+        srcs: The files that have the comments. By default, the `srcs` of `deps`.
+        deps: The `quint_library` targets that hold those files, or what they import.
+        omissions: The functions whose calls the model leaves out: a list, or a dict that gives each one's reason.
+        **kwargs: `model`, `required` and `alias`; `expect`, the claim's attributes and those common to all tests, for the test.
+    """
+    deps = _with_library(quint_library, name, srcs, deps, kwargs)
+    _declare(_quint_binding, quint_binding_test, name, kwargs, srcs = srcs, deps = deps, sources = sources, **_names(omissions, "omissions", "omitted_names"))

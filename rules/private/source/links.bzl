@@ -26,7 +26,7 @@ def resolve_links(ctx, *, language, files, outlines):
 
     Args:
         ctx: The rule's context.
-        language: `tla`, `dafny` or `p`.
+        language: `tla`, `dafny`, `p` or `quint`.
         files: The model's files whose comments count.
         outlines: The files that list their declarations.
 
@@ -100,4 +100,5 @@ def _binding_test(macro):
 
 dafny_binding_test = _binding_test("dafny_binding")
 p_binding_test = _binding_test("p_binding")
+quint_binding_test = _binding_test("quint_binding")
 tla_binding_test = _binding_test("tla_binding")

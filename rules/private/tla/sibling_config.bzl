@@ -49,6 +49,9 @@ def config_of(ctx, module):
     if ctx.attr.module and ConfigsInfo in ctx.attr.module and module == ctx.file.module:
         # The library may have translated its one module into another directory.
         found = [file for file in ctx.attr.module[ConfigsInfo].files.to_list() if file.basename == name]
+    elif getattr(ctx.attr, "binding", None) and ConfigsInfo in ctx.attr.binding and not ctx.attr.mapping:
+        # The model was translated from Quint, with its cfg.
+        found = ctx.attr.binding[ConfigsInfo].files.to_list()
     else:
         is_ours = module.owner.same_package_label(ctx.label.name) == ctx.label
         files = ctx.files.configs_nearby if is_ours else configs_of(ctx, ctx.attr.deps).to_list()

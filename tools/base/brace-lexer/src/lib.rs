@@ -1,9 +1,10 @@
-//! Splits Dafny or P into comments and tokens. A token is a word, a literal or one other character.
+//! Splits Dafny, P or Quint into comments and tokens. A token is a word, a literal or one other character.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Dafny,
     P,
+    Quint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +45,10 @@ fn comment(text: &str, nests: bool) -> Option<usize> {
 fn token(dialect: Dialect, text: &str, first: char) -> Option<usize> {
     let word = |others: &str| text.find(|each: char| !each.is_ascii_alphanumeric() && !others.contains(each));
     Some(match first {
+        // Quint's strings have no escapes.
+        '"' if dialect == Dialect::Quint => text[1..].find('"')? + 2,
         '"' => string(text, dialect == Dialect::P)?,
-        _ if dialect == Dialect::P => word("_").unwrap_or(text.len()).max(first.len_utf8()),
+        _ if dialect != Dialect::Dafny => word("_").unwrap_or(text.len()).max(first.len_utf8()),
         '@' if text.starts_with("@\"") => verbatim_string(text)?,
         '\'' if let Some(length) = character(text) => length.max(word("_'?").unwrap_or(text.len())),
         '0'..='9' => word("_").unwrap_or(text.len()),

@@ -1,9 +1,10 @@
 //! Everything that a check leaves behind: its log, `result.json`, `test.xml`, and its trace as ITF and HTML.
 
 use crate::junit;
-use crate::trace_log::TraceLog;
+use crate::trace_log::{Notation, TraceLog};
 use crate::trace_page::PageWriter;
 use anyhow::Result;
+use model_values::quint;
 use model_values::trace::{Graph, ItfWriter, Lanes, Step, Trace};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -41,12 +42,31 @@ pub struct Exhibit {
 
 impl Exhibit {
     /// Writes the page and the ITF file, and returns the text for the log.
-    pub fn write(self, directory: &Path, result: &CheckResult) -> Result<Option<String>> {
+    pub fn write(mut self, directory: &Path, result: &CheckResult) -> Result<Option<String>> {
+        if let Some(section) = result.sections.get(quint::SECTION) {
+            self.restate(serde_json::from_value(section.clone())?);
+        }
         if let Some(execution) = &self.execution {
             write_execution(directory, result, execution)?;
         }
         let steps = write_trace_files(directory, result, self.trace, self.graph)?;
         Ok([steps, self.text].into_iter().flatten().reduce(|steps, text| format!("{steps}\n{text}")))
+    }
+
+    /// Gives the states of a translated model the names and the types that they have in Quint.
+    fn restate(&mut self, variables: quint::Variables) {
+        for step in self.execution.iter_mut().flat_map(|execution| &mut execution.steps) {
+            step.state = variables.restate(std::mem::take(&mut step.state));
+        }
+        self.graph = self.graph.take().map(|graph| {
+            let variables = variables.clone();
+            let states = graph.states.map(move |each| each.map(|(state, first)| (variables.restate(state), first)));
+            Graph { states: Box::new(states), ..graph }
+        });
+        self.trace = self.trace.take().map(|trace| {
+            let restate = move |step: Step| Step { state: variables.restate(step.state), ..step };
+            Trace { steps: Box::new(trace.steps.map(move |step| step.map(&restate))), ..trace }
+        });
     }
 }
 
@@ -119,6 +139,9 @@ fn write_trace_files(
         _ => None,
     };
     let mut log = TraceLog::new(trace.len, trace.lasso.clone());
+    if result.sections.contains_key(quint::SECTION) {
+        log.notation = Notation::Quint;
+    }
     let mut vars = Vec::new();
     for step in trace.steps {
         let step = step?;

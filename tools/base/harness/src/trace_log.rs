@@ -1,6 +1,7 @@
 //! A behaviour as text for a test's log: each step's action, and only what it changed.
 
 use diagnostics::text::{counted, shortened};
+use model_values::quint;
 use model_values::trace::{Lasso, State, Step};
 use model_values::value::Value;
 use std::fmt::Write;
@@ -13,7 +14,21 @@ const MAX_VALUE_CHARS: usize = 600;
 /// A value that is longer than this is shown by the parts that changed.
 const SHORT_VALUE_CHARS: usize = 60;
 
+/// That of the model's language.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Tla,
+    Quint,
+}
+
+impl Notation {
+    fn of(self, value: &Value) -> String {
+        if self == Self::Quint { quint::Shown(value).to_string() } else { value.to_string() }
+    }
+}
+
 pub struct TraceLog {
+    pub notation: Notation,
     text: String,
     len: usize,
     lasso: Option<Lasso>,
@@ -23,7 +38,7 @@ pub struct TraceLog {
 
 impl TraceLog {
     pub fn new(len: usize, lasso: Option<Lasso>) -> Self {
-        Self { text: String::new(), len, lasso, index: 0, previous: State::new() }
+        Self { notation: Notation::Tla, text: String::new(), len, lasso, index: 0, previous: State::new() }
     }
 
     pub fn step(&mut self, step: Step) {
@@ -44,7 +59,7 @@ impl TraceLog {
         if self.lasso.as_ref().is_some_and(|lasso| lasso.start == index && lasso.action.is_some()) {
             self.text.push_str("  <-- the loop starts here");
         }
-        let _ = writeln!(self.text, "\n{}", changes(&self.previous, &step.state));
+        let _ = writeln!(self.text, "\n{}", changes_in(self.notation, &self.previous, &step.state));
         self.previous = step.state;
     }
 
@@ -64,8 +79,12 @@ impl TraceLog {
 
 /// What differs in `after`, on indented lines.
 pub fn changes(before: &State, after: &State) -> String {
+    changes_in(Notation::Tla, before, after)
+}
+
+fn changes_in(notation: Notation, before: &State, after: &State) -> String {
     let mut text = String::new();
-    after.iter().for_each(|(name, value)| describe_change(name, lookup(before, name), value, &mut text));
+    after.iter().for_each(|(name, value)| describe_change(notation, name, lookup(before, name), value, &mut text));
     shortened(if text.is_empty() { "       (nothing changes)" } else { text.trim_end() }, MAX_STEP_CHARS)
 }
 
@@ -77,35 +96,46 @@ fn same_keys<K: PartialEq>(old: &[(K, Value)], new: &[(K, Value)]) -> bool {
     old.iter().map(|(key, _)| key).eq(new.iter().map(|(key, _)| key))
 }
 
-fn describe_change(path: &str, old: Option<&Value>, new: &Value, out: &mut String) {
+fn describe_change(notation: Notation, path: &str, old: Option<&Value>, new: &Value, out: &mut String) {
     if old == Some(new) {
         return;
     }
-    let whole = new.to_string();
+    let whole = notation.of(new);
+    let is_variant = |fields| notation == Notation::Quint && quint::variant(fields).is_some();
     let mut line = |relation: &str, value: &str| {
         let _ = writeln!(out, "       {path} {relation} {}", shortened(value, MAX_VALUE_CHARS));
     };
     match (old.filter(|_| whole.len() > SHORT_VALUE_CHARS), new) {
-        (Some(Value::Record(old)), Value::Record(new)) if same_keys(old, new) => {
+        (Some(Value::Record(old)), Value::Record(new)) if same_keys(old, new) && !is_variant(new) => {
             for ((_, old), (field, new)) in old.iter().zip(new) {
-                describe_change(&format!("{path}.{field}"), Some(old), new, out);
+                describe_change(notation, &format!("{path}.{field}"), Some(old), new, out);
             }
         }
         (Some(Value::Map(old)), Value::Map(new)) if same_keys(old, new) => {
             for ((_, old), (key, new)) in old.iter().zip(new) {
-                describe_change(&format!("{path}[{key}]"), Some(old), new, out);
+                let entry = match notation {
+                    Notation::Tla => format!("{path}[{key}]"),
+                    Notation::Quint => format!("{path}.get({})", notation.of(key)),
+                };
+                describe_change(notation, &entry, Some(old), new, out);
             }
         }
         (Some(Value::Seq(old)), Value::Seq(new)) if old.len() == new.len() => {
             for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                describe_change(&format!("{path}[{}]", index + 1), Some(old), new, out);
+                describe_change(
+                    notation,
+                    &format!("{path}[{}]", index + usize::from(notation == Notation::Tla)),
+                    Some(old),
+                    new,
+                    out,
+                );
             }
         }
         (Some(Value::Set(old)), Value::Set(new)) => {
             for (relation, these, those) in [("gains", new, old), ("loses", old, new)] {
                 let only: Vec<_> = these.iter().filter(|item| those.binary_search(item).is_err()).cloned().collect();
                 if !only.is_empty() {
-                    line(relation, &Value::Set(only).to_string());
+                    line(relation, &notation.of(&Value::Set(only)));
                 }
             }
         }

@@ -4,6 +4,7 @@ pub mod bazel_test;
 pub mod dotnet;
 pub mod files;
 pub mod jvm;
+pub mod node;
 pub mod peer;
 mod platform;
 pub mod process;

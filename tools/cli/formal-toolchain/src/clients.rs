@@ -22,6 +22,7 @@ pub fn program(package: &Package) -> &'static str {
         Package::Conda(_) => "micromamba",
         Package::Pypi(_) => "python3",
         Package::Nuget(_) => "dotnet",
+        Package::Npm(_) => "npm",
         Package::Crate { .. } => "cargo",
     }
 }
@@ -61,6 +62,10 @@ pub fn fetch(pin: &Pin, package: &Package, destination: &Path, network: &Network
             dotnet.args(["package", "download", name]).arg(with_directory("--output="));
             run(dotnet.env("DOTNET_CLI_TELEMETRY_OPTOUT", "1").current_dir(directory), network)?;
             find(directory, &pin.file).with_context(|| format!("dotnet left no {}", pin.file))?
+        }
+        Package::Npm(name) => {
+            run(client("npm")?.args(["pack", "--silent", "--ignore-scripts", name]).current_dir(directory), network)?;
+            only_file(directory)?
         }
         Package::Crate { .. } => cached_crate(pin).context("Cargo's cache holds no copy with the pinned hash")?,
     };

@@ -76,6 +76,9 @@ fn advice(report: &Report) -> Vec<String> {
     if lacks("dotnet") {
         advice.push("Only Dafny, P and targets with C# sources need `dotnet`.".into());
     }
+    if lacks("node") || lacks("quint") {
+        advice.push("Only Quint models need `node` and `quint`.".into());
+    }
     if lacks("z3") {
         advice.push("Only Dafny needs `z3`.".into());
     }

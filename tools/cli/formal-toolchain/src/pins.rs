@@ -55,6 +55,8 @@ pub enum Package {
     Pypi(String),
     /// `name@version`
     Nuget(String),
+    /// `name@version`
+    Npm(String),
     Crate {
         name: String,
         version: String,
@@ -89,28 +91,35 @@ struct RawPin {
     conda: Option<String>,
     pypi: Option<String>,
     nuget: Option<String>,
+    npm: Option<String>,
 }
 
 impl TryFrom<RawPin> for Pin {
     type Error = anyhow::Error;
 
     fn try_from(raw: RawPin) -> Result<Self> {
-        let RawPin { tool, version, profile, platform, file, sha256, urls, maven, conda, pypi, nuget } = raw;
+        let RawPin { tool, version, profile, platform, file, sha256, urls, maven, conda, pypi, nuget, npm } = raw;
         check_file(&file, &sha256)?;
-        for name in [&maven, &conda, &pypi, &nuget].into_iter().flatten() {
+        for name in [&maven, &conda, &pypi, &nuget, &npm].into_iter().flatten() {
             // It becomes an argument of a client, which must not take it for an option.
-            ensure!(name.starts_with(|c: char| c.is_ascii_alphanumeric()), "{file}: {name:?} is not a package's name");
+            let is_name = name.trim_start_matches('@').starts_with(|c: char| c.is_ascii_alphanumeric());
+            ensure!(is_name, "{file}: {name:?} is not a package's name");
         }
         for url in &urls {
             let parsed = reqwest::Url::parse(url).map_err(|error| anyhow!("{file}: a URL is invalid: {error}"))?;
             ensure!(matches!(parsed.scheme(), "http" | "https"), "{file}: URLs must start with http:// or https://");
         }
-        let packages =
-            [maven.map(Package::Maven), conda.map(Package::Conda), pypi.map(Package::Pypi), nuget.map(Package::Nuget)];
+        let packages = [
+            maven.map(Package::Maven),
+            conda.map(Package::Conda),
+            pypi.map(Package::Pypi),
+            nuget.map(Package::Nuget),
+            npm.map(Package::Npm),
+        ];
         let mut sources = packages.into_iter().flatten().map(Source::Package).collect::<Vec<_>>();
         sources.extend((!urls.is_empty()).then_some(Source::Urls(urls)));
         let Ok([source]) = <[Source; 1]>::try_from(sources) else {
-            bail!("{file}: needs exactly one of urls, maven, conda, pypi and nuget");
+            bail!("{file}: needs exactly one of urls, maven, conda, pypi, nuget and npm");
         };
         Ok(Self { tool, version, profile, platform, file, sha256, source })
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::arguments::Choice;
 use crate::environment;
-use crate::pins::{ANY_PLATFORM, CRATES, Pin, Pins, Profile};
+use crate::pins::{ANY_PLATFORM, CRATES, Package, Pin, Pins, Profile, Source};
 
 pub struct Chosen<'a> {
     pub pin: &'a Pin,
@@ -44,13 +44,14 @@ impl<'a> Selection<'a> {
                 // As in the repository rules: the makers' files win over a substitute when the mirror has them all.
                 let mirrored = !upstream.is_empty()
                     && mirror.is_some_and(|mirror| upstream.iter().all(|pin| mirror.join(&pin.file).exists()));
+                let is_on_npm = upstream.iter().all(|pin| matches!(pin.source, Source::Package(Package::Npm(_))));
                 if selection.profile == Profile::Packages && !mirrored && !packages.is_empty() {
                     selection.add(packages);
                 } else if upstream.is_empty() {
                     let gap = format!("{tool} {version} has no {} pin for {platform}", selection.profile);
                     ensure!(!named || selection.platforms.len() > 1, gap);
                     selection.leave_out(gap);
-                } else if selection.profile == Profile::Upstream || mirrored || named {
+                } else if selection.profile == Profile::Upstream || mirrored || named || is_on_npm {
                     selection.add(upstream);
                 } else {
                     selection.leave_out(format!(

@@ -159,7 +159,7 @@ impl Target {
         let (mut modules, mut srcs) = (Vec::new(), Vec::new());
         for shown in &self.target {
             ensure!(Path::new(shown).is_file(), "{shown} is not a file.");
-            for (extension, rule) in [(".dfy", "dafny_binding"), (".p", "p_binding")] {
+            for (extension, rule) in [(".dfy", "dafny_binding"), (".p", "p_binding"), (".qnt", "quint_binding")] {
                 ensure!(
                     !shown.ends_with(extension),
                     "{shown} is read with its libraries. Give the label of its {rule}."

@@ -1,6 +1,5 @@
 //! Checks `capture` entries against both ends of their links. Instrumentation checks their expressions.
 
-use crate::model::ModelLanguage;
 use crate::{Binding, Paired};
 use link_table::annotation::{Capture, Classification, ValueType};
 use link_table::{Endpoint, EndpointKind, Language, LinkKind, ProblemKind};
@@ -24,7 +23,7 @@ impl Binding<'_> {
             let (Some(selection), Some(endpoint)) = (link.selection, link.endpoint()) else { return Vec::new() };
             let check = |(index, capture): (usize, &Capture)| {
                 let cause = "a `capture` is for the trace checks of a TLA+ model, and Dafny and P take none.";
-                require(self.model.language == ModelLanguage::Tla, cause)?;
+                require(self.model.language.takes_captures(), cause)?;
                 let is_repeated = link.captures[..index].iter().any(|earlier| earlier.point == capture.point);
                 require(!is_repeated, "a state has one capture, and a step has one for each `point`.")?;
                 match selection.kind {

@@ -16,6 +16,14 @@ pub enum ModelLanguage {
     Tla,
     Dafny,
     P,
+    Quint,
+}
+
+impl ModelLanguage {
+    /// Whether a trace check can follow a model in it.
+    pub fn takes_captures(self) -> bool {
+        matches!(self, Self::Tla | Self::Quint)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

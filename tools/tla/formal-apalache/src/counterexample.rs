@@ -50,7 +50,7 @@ pub fn shown(behaviour: Behaviour, model: &Model, finding: &mut verdicts::findin
         finding.sections.insert("chosen_constants", chosen.collect::<serde_json::Map<_, _>>().into());
     }
     let (len, map) = (states.len(), SourceMap { sources: &model.sources, ignores_layout: model.ignores_layout });
-    let action = |index| calls.get(&index).map_or(UNNAMED.to_owned(), ToString::to_string);
+    let action = |index| calls.get(&index).map_or(UNNAMED.to_owned(), |call| map.call(&call.to_string()));
     let lasso = loop_start.map(|start| Lasso { start, action: (start + 1 < len).then(|| action(len)) });
     let step = |(index, state)| {
         let definition = calls.get(&index).and_then(|call| map.location(&map.definition(&call.action)?));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use tla_model::model::Source;
+use tla_model::origin::Origin;
 use tla_syntax::Name;
 use verdicts::caveat::Raised;
 
@@ -59,7 +60,8 @@ impl Module {
         }
         let annotated = text.contains("@type").then(|| tla_syntax::module::scan_annotated(text).ok()).flatten();
         let annotated = annotated.map(|annotated| annotated.code).filter(|code| *code != module.code);
-        let source = Source { module: name, path: path.to_owned(), code: module.code, ..Source::default() };
+        let quint = Origin::after_module(text);
+        let source = Source { module: name, path: path.to_owned(), code: module.code, quint, ..Source::default() };
         Ok(Self {
             source,
             annotated,

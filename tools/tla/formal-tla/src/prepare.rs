@@ -91,6 +91,7 @@ pub fn build(request: &Request, deps: &[PathBuf]) -> Result<()> {
         }
     }
     model.sources = sources;
+    model.name_goals_as_in_quint();
     files::write_json(&request.output, &crate::parts::Explained::new(&model))
 }
 

@@ -2,6 +2,7 @@
 
 pub mod apalache_library;
 pub mod model;
+pub mod origin;
 pub mod proof_library;
 pub mod source_map;
 pub mod uses;

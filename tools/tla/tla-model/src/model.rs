@@ -1,5 +1,6 @@
 //! A model that is ready to search. It is a test's input, so it holds only what can change the test's result.
 
+use crate::origin::Origin;
 use diagnostics::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -47,6 +48,17 @@ pub struct Model {
 }
 
 impl Model {
+    /// Calls each goal of a translated model what its target does.
+    pub fn name_goals_as_in_quint(&mut self) {
+        let inductive = self.symbolic.iter_mut().flat_map(|symbolic| &mut symbolic.inductive_invariant);
+        for goal in self.invariants.iter_mut().chain(&mut self.properties).chain(&mut self.reachable).chain(inductive) {
+            let mut origins = self.sources.iter().filter_map(|source| source.quint.as_ref());
+            if let Some(name) = origins.find_map(|origin| origin.names.get(&goal.name)) {
+                goal.name.clone_from(name);
+            }
+        }
+    }
+
     /// Starts a check's finding with what is known of the model. Fails if the model cannot be checked.
     pub fn introduce(&self, finding: &mut Finding) -> Result<(), Diagnostics> {
         let config = self.config.to_string();
@@ -57,6 +69,9 @@ impl Model {
             sha256: system::files::sha256(text.as_bytes()),
         };
         finding.inputs.extend(code.map(input));
+        for origin in self.sources.iter().filter_map(|source| source.quint.as_ref()) {
+            origin.introduce(finding);
+        }
         finding.caveats.extend_from_slice(&self.caveats);
         let (errors, remarks): (Vec<_>, Vec<_>) = self.diagnostics.iter().cloned().partition(Diagnostic::is_error);
         finding.diagnostics.extend(remarks);
@@ -101,6 +116,9 @@ pub struct Source {
     /// For coverage alone: by line of a PlusCal translation, the algorithm's line, if it came from one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub origins: Vec<(u32, Option<u32>)>,
+    /// For a module that was translated from Quint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quint: Option<Origin>,
 }
 
 impl Source {

@@ -1,6 +1,7 @@
 //! Turns the positions in SANY's and TLC's messages into the user's own.
 
 use crate::model::Source;
+use crate::origin::{Origin, Piece};
 use diagnostics::text::shortened;
 use diagnostics::{Diagnostic, Location};
 use std::ops::Range;
@@ -70,6 +71,9 @@ impl<'a> SourceMap<'a> {
         if source.additions.iter().any(|addition| addition.contains(span.line)) {
             return None;
         }
+        if let Some(origin) = &source.quint {
+            return origin.location(origin.piece_at((span.line, span.column))?);
+        }
         let (path, line) = match &source.translation {
             Some(added) if span.line > added.last_line => {
                 (&source.path, added.next_source_line + (span.line - added.last_line - 1))
@@ -97,6 +101,9 @@ impl<'a> SourceMap<'a> {
         if let Some(addition) = source.additions.iter().find(|addition| addition.contains(span.line)) {
             return addition.name.clone();
         }
+        if let Some(origin) = &source.quint {
+            return origin.describe((span.line, span.column));
+        }
         let definition = source.definitions.iter().find(|definition| definition.contains(span.line));
         let line = source.code.lines().nth((span.line as usize).saturating_sub(1)).unwrap_or_default();
         let inside = definition.map_or_else(String::new, |definition| format!(", in {}", definition.name));
@@ -118,12 +125,36 @@ impl<'a> SourceMap<'a> {
     pub fn excerpt(&self, position: &str) -> Option<String> {
         let (span, _) = span_at_start(position)?;
         let ([first, from, last, to], _) = numbers_between(position, ["line ", ", col ", " to line ", ", col "])?;
+        if self.source(&span.module)?.quint.is_some() {
+            return self.quint_piece(position).map(|(origin, piece)| origin.excerpt(piece));
+        }
         let lines = (1..).zip(self.source(&span.module)?.code.lines()).filter(|(at, _)| (first..=last).contains(at));
         let parts = lines.map(|(at, line)| {
             let is_inside = |column: &u32| (at > first || *column >= from) && (at < last || *column <= to);
             columns(line).filter(|(column, _)| is_inside(column)).map(|(_, character)| character).collect::<String>()
         });
         Some(parts.collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    fn quint_piece(&self, position: &str) -> Option<(&'a Origin, &'a Piece)> {
+        let origin = self.source(&span_at_start(position)?.0.module)?.quint.as_ref()?;
+        let ([first, from, last, to], _) = numbers_between(position, ["line ", ", col ", " to line ", ", col "])?;
+        Some((origin, origin.pieces.iter().find(|piece| piece.translated == [(first, from), (last, to)])?))
+    }
+
+    fn quint(&self) -> Option<&'a Origin> {
+        self.sources.iter().find_map(|source| source.quint.as_ref())
+    }
+
+    /// A value that a checker printed, in the model's own notation. `position` is that of its expression, if known.
+    pub fn value(&self, printed: &str, position: &str) -> String {
+        let of_type = self.quint_piece(position).and_then(|(origin, piece)| origin.types.get(piece.of_type));
+        self.quint().and_then(|_| Origin::value(printed, of_type)).unwrap_or_else(|| printed.to_owned())
+    }
+
+    /// A call such as `Take(w1)`, in the model's own names and notation.
+    pub fn call(&self, printed: &str) -> String {
+        self.quint().and_then(|origin| origin.call(printed)).unwrap_or_else(|| printed.to_owned())
     }
 
     pub fn error_at(&self, span: &Span, message: &str) -> Diagnostic {
@@ -163,7 +194,7 @@ mod tests {
             }),
             definitions: vec![Extent { name: "Inv".into(), lines: (2, 3) }],
             additions: vec![Extent { name: "`view = \"x\"`".into(), lines: (30, 31) }],
-            origins: Vec::new(),
+            ..Source::default()
         }]
     }
 

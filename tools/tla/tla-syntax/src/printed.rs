@@ -22,6 +22,12 @@ pub fn state(text: &str) -> State {
     state
 }
 
+/// Reads one value alone.
+pub fn lone_value(text: &str) -> Value {
+    let mut interval_budget = MAX_INTERVAL_ELEMENTS;
+    value(text, &mut interval_budget)
+}
+
 /// What has no finite form, or cannot be read, becomes [`Value::Unserializable`].
 fn value(text: &str, interval_budget: &mut i64) -> Value {
     let mut reader = Reader { rest: text, interval_budget };

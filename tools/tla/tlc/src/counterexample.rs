@@ -81,11 +81,12 @@ impl Counterexample {
         let Self { states, mut names, mut lasso, .. } = self;
         let len = states.len();
         if let (Some(Lasso { action: Some(action), .. }), Some((name, _))) = (&mut lasso, names.remove(&len)) {
-            *action = name;
+            *action = map.call(&name);
         }
         let steps = states.into_items()?.enumerate().map(move |(index, item)| {
             let ((heading, text), map) = (item?, SourceMap { sources: &sources, ignores_layout });
             let (action, span) = (index > 0).then(|| names.remove(&index).unwrap_or_else(|| label(&heading))).unzip();
+            let action = action.map(|action| map.call(&action));
             Ok(Step { action, location: span.flatten().map(|span| map.describe(&span)), state: printed::state(&text) })
         });
         Ok((len > 0).then(|| Trace { len, steps: Box::new(steps), lasso }))

@@ -62,10 +62,16 @@ impl Conjunct {
             "is false"
         };
         let code = self.code(map).map_or_else(String::new, |code| format!(": {code}"));
-        let mut text = listed("in", &self.calls, " > ") + &listed("for", &self.witnesses, " and ");
+        let calls: Vec<_> = self.calls.iter().map(|call| map.call(call)).collect();
+        let witness = |text: &String| match text.split_once(" = ") {
+            Some((name, value)) => format!("{name} = {}", map.value(value, "")),
+            None => text.clone(),
+        };
+        let witnesses: Vec<_> = self.witnesses.iter().map(witness).collect();
+        let mut text = listed("in", &calls, " > ") + &listed("for", &witnesses, " and ");
         text += &format!("this {verb}{code}");
         for operand in &self.operands {
-            let value = on_one_line(&operand.value);
+            let value = on_one_line(&map.value(&operand.value, &operand.location));
             if let Some(code) = code_at(&operand.location, map).filter(|code| *code != value) {
                 text += &format!("\n  {code} is {value}");
             }

@@ -60,8 +60,9 @@ impl<W: Write> PageWriter<W> {
         let mut data = InScript(out);
         write!(
             data,
-            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"check":{},"details":{},"lanes":{},"trace":"#,
+            r#"{{"title":{title},"verdict":{verdict},"headline":{headline},"check":{},"is_quint":{},"details":{},"lanes":{},"trace":"#,
             json!(result.check),
+            result.sections.contains_key(model_values::quint::SECTION),
             json!(details),
             json!(lanes)
         )?;

@@ -57,7 +57,7 @@ impl Set {
     pub fn run(&self, format: Format) -> Result<u8> {
         let project = editable(&self.target)?;
         Diagnostics::check(project.source_errors())?;
-        let takes_captures = project.model.language == ModelLanguage::Tla;
+        let takes_captures = project.model.language.takes_captures();
         ensure!(takes_captures || self.capture.is_empty(), "--capture is only for TLA+. Nothing was written.");
         let (id, mut draft) = (&self.binding, Draft::new(&project));
         let holder = match draft.holders(id)[..] {

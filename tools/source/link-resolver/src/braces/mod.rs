@@ -1,4 +1,4 @@
-//! Attaches the `@link` comments of Dafny or P files to the declarations that the checker's own parser reported.
+//! Attaches the `@link` comments of Dafny, P or Quint files to the declarations that the checker's own parser reported.
 
 use crate::model::{Model, ModelFile, ModelLanguage};
 use crate::text::Text;
@@ -41,7 +41,8 @@ pub fn read(language: ModelLanguage, outlines: &[Outline], files: Vec<ModelFile>
     let is_known = outlines.iter().all(|outline| outline.schema_version == SCHEMA_VERSION);
     ensure!(is_known, "the model's outline is from another version of rules_formal");
     let mut model = Model { language, ..Model::default() };
-    let dialect = if language == ModelLanguage::P { Dialect::P } else { Dialect::Dafny };
+    let dialect = match language {
+ ModelLanguage::P => Dialect::P, ModelLanguage::Quint => Dialect::Quint, _ => Dialect::Dafny };
     for ModelFile { path, text } in &files {
         let outline = outlines.iter().flat_map(|outline| &outline.files).find(|file| file.path == *path);
         let declarations = &outline.with_context(|| format!("no library lists what {path} declares"))?.declarations;
@@ -110,6 +111,7 @@ impl File<'_> {
                 "an @link comment must come right before a machine, spec, state, field, named function, event, type or \
                  test, and before any modifier such as `start`. To link a handler, give it a name.",
             ),
+            (None, _, ModelLanguage::Quint) => Err("an @link comment must come right before a `var`, a `const` or a definition of a module."),
             (None, _, _) => Err(
                 "an @link comment must come right before a method, function, predicate, lemma, field, type or module, \
                  and before any modifier such as `ghost`.",

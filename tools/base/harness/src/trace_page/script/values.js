@@ -24,11 +24,23 @@ const P_NOTATION = {
   record: { open: "(", separator: ",", close: ")", prefix: (key) => `${key.field} = ` },
   function: { open: "{", separator: ",", close: "}", prefix: (key) => `${key.text}: ` },
 };
+const QUINT_NOTATION = {
+  ...P_NOTATION,
+  misfit: TLA_NOTATION.misfit,
+  hasVariants: true,
+  set: { open: "Set(", separator: ",", close: ")", prefix: () => "" },
+  record: { open: "{ ", separator: ",", close: " }", prefix: (key) => `${key.field}: ` },
+  function: { open: "Map(", separator: ",", close: ")", prefix: (key) => `${key.text} -> ` },
+};
 /** That of the model's language. */
 export let notation = TLA_NOTATION;
 
 export function switchToPNotation() {
   notation = P_NOTATION;
+}
+
+export function switchToQuintNotation() {
+  notation = QUINT_NOTATION;
 }
 
 const ESCAPES = { '"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\f": "\\f" };
@@ -70,6 +82,10 @@ function readValue(json) {
   if ("#set" in json) {
     const members = json["#set"].map(readValue).map((member) => ({ key: member, value: member }));
     return collection("set", members);
+  }
+  if (notation.hasVariants && Object.keys(json).join() === "tag,value" && typeof json.tag === "string") {
+    const { text } = readValue(json.value);
+    return atom("model", text === "()" ? json.tag : `${json.tag}(${text})`);
   }
   return "#map" in json ? readMappings("function", json["#map"]) : readMappings("record", Object.entries(json));
 }

@@ -6,7 +6,7 @@ import { edgeName, GraphView } from "./graph.js";
 import { renderState, row, section } from "./state.js";
 import { assignLanes, StepList, traceStops } from "./steps.js";
 import { drawTable } from "./table.js";
-import { changedVariables, switchToPNotation } from "./values.js";
+import { changedVariables, switchToPNotation, switchToQuintNotation } from "./values.js";
 
 /** Holds the selection, which is a stop on the trace or a node of the graph, and keeps every part showing it. */
 class Viewer {
@@ -125,6 +125,7 @@ class Viewer {
 function main() {
   const data = JSON.parse(byId("data").textContent);
   if (data.check.startsWith("p_")) switchToPNotation();
+  if (data.is_quint) switchToQuintNotation();
   document.title = `${data.title}: ${data.verdict}`;
   byId("title").textContent = data.title;
   Object.assign(byId("verdict"), { textContent: data.verdict, className: data.verdict });

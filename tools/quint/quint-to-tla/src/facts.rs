@@ -1,0 +1,78 @@
+//! What an expression may do, through all that it calls.
+
+use quint::tree::{Definition, Form, Id, Kind, Node, Program};
+use std::collections::HashMap;
+
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    pub assigns: bool,
+    /// It has an `or` or an `exists`. In an action, TLC would follow each way through those, and not stop at the first.
+    pub branches: bool,
+    /// It reads a constant or a variable, so each instance has its own.
+    pub is_open: bool,
+}
+
+impl Facts {
+    fn and(self, other: Self) -> Self {
+        Self {
+            assigns: self.assigns || other.assigns,
+            branches: self.branches || other.branches,
+            is_open: self.is_open || other.is_open,
+        }
+    }
+}
+
+pub struct Analysis<'a> {
+    program: &'a Program,
+    /// Local ones too.
+    definitions: HashMap<Id, &'a Definition>,
+    known: Vec<Option<Facts>>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let locals = program
+            .expressions
+            .iter()
+            .filter_map(|each| if let Form::Let(local, _) = &each.form { Some(local) } else { None });
+        let all = program.modules.iter().flat_map(|module| &module.definitions).chain(locals);
+        Self {
+            program,
+            definitions: all.map(|each| (each.id, each)).collect(),
+            known: vec![None; program.expressions.len()],
+        }
+    }
+
+    pub fn of_definition(&mut self, definition: &Definition) -> Facts {
+        match definition.body {
+            Some(body) => self.of(body),
+            None => Facts { is_open: matches!(definition.kind, Kind::Var | Kind::Const), ..Facts::default() },
+        }
+    }
+
+    pub fn of(&mut self, node: Node) -> Facts {
+        if let Some(facts) = self.known[node] {
+            return facts;
+        }
+        let facts = match &self.program.expressions[node].form {
+            Form::Bool(_) | Form::Int(_) | Form::Str(_) => Facts::default(),
+            Form::Lambda(_, body) => self.of(*body),
+            Form::Let(local, body) => Facts { assigns: false, ..self.of_definition(local) }.and(self.of(*body)),
+            Form::Call(call) => {
+                let own = match call.meaning {
+                    Some(id) => {
+                        self.definitions.get(&id).copied().map(|each| self.of_definition(each)).unwrap_or_default()
+                    }
+                    None => Facts {
+                        assigns: call.name == "assign",
+                        branches: ["or", "exists", "actionAny"].contains(&&*call.name),
+                        is_open: false,
+                    },
+                };
+                call.arguments.iter().fold(own, |facts, argument| facts.and(self.of(*argument)))
+            }
+        };
+        self.known[node] = Some(facts);
+        facts
+    }
+}
