@@ -38,6 +38,8 @@ KINDS = {
     "merge": "boolean",
     "check_deadlock": "boolean",
 }
+# By rule, where the macro's own name ends with `_test`.
+MACROS = {"quint_runs_test": "quint_test"}
 LEAST_SHARERS = 3
 # The last two stand for a number that is left out.
 EMPTY = ("", '""', "[]", "{}", "None", "-1", "-2147483647")
@@ -125,7 +127,7 @@ def shared_attributes(among: list[Section]) -> dict[str, Attribute]:
 
 
 def macro_of(rule: str) -> str:
-    return rule.partition(".")[0].removesuffix("_test")
+    return MACROS.get(rule) or rule.partition(".")[0].removesuffix("_test")
 
 
 def macro_attributes(name: str, macro: Message, rules: dict[str, Message], private: set[str]) -> dict[str, Attribute]:

@@ -41,6 +41,7 @@ pub fn run(choice: &Choice) -> Result<Report> {
 /// How Bazel gets a file that no mirror holds, or why it cannot.
 fn origin(pin: &Pin, profile: Profile) -> Result<String, String> {
     match &pin.source {
+        Source::Package(Package::Npm(_)) => Ok("with the pinned Node's npm".into()),
         _ if (pin.profile, profile) == (Profile::Upstream, Profile::Packages) => {
             Err("In this profile Bazel takes it only from a mirror".into())
         }

@@ -90,7 +90,8 @@ impl Typecheck {
             own.sort_by_key(|each| each.place.start);
             own.dedup_by_key(|each| each.place.start);
             let is_shared = |name| own.iter().filter(|each| each.name == name).count() > 1;
-            let declarations: Vec<_> = own.iter().map(|each| endpoint(each, is_shared(&*each.name))).collect();
+            let declarations: Vec<_> =
+                own.iter().map(|each| endpoint(each, &sources.files[key].code, is_shared(&*each.name))).collect();
             json!({"path": sources.files[key].shown, "declarations": declarations})
         };
         files::write_json(
@@ -113,7 +114,11 @@ fn roots(sources: &Sources, keys: &[String]) -> Vec<String> {
     (0..closures.len()).filter(is_root).map(|at| closures[at].0.clone()).collect()
 }
 
-fn endpoint(Declaration { module, name, kind, arity, place }: &Declaration, is_shared: bool) -> serde_json::Value {
+fn endpoint(
+    Declaration { module, name, kind, arity, place }: &Declaration,
+    code: &str,
+    is_shared: bool,
+) -> serde_json::Value {
     let kind = match kind.as_str() {
         "var" => "variable",
         "action" | "run" => "action",
@@ -121,7 +126,7 @@ fn endpoint(Declaration { module, name, kind, arity, place }: &Declaration, is_s
         _ => "operator",
     };
     let name = if is_shared { format!("{module}.{name}") } else { name.clone() };
-    let ((line, column), (last_line, last_column)) = (place.start, place.end);
+    let ((line, column), (last_line, last_column)) = (sources::start_of_declaration(code, place.start), place.end);
     json!({"name": name, "kind": kind, "arity": arity, "line": line, "column": column, "last_line": last_line, "last_column": last_column})
 }
 

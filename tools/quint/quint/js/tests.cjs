@@ -43,15 +43,16 @@ function runTests(program, options, say) {
   const [match, filter] = [patternOf("`match`", options.match), patternOf("--test_filter", options.filter)];
   const visible = [...program.resolver.collector.definitionsByModule.get(program.main)];
   const isBoolean = ({ id, expr }) => expr.kind !== "lambda" && program.types.get(id)?.type.kind === "bool";
-  const candidates = visible
+  const definitions = visible
     .map(([name, [definition]]) => [name, definition])
-    .filter(([, definition]) => definition.kind === "def" && isBoolean(definition))
+    .filter(([, definition]) => definition?.kind === "def")
     .sort(([one], [other]) => (one < other ? -1 : 1));
-  const tests = candidates.filter(([, { name }]) => match.test(name));
+  const tests = definitions.filter(([, each]) => isBoolean(each) && match.test(each.name));
   const chosen = tests.filter(([name]) => filter.test(name));
   const own = chosen.filter((_, index) => index % options.shard_count === options.shard_index);
   const used = new Set([...program.table].filter(([id, meant]) => id !== meant.id).map(([, meant]) => meant.id));
-  const idle = candidates.filter(([, each]) => each.qualifier === "run" && !match.test(each.name) && !used.has(each.id));
+  const looksLikeTest = (each) => each.qualifier === "run" || match.test(each.name);
+  const idle = definitions.filter((each) => !tests.includes(each) && looksLikeTest(each[1]) && !used.has(each[1].id));
   const names = (entries) => entries.map(([name]) => name);
   say({ plan: { tests: names(tests), chosen: names(chosen), own: names(own), idle_runs: names(idle) } });
   for (const [name, definition] of own) say({ tested: runTest(program, name, definition, options) });

@@ -41,7 +41,7 @@ pub struct Plan {
     pub chosen: Vec<String>,
     /// Those of them that are this shard's.
     pub own: Vec<String>,
-    /// The `run` definitions that are no test, and that nothing uses.
+    /// What looks like a test but is none, and is used by nothing.
     pub idle_runs: Vec<String>,
 }
 

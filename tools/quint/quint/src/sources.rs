@@ -9,6 +9,8 @@ use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
+pub const QUALIFIERS: [&str; 7] = ["action", "def", "invariant", "observation", "run", "temporal", "val"];
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {
     /// As messages show it.
@@ -60,10 +62,29 @@ pub fn without_comments(text: &str, shown: &str) -> Result<String, Diagnostic> {
     Ok(code.trim_end().to_owned() + "\n")
 }
 
+/// Its words, its strings and its other characters.
+pub fn tokens(code: &str) -> Vec<&str> {
+    let pieces = pieces(code).unwrap_or_default();
+    pieces.into_iter().filter(|(kind, _)| *kind == Kind::Token).map(|(_, text)| text).collect()
+}
+
+/// Where a declaration starts. Quint places a definition at its name, after its qualifiers.
+pub fn start_of_declaration(code: &str, (line, column): (u32, u32)) -> (u32, u32) {
+    let lines = code.split_inclusive('\n').zip(1..=line);
+    let width = |at| if at == line { column as usize - 1 } else { usize::MAX };
+    let all: String = lines.flat_map(|(text, at)| text.chars().take(width(at))).collect();
+    let mut before = all.as_str();
+    for words in [&QUALIFIERS[..], &["pure"]] {
+        let stripped = words.iter().filter_map(|word| before.trim_end().strip_suffix(word));
+        let is_whole_word = |rest: &&str| !rest.ends_with(|last: char| last.is_alphanumeric() || last == '_');
+        before = { stripped }.find(is_whole_word).unwrap_or(before);
+    }
+    (before.matches('\n').count() as u32 + 1, before.rsplit('\n').next().unwrap_or_default().chars().count() as u32 + 1)
+}
+
 /// The keys of the files that `code` imports.
 pub fn imports(key: &str, code: &str) -> Vec<String> {
-    let pieces = pieces(code).unwrap_or_default();
-    let tokens: Vec<_> = pieces.into_iter().filter(|(kind, _)| *kind == Kind::Token).map(|(_, text)| text).collect();
+    let tokens = tokens(code);
     let paths = tokens.windows(2).filter(|pair| pair[0] == "from");
     paths.filter_map(|pair| Some(joined(key, pair[1].strip_prefix('"')?.strip_suffix('"')?) + ".qnt")).collect()
 }
@@ -158,6 +179,12 @@ mod tests {
     fn imports_lead_from_the_importing_file() {
         let code = "import A.* from \"./a\" import B(N = 1) as C from \"../../../x/b\" val from = 1";
         assert_eq!(imports("p/q/m.qnt", code), ["p/q/a.qnt", "../x/b.qnt"]);
+    }
+
+    #[test]
+    fn a_declaration_starts_at_its_first_qualifier() {
+        let code = "var a: interval\nvar b: int\n  pure\n def f(x) = 1";
+        assert_eq!([(2, 1), (4, 6)].map(|at| start_of_declaration(code, at)), [(2, 1), (3, 3)]);
     }
 
     proptest! {

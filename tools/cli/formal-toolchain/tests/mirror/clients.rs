@@ -37,6 +37,7 @@ fn packages_come_through_their_clients_once() {
         ("maven", "group:tool:1", "mvn", into("-DoutputDirectory")),
         ("pypi", "tool==1", "python3", into("--dest")),
         ("conda", "tool=1=build_0", "micromamba", conda.into()),
+        ("npm", "@scope/tool@1", "npm", r#"printf "$content" > scope-tool-1.tgz"#.into()),
         ("nuget", "Tool@1", "dotnet", r#"mkdir "${4#*=}/1"; printf "$content" > "${4#*=}/1/tool.bin""#.into()),
     ] {
         let site = package_site(kind, name, "tool.bin");

@@ -138,5 +138,6 @@ fn the_built_in_pins_cover_the_checkers_or_say_why_not() {
     upstream.says("dafny.4.11.0.nupkg").says("from NuGet, with the pinned .NET SDK");
     doctor("--profile upstream --platform linux-aarch64").says("z3 4.12.1 has no upstream pin for linux-aarch64");
     let packages = doctor("--profile packages --platform linux-x86_64");
+    packages.says("informalsystems-quint-0.35.0.tgz").says("with the pinned Node's npm").says("nodejs-22.22.0");
     packages.says("libz3-4.16.0").says("--tool apalache@0.62.4").says("--tool dafny@4.11.0").says("--tool p@3.1.0");
 }

@@ -18,6 +18,9 @@ pub fn render(targets: &[Target]) -> String {
 pub fn rule_name(rule: Rule) -> &'static str {
     match rule {
         Rule::PluscalLibrary => "pluscal_library",
+        Rule::QuintLibrary => "quint_library",
+        Rule::QuintSimulate => "quint_simulate",
+        Rule::QuintTest => "quint_test",
         Rule::TlaCheck => "tla_check",
         Rule::TlaLibrary => "tla_library",
     }
@@ -25,7 +28,7 @@ pub fn rule_name(rule: Rule) -> &'static str {
 
 pub fn render_target(target: &Target) -> String {
     let module = file_label(&target.module);
-    let is_check = target.rule == Rule::TlaCheck;
+    let is_check = target.rule.is_check();
     let accepted: String =
         target.accept.keys().map(|name| format!("        {}: {},\n", quote(name), quote(REASON))).collect();
     let attributes = [
@@ -33,6 +36,7 @@ pub fn render_target(target: &Target) -> String {
         ("srcs", (!is_check).then(|| format!("[{module}]"))),
         ("accept", (!accepted.is_empty()).then(|| format!("{{\n{accepted}    }}"))),
         ("config", target.config.as_deref().map(file_label)),
+        ("main", target.main.as_deref().map(quote)),
         ("module", is_check.then_some(module)),
         ("tlc", target.tlc.as_deref().map(quote)),
         ("deps", label_list(&target.deps)),

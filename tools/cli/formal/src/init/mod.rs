@@ -6,6 +6,8 @@ mod doubts;
 pub mod imports;
 pub mod packages;
 pub mod pairing;
+mod quint_files;
+mod quint_modules;
 mod report;
 pub mod sources;
 pub mod targets;
@@ -25,7 +27,7 @@ use sources::Sources;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The directory of .tla and .cfg files. Sub-directories that are not packages are included.
+    /// The directory of .tla, .cfg and .qnt files. Sub-directories that are not packages are included.
     #[arg(value_name = "DIR", required_unless_present = "agents")]
     directory: Option<PathBuf>,
     /// Copy the skills for coding agents instead, into DIR or else the workspace's .agents/skills.
@@ -57,9 +59,9 @@ fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
 
     let mut diagnostics = Vec::new();
     let sources = Sources::read(directory, &mut diagnostics)?;
-    if sources.modules.is_empty() {
+    if sources.modules.is_empty() && sources.quint.is_empty() {
         diagnostics.push(Diagnostic::error(format!(
-            "there is no .tla file in {}, or in a sub-directory that is not a package already",
+            "there is no .tla or .qnt file in {}, or in a sub-directory that is not a package already",
             directory.display()
         )));
         return Err(Diagnostics(diagnostics).into());
@@ -73,7 +75,8 @@ fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
     }
     let imports = imports::resolve(&sources, packages.as_mut(), &mut diagnostics);
     let models = pairing::pair(&sources, &imports, &mut diagnostics);
-    let targets = targets::declare(&sources, &imports, &models, &targets::Declared::default());
+    let mut targets = targets::declare(&sources, &imports, &models, &targets::Declared::default());
+    quint_files::declare(&absolute, &sources.quint, packages.as_mut(), &mut targets, &mut diagnostics);
 
     let path = directory.join("BUILD.bazel");
     create(&path, &build_file::render(&targets))?;

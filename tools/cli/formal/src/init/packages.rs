@@ -62,8 +62,9 @@ impl<'a> Packages<'a> {
         let package = tree::label_path(&self.root, directory).unwrap_or_default();
         let source = format!("//{package}:{}", tree::label_path(directory, &path).unwrap_or_default());
         self.rules_of(&package)?;
-        let holders =
-            self.rules[&package].iter().filter(|rule| is_library(rule) && rule.list("srcs").contains(&source));
+        let holders = self.rules[&package].iter().filter(|rule| {
+            (is_library(rule) || rule.rule_class == "quint_library") && rule.list("srcs").contains(&source)
+        });
         holders
             .map(|rule| {
                 let is_visible = self.is_admitted(rule.list("visibility"), &mut HashSet::new());

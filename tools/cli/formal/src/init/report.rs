@@ -5,7 +5,7 @@ use std::fmt;
 use diagnostics::Diagnostic;
 use serde::Serialize;
 
-use super::targets::{Rule, Target};
+use super::targets::Target;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -38,7 +38,7 @@ impl fmt::Display for Report {
         if self.targets.iter().any(|target| !target.accept.is_empty()) {
             writeln!(f, "In each `accept`, replace the TODO with the reason why it is safe, or remove the cause.")?;
         }
-        let checks = self.targets.iter().filter(|target| target.rule == Rule::TlaCheck).count();
+        let checks = self.targets.iter().filter(|target| target.rule.is_check()).count();
         let libraries = count(self.targets.len() - checks, "library", "libraries");
         write!(f, "Wrote {}, with {libraries} and {}.", self.build_file, count(checks, "check", "checks"))?;
         if self.problems() > 0 {

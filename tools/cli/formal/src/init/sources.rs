@@ -62,6 +62,7 @@ pub struct Cfg {
 pub struct Sources {
     pub modules: Vec<Module>,
     pub cfgs: Vec<Cfg>,
+    pub quint: Vec<File>,
 }
 
 impl Sources {
@@ -70,7 +71,8 @@ impl Sources {
         let mut sources = Self::default();
         for found in tree::files(&top, |directory| tree::build_file_in(directory).is_none()) {
             let found = found.with_context(|| format!("cannot list {}", directory.display()))?;
-            let Some(extension @ ("tla" | "cfg")) = found.extension().and_then(|extension| extension.to_str()) else {
+            let Some(extension @ ("tla" | "cfg" | "qnt")) = found.extension().and_then(|extension| extension.to_str())
+            else {
                 continue;
             };
             let shown = directory.join(found.strip_prefix(&top)?);
@@ -83,7 +85,9 @@ impl Sources {
                 continue;
             };
             let file = File { path, shown: shown.display().to_string() };
-            if is_left_by_a_run(&file) {
+            if extension == "qnt" {
+                sources.quint.push(file);
+            } else if is_left_by_a_run(&file) {
                 diagnostics.push(Diagnostic::note("left out, as the record of an earlier run.").at(file.start()));
             } else if extension == "tla" {
                 let mut module = Module::unread(file);

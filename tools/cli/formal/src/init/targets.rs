@@ -16,8 +16,17 @@ use super::sources::{File, Module, Sources};
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     PluscalLibrary,
+    QuintLibrary,
+    QuintSimulate,
+    QuintTest,
     TlaCheck,
     TlaLibrary,
+}
+
+impl Rule {
+    pub fn is_check(self) -> bool {
+        matches!(self, Self::QuintSimulate | Self::QuintTest | Self::TlaCheck)
+    }
 }
 
 #[derive(Serialize)]
@@ -30,6 +39,9 @@ pub struct Target {
     pub config: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tlc: Option<String>,
+    /// The main module of a Quint file that has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub main: Option<String>,
     pub deps: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing_imports: Vec<String>,
@@ -63,6 +75,7 @@ pub fn declare(sources: &Sources, imports: &Imports, models: &[Model], declared:
             name: library_names[index].clone(),
             module: module.file.path.clone(),
             config: None,
+            main: None,
             tlc: imports.tlc(index).map(String::from),
             deps: needs.modules.iter().map(|&each| label(each)).chain(needs.labels.iter().cloned()).collect(),
             missing_imports: needs.missing.clone(),
@@ -80,6 +93,7 @@ pub fn declare(sources: &Sources, imports: &Imports, models: &[Model], declared:
                 name: names.choose(&cfg.file, "_check"),
                 module: module.file.path.clone(),
                 config: Some(cfg.file.path.clone()),
+                main: None,
                 tlc: tlc.map(String::from),
                 deps: vec![label(index)],
                 missing_imports: Vec::new(),
@@ -97,7 +111,7 @@ fn tlc_for(config: &Config) -> Option<&'static str> {
 }
 
 /// The names in use, in lower case, because outputs are named after targets and some file systems ignore case.
-struct Names(HashSet<String>);
+pub struct Names(HashSet<String>);
 
 impl Default for Names {
     fn default() -> Self {
@@ -107,8 +121,14 @@ impl Default for Names {
 }
 
 impl Names {
+    pub fn beside(targets: &[Target]) -> Self {
+        let mut names = Self::default();
+        names.0.extend(targets.iter().map(|target| target.name.to_lowercase()));
+        names
+    }
+
     /// A name that needs no quoting in a shell. It has no dot, so no file has it, nor what a macro declares.
-    fn choose(&mut self, file: &File, suffix: &str) -> String {
+    pub fn choose(&mut self, file: &File, suffix: &str) -> String {
         let path = file.path_without_extension().replace(".toolbox/", "/");
         let plain = path.replace(|character: char| !character.is_ascii_alphanumeric() && character != '-', "_");
         let first = format!("{}{suffix}", plain.trim_start_matches('-'));

@@ -69,7 +69,7 @@ fn refuses_what_is_not_a_directory_of_modules() {
     workspace.write("docs/A.cfg", CFG);
     assert!(workspace.refusal("absent").starts_with("error: cannot open absent: "));
     assert!(workspace.refusal("docs/A.cfg").contains("is not a directory"));
-    assert!(workspace.refusal("docs").contains("there is no .tla file in docs"));
+    assert!(workspace.refusal("docs").contains("there is no .tla or .qnt file in docs"));
     assert!(!workspace.path("docs/BUILD.bazel").exists());
 }
 

@@ -6,4 +6,5 @@ mod doubts;
 mod imports;
 mod other_packages;
 mod pairing;
+mod quint;
 mod workspace;

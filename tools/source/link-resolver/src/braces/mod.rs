@@ -42,7 +42,10 @@ pub fn read(language: ModelLanguage, outlines: &[Outline], files: Vec<ModelFile>
     ensure!(is_known, "the model's outline is from another version of rules_formal");
     let mut model = Model { language, ..Model::default() };
     let dialect = match language {
- ModelLanguage::P => Dialect::P, ModelLanguage::Quint => Dialect::Quint, _ => Dialect::Dafny };
+        ModelLanguage::P => Dialect::P,
+        ModelLanguage::Quint => Dialect::Quint,
+        _ => Dialect::Dafny,
+    };
     for ModelFile { path, text } in &files {
         let outline = outlines.iter().flat_map(|outline| &outline.files).find(|file| file.path == *path);
         let declarations = &outline.with_context(|| format!("no library lists what {path} declares"))?.declarations;
@@ -111,7 +114,9 @@ impl File<'_> {
                 "an @link comment must come right before a machine, spec, state, field, named function, event, type or \
                  test, and before any modifier such as `start`. To link a handler, give it a name.",
             ),
-            (None, _, ModelLanguage::Quint) => Err("an @link comment must come right before a `var`, a `const` or a definition of a module."),
+            (None, _, ModelLanguage::Quint) => {
+                Err("an @link comment must come right before a `var`, a `const` or a definition of a module.")
+            }
             (None, _, _) => Err(
                 "an @link comment must come right before a method, function, predicate, lemma, field, type or module, \
                  and before any modifier such as `ghost`.",
