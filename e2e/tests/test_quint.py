@@ -56,7 +56,10 @@ CASES = {
     ),
     "no_step": Case("quint_simulate", GROWTH | {"step": "stuck", "traces": 2}, "incomplete", ("no behaviour took",)),
     "action_as_invariant": Case(
-        "quint_simulate", GROWTH | {"invariants": ["up"]}, "incomplete", ("in entry 1 of `invariants`",)
+        "quint_simulate",
+        GROWTH | {"invariants": ["up"]},
+        "incomplete",
+        ("in entry 1 of `invariants`", "this expression updates"),
     ),
     "facts_in_tla": Case("quint_check", {"module": "operators.qnt", "invariants": FACTS}, "passed", tuple(FACTS)),
     "instances": Case(
@@ -85,7 +88,7 @@ CASES = {
         "tla_trace_check",
         {"module": ":model", "traces": ["twice.ndjson"]},
         "rejected",
-        ("models/store.qnt:11:5: in write(1), this is false: not(entries.keys().contains(key)) or",),
+        ("models/store.qnt:11:5: in write(1), this is false: not(entries.keys().contains(key)) or", STORED),
     ),
 }
 APALACHE_CASES = {

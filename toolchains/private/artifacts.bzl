@@ -36,7 +36,14 @@ def is_obtainable(ctx, artifacts):
     return all([not _needs_mirror(ctx, artifact) or mirrored(ctx, artifact) for artifact in artifacts])
 
 def file_url(path):
-    """Returns the URL by which Bazel reads a local file."""
+    """Makes a local file something to download, so that Bazel checks its hash.
+
+    Args:
+        path: an absolute path.
+
+    Returns:
+        Its URL.
+    """
     text = str(path)
     for character, escape in [("%", "%25"), (" ", "%20"), ("#", "%23"), ("?", "%3F")]:
         text = text.replace(character, escape)

@@ -1,6 +1,7 @@
 load("@rules_formal//toolchains:quint.bzl", "node_toolchain")
 
 # Only conda-forge's Node has the libraries.
+# buildifier: disable=constant-glob
 node_toolchain(
     name = "node",
     srcs = glob(

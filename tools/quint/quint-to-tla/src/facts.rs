@@ -10,7 +10,12 @@ pub struct Facts {
     pub branches: bool,
     /// It reads a constant or a variable, so each instance has its own.
     pub is_open: bool,
+    pub is_temporal: bool,
 }
+
+/// These speak of an action, and do not take it.
+pub const ABOUT_ACTIONS: [&str; 8] =
+    ["always", "enabled", "eventually", "leadsTo", "mustChange", "orKeep", "strongFair", "weakFair"];
 
 impl Facts {
     fn and(self, other: Self) -> Self {
@@ -18,6 +23,7 @@ impl Facts {
             assigns: self.assigns || other.assigns,
             branches: self.branches || other.branches,
             is_open: self.is_open || other.is_open,
+            is_temporal: self.is_temporal || other.is_temporal,
         }
     }
 }
@@ -59,6 +65,7 @@ impl<'a> Analysis<'a> {
             Form::Lambda(_, body) => self.of(*body),
             Form::Let(local, body) => Facts { assigns: false, ..self.of_definition(local) }.and(self.of(*body)),
             Form::Call(call) => {
+                let is_about_actions = call.meaning.is_none() && ABOUT_ACTIONS.contains(&&*call.name);
                 let own = match call.meaning {
                     Some(id) => {
                         self.definitions.get(&id).copied().map(|each| self.of_definition(each)).unwrap_or_default()
@@ -67,9 +74,11 @@ impl<'a> Analysis<'a> {
                         assigns: call.name == "assign",
                         branches: ["or", "exists", "actionAny"].contains(&&*call.name),
                         is_open: false,
+                        is_temporal: is_about_actions && call.name != "enabled",
                     },
                 };
-                call.arguments.iter().fold(own, |facts, argument| facts.and(self.of(*argument)))
+                let all = call.arguments.iter().fold(own, |facts, argument| facts.and(self.of(*argument)));
+                Facts { assigns: all.assigns && !is_about_actions, ..all }
             }
         };
         self.known[node] = Some(facts);

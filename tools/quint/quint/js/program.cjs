@@ -26,7 +26,11 @@ function placeOf(location) {
 
 function faultOf(error, sourceMap) {
   const place = placeOf(sourceMap.get(error.reference) ?? error.data?.loc);
-  return { code: error.code, message: error.message.trim(), place };
+  return {
+    code: error.code,
+    message: error.message.trim().replace(/operator `q::goal\d+`/g, "this expression"),
+    place,
+  };
 }
 
 function check(errors, sourceMap) {

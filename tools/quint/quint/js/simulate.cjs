@@ -58,7 +58,15 @@ function simulate(program, options, say) {
 
   const totals = { traces: 0, started: 0, steps: 0, longest: 0, failure: null };
   const reached = witnesses.map(() => 0);
-  for (let number = options.first; number < options.end && !totals.failure; number += options.stride) {
+  // The first shard answers for the witnesses, so it goes on to the others' behaviours until it has met them all.
+  function* numbers() {
+    const { first, end, stride } = options;
+    for (let number = first; number < end; number += stride) yield number;
+    for (let number = 0; first === 0 && number < end && reached.includes(0); number++)
+      if (number % stride) yield number;
+  }
+  for (const number of numbers()) {
+    if (totals.failure) break;
     const drawn = draw(number);
     const steps = Math.max(drawn.states - 1, 0);
     totals.traces++;

@@ -4,8 +4,10 @@ use crate::explain::{self, Explainer};
 use crate::findings::{Cause, Checked, PastStep, Reason};
 use diagnostics::text::shortened;
 use harness::Execution;
+use model_values::quint::Shown;
 use model_values::trace::{Lanes, State, Step};
 use std::collections::BTreeSet;
+use tla_model::model::Model;
 use tla_syntax::printed;
 use trace_log::Trace;
 
@@ -70,10 +72,13 @@ impl History {
         &self.steps[self.fitting - 1].state
     }
 
-    pub fn as_text(&self) -> String {
+    pub fn as_text(&self, model: &Model) -> String {
         let mut text = "The state that it met:".to_owned();
-        for (name, value) in self.state_met() {
-            text += &format!("\n  {name} = {}", shortened(&value.to_string(), MAX_VALUE_CHARS));
+        let quint = model.sources.iter().find_map(|source| source.quint.as_ref());
+        let state = self.state_met().clone();
+        for (name, value) in if let Some(origin) = quint { origin.variables.restate(state) } else { state } {
+            let value = if quint.is_some() { Shown(&value).to_string() } else { value.to_string() };
+            text += &format!("\n  {name} = {}", shortened(&value, MAX_VALUE_CHARS));
         }
         let recent = &self.steps[1.max(self.fitting.saturating_sub(STEPS_IN_LOG))..self.fitting];
         text += if recent.is_empty() { "" } else { "\nThe last steps that fit:" };

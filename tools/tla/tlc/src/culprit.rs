@@ -72,7 +72,9 @@ impl Conjunct {
         text += &format!("this {verb}{code}");
         for operand in &self.operands {
             let value = on_one_line(&map.value(&operand.value, &operand.location));
-            if let Some(code) = code_at(&operand.location, map).filter(|code| *code != value) {
+            if let Some(code) =
+                code_at(&operand.location, map).filter(|code| *code != value && Some(code) != self.code(map).as_ref())
+            {
                 text += &format!("\n  {code} is {value}");
             }
         }

@@ -2,6 +2,7 @@
 
 use super::{Context, Translator};
 use crate::code::Code;
+use crate::facts::ABOUT_ACTIONS;
 use crate::helpers::{self, Builtin, Checker};
 use anyhow::Result;
 use quint::tree::{Call, Node};
@@ -75,6 +76,10 @@ impl<'a> Translator<'a> {
             ("matchVariant", [subject, cases @ ..]) => self.match_variant(node, *subject, cases, context)?,
             ("apalache::generate", _) if self.checker == Checker::Apalache => {
                 Code::call("Gen", &self.values(arguments, context)?)
+            }
+            _ if ABOUT_ACTIONS.contains(&name) => {
+                let values = self.values(arguments, &Context { is_initial: false, ..context.clone() })?;
+                self.applied(node, name, &values)?
             }
             _ => match self.data(node, call, context)? {
                 Some(code) => code,

@@ -66,7 +66,7 @@ impl<'a> Translator<'a> {
     /// As an operand of `=`, a condition is one value to TLC. It then stops at the first true disjunct, as Quint does.
     fn guard(&mut self, node: Node, context: &Context<'a>) -> Result<Code<'a>> {
         let (facts, code) = (self.analysis.of(node), self.value(node, context)?);
-        if facts.assigns || !facts.branches || *self.type_of(node) != Type::Bool {
+        if facts.assigns || facts.is_temporal || !facts.branches || *self.type_of(node) != Type::Bool {
             return Ok(code);
         }
         let expression = &self.program.expressions[node];

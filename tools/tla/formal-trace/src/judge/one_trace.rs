@@ -136,7 +136,7 @@ impl Judge<'_> {
     }
 
     fn misfits(&self, trace: &Trace, checked: &Checked, history: Option<&History>) -> Vec<Diagnostic> {
-        let state = history.map_or_else(String::new, |history| format!("\n{}", history.as_text()));
+        let state = history.map_or_else(String::new, |history| format!("\n{}", history.as_text(self.explainer.model)));
         let state = state + &explain::ids(trace, &checked.members);
         if let Some(reason) = &checked.start {
             let why =
