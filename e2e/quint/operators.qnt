@@ -44,6 +44,7 @@ module operators {
   }
   // Apalache has no means for these.
   val othersTest = and {
+    Set(1) != Nat and Nat == Nat,
     (true or 1 / zero == 0) and not(false and 1 / zero == 0) and (false implies 1 / zero == 0),
     Set(1, 2).allListsUpTo(2).size() == 7 and Set(1).allListsUpTo(2).map(l => l.append(1).length()) == Set(1, 2, 3),
     { STATE: 1, b: 2 }.fieldNames() == Set("STATE", "b") and { STATE: 1 }.with("STATE", 2).STATE == 2,

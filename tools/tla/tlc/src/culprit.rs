@@ -72,9 +72,9 @@ impl Conjunct {
         text += &format!("this {verb}{code}");
         for operand in &self.operands {
             let value = on_one_line(&map.value(&operand.value, &operand.location));
-            if let Some(code) =
-                code_at(&operand.location, map).filter(|code| *code != value && Some(code) != self.code(map).as_ref())
-            {
+            // A translation may wrap an expression in another that stands for the same code.
+            let is_wrapped = |code: &String| operand.location != self.location && Some(code) == self.code(map).as_ref();
+            if let Some(code) = code_at(&operand.location, map).filter(|code| *code != value && !is_wrapped(code)) {
                 text += &format!("\n  {code} is {value}");
             }
         }

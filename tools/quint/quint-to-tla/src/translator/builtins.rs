@@ -5,7 +5,7 @@ use crate::code::Code;
 use crate::facts::ABOUT_ACTIONS;
 use crate::helpers::{self, Builtin, Checker};
 use anyhow::Result;
-use quint::tree::{Call, Node};
+use quint::tree::{Call, Form, Node};
 
 impl<'a> Translator<'a> {
     pub(super) fn builtin(&mut self, node: Node, call: &'a Call, context: &Context<'a>) -> Result<Code<'a>> {
@@ -30,6 +30,14 @@ impl<'a> Translator<'a> {
                     self.part_of(node, otherwise, context)?,
                 ];
                 Code::filled("IF $0\n    THEN $1\n    ELSE $2", &parts).loose()
+            }
+            // TLC refuses to compare a finite set with an infinite one.
+            ("eq" | "neq", _)
+                if self.checker == Checker::Tlc && arguments.iter().any(|each| self.is_infinite_set(*each)) =>
+            {
+                let sets = self.values(arguments, context)?;
+                let same = self.helper("same_set", "a, b", "", r"IsFiniteSet(a) = IsFiniteSet(b) /\ a = b", &sets);
+                if name == "eq" { same } else { Code::filled("~$0", &[same]).loose() }
             }
             ("assign", _) => {
                 Code::filled(if context.is_initial { "$0 = $1" } else { "$0' = $1" }, &self.values(arguments, context)?)
@@ -93,6 +101,11 @@ impl<'a> Translator<'a> {
                 }
             },
         })
+    }
+
+    fn is_infinite_set(&self, node: Node) -> bool {
+        let form = &self.program.expressions[node].form;
+        matches!(form, Form::Call(Call { name, meaning: None, .. }) if name == "Int" || name == "Nat")
     }
 
     fn match_variant(&mut self, node: Node, subject: Node, cases: &[Node], context: &Context<'a>) -> Result<Code<'a>> {
