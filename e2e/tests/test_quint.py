@@ -39,6 +39,12 @@ CASES = {
         ("1 of 3 tests failed: fillsTest.", "in fillsTest: [QNT508]", "3. write(2)  at models/store.qnt:9:10", STORED),
     ),
     "no_test": Case("quint_test", {"module": "growth.qnt"}, "incomplete", ("The module has no test",)),
+    "error_in_import": Case(
+        "quint_simulate",
+        PAIR | {"edits": {"action stay = count' = count": "action stay = count' = count )"}},
+        "incomplete",
+        ("models/lib/counter.qnt:13:",),
+    ),
     "swarm": Case(
         "quint_simulate",
         PAIR | {"traces": 10, "shard_count": 2, "witnesses": ["L::count == 1"]},

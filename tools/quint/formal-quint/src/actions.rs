@@ -44,13 +44,12 @@ impl Read {
     pub fn build(self) -> Result<()> {
         let mut all = Sources::default();
         for library in fs::read_to_string(env::args_os().nth(2).context("the list of libraries is missing")?)?.lines() {
-            let files = files::read_json::<Sources>(Path::new(library))?.files;
-            all.files.extend(files.into_iter().map(|(key, file)| (key, File { is_parsed: true, ..file })));
+            all.files.extend(files::read_json::<Sources>(Path::new(library))?.files);
         }
         let roots: Vec<_> = self.srcs.iter().map(|src| src.key.clone()).collect();
         for InputFile { path, shown, key } in self.srcs {
             let code = sources::without_comments(&files::read_source(&path, &shown)?, &shown)?;
-            all.files.insert(key, File { shown, code, is_parsed: false });
+            all.files.insert(key, File { shown, code });
         }
         all.narrow_to(&roots);
         self.edits.iter().try_for_each(|(old, new)| all.edit(old, new))?;

@@ -37,16 +37,36 @@ function check(errors, sourceMap) {
   if (errors.length > 0) throw new Faults(errors.map((error) => faultOf(error, sourceMap)));
 }
 
-// What Quint's resolver expects of an Either.
-const found = (value) => ({ isLeft: () => value === undefined, value });
-
-/** Imports see only the request's files, and never the disk. */
-function resolverOf(files) {
-  return {
-    lookupPath: (base, name) => ({ normalizedPath: path.join(base, name), toSourceName: () => path.join(base, name) }),
-    load: ({ normalizedPath }) => found(Object.hasOwn(files, normalizedPath) ? files[normalizedPath] : undefined),
-    stempath: ({ normalizedPath }) => path.dirname(normalizedPath),
-  };
+/**
+ * Parses the root and what it imports, from the request's files alone. Quint's own loader would read the disk, and
+ * drop the syntax errors of each file but the root.
+ */
+function parseFiles({ root, files }, ids) {
+  const parsed = new Map([[root, null]]);
+  for (const file of parsed.keys()) {
+    const own = parser.parsePhase1fromText(ids, files[file], file);
+    check(own.errors, own.sourceMap);
+    parsed.set(file, own);
+    for (const link of own.modules.flatMap((module) => module.declarations).filter((each) => each.fromSource)) {
+      const imported = path.join(path.dirname(file), `${link.fromSource}.qnt`);
+      const message = `import ... from '${link.fromSource}': could not load`;
+      if (!Object.hasOwn(files, imported)) check([{ code: "QNT013", message, reference: link.id }], own.sourceMap);
+      if (!parsed.has(imported)) parsed.set(imported, null);
+      delete link.fromSource;
+    }
+  }
+  const all = [...parsed.values()];
+  const modules = all.flatMap((each) => each.modules);
+  const sourceMap = new Map(all.flatMap((each) => [...each.sourceMap]));
+  // With nothing left to load, this only sorts the modules.
+  const sorted = parser.parsePhase2sourceResolution(
+    ids,
+    null,
+    { normalizedPath: root },
+    { modules, sourceMap, errors: [] },
+  );
+  check(sorted.errors, sourceMap);
+  return [parsed.get(root), sorted];
 }
 
 function mainOf(request, own, all) {
@@ -105,19 +125,8 @@ function declaredInvariants(request, main, parsed) {
 
 function load(request) {
   const ids = newIdGenerator();
-  const resolver = resolverOf(request.files);
-  const root = parser.parsePhase1fromText(ids, request.files[request.root], request.root);
-  check(root.errors, root.sourceMap);
-  const parsed = parser.parsePhase2sourceResolution(ids, resolver, resolver.lookupPath("", request.root), root);
+  const [root, parsed] = parseFiles(request, ids);
   const { sourceMap } = parsed;
-  // Quint drops the syntax errors of a file that it imports.
-  for (const file of new Set([...sourceMap.values()].map(({ source }) => source))) {
-    if (file === request.root || request.parsed.includes(file)) continue;
-    const alone = parser.parsePhase1fromText(newIdGenerator(), request.files[file], file);
-    check(alone.errors, alone.sourceMap);
-  }
-  check(parsed.errors, sourceMap);
-
   const main = request.command === "outline" ? null : mainOf(request, root.modules, parsed.modules);
   for (const constant of request.constants) setConstant(constant, main, parsed, ids);
   const wanted = [...request.goals, ...declaredInvariants(request, main, parsed)];

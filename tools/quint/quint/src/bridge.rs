@@ -130,7 +130,6 @@ impl Bridge<'_> {
         json!({
             "command": command,
             "files": BTreeMap::from_iter(files.iter().map(|(key, file)| (key, &file.code))),
-            "parsed": Vec::from_iter(files.iter().filter(|(_, file)| file.is_parsed).map(|(key, _)| key)),
             "root": subject.root,
             "main": subject.main,
             "constants": constants,

@@ -16,8 +16,6 @@ pub struct File {
     /// As messages show it.
     pub shown: String,
     pub code: String,
-    /// Whether a library has parsed it as it stands.
-    pub is_parsed: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -125,7 +123,7 @@ impl Sources {
                 bail!("`edits`: {shown:?} is replaced by itself.")
             }
             Some(file) if count == 1 => {
-                (file.code, file.is_parsed) = (file.code.replacen(old, new, 1), false);
+                file.code = file.code.replacen(old, new, 1);
                 self.edited.insert(file.shown.clone());
                 Ok(())
             }
