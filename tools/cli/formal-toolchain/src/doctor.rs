@@ -41,6 +41,7 @@ pub fn run(choice: &Choice) -> Result<Report> {
 /// How Bazel gets a file that no mirror holds, or why it cannot.
 fn origin(pin: &Pin, profile: Profile) -> Result<String, String> {
     match &pin.source {
+        Source::Package(Package::Npm(_)) => Ok("with the pinned Node's npm".into()),
         _ if (pin.profile, profile) == (Profile::Upstream, Profile::Packages) => {
             Err("In this profile Bazel takes it only from a mirror".into())
         }
@@ -75,6 +76,9 @@ fn advice(report: &Report) -> Vec<String> {
     }
     if lacks("dotnet") {
         advice.push("Only Dafny, P and targets with C# sources need `dotnet`.".into());
+    }
+    if lacks("node") || lacks("quint") {
+        advice.push("Only Quint models need `node` and `quint`.".into());
     }
     if lacks("z3") {
         advice.push("Only Dafny needs `z3`.".into());
