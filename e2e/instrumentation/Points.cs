@@ -1,6 +1,7 @@
 // Every kind of capture, for test_instrumentation.py. marked_sources.py says how to read the comments.
 
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Runtime.CompilerServices;
 using System.Threading;
@@ -17,6 +18,46 @@ internal sealed class Points(long id)
     private int free = 3;
     // state label: guard=this.gate type=string
     private string label = "a\"\\\né😀";
+
+    private readonly object monitor = new();
+    // state rows: guard=monitor
+    private readonly Dictionary<int, object> rows = [];
+    // state jobs: guard=monitor fields=Size
+    private readonly Job[] jobs = [new()];
+
+    private sealed record Row(HashSet<Kind> Kinds, (int, string?) Pair);
+
+    private sealed class Job
+    {
+        public int Size { get; } = 4;
+
+        public double Started { get; } = 0.5;
+    }
+
+    private void GiveLocked()
+    {
+        // step helper: commit observe=free
+        free++;
+    }
+
+    private void PutLocked(int key, Kind kind, object row)
+    {
+        // step put: commit observe=rows,jobs parameters=b:key,a:kind actor= operation=
+        rows[key] = row;
+    }
+
+    private void Put(object row)
+    {
+        lock (gate) GiveLocked();
+        lock (monitor) PutLocked(jobs.Length, Kind.Big, row);
+    }
+
+    private static void Shared()
+    {
+        // step shared: commit
+        // also shared: commit
+        GC.KeepAlive(1);
+    }
 
     private void Take(Kind kind, int count, bool isUrgent)
     {
@@ -214,6 +255,26 @@ internal sealed class Points(long id)
         Throws("close", waiting.GetAwaiter().GetResult);
     }
 
+    private static void Values()
+    {
+        // expect helper.commit free=4 guard=2
+        // expect put.commit actor=null operation=null arguments=["Big",1] guard=3 jobs=[{"Size":4}]
+        // and rows={"#map":[[1,[{"Kinds":{"#set":["Big"]},"Pair":[2,null]},"object:4"]]]}
+        new Points(1).Put(new List<object> { new Row([Kind.Big], (2, null)), new Job() });
+    }
+
+    private static void SeveralBindings()
+    {
+        Shared();
+        var handoff = Recorder.CaptureHandoff();
+        Elsewhere(() =>
+        {
+            Recorder.AcceptHandoff(handoff);
+            Mark("relayed");
+            Shared();
+        });
+    }
+
     private static int Line([CallerLineNumber] int line = 0) => line;
 
     private static int Main(string[] arguments)
@@ -221,7 +282,13 @@ internal sealed class Points(long id)
         var mode = string.Concat(arguments);
         if (mode == "") Everything();
         if (mode == "") Resources();
-        if (mode is "unused_handoff" or "late_event") Mark("a");
+        if (mode == "") Values();
+        if (mode is "unused_handoff" or "late_event" or "several" or "killed") Mark("a");
+        if (mode == "several") SeveralBindings();
+        if (mode == "killed") Console.Error.WriteLine("ready");
+        if (mode == "killed") Thread.Sleep(100_000);
+        if (mode == "bad_state") new Points(1).Put(new[] { 0.5 });
+        if (mode == "unheld_helper") new Points(1).GiveLocked();
         if (mode == "unused_handoff") Recorder.AcceptHandoff(Recorder.CaptureHandoff());
         if (mode == "bad_value") Mark(null);
         Console.Error.WriteLine($"line {Line()}");

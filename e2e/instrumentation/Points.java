@@ -1,5 +1,10 @@
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import rules_formal.Recorder;
 
@@ -12,7 +17,18 @@ final class Points {
   private int free = 3;
   // state label: guard=this.lock
   private String label = "a\"\\\né😀";
+  // state rows: guard=this
+  private final Map<Integer, Object> rows = new HashMap<>();
+  // state jobs: guard=this fields=size
+  private final Job[] jobs = {new Job()};
   private final long id;
+
+  private record Row(Set<Kind> kinds, Optional<Row> next) {}
+
+  private static final class Job {
+    final int size = 4;
+    final double started = 0.5;
+  }
 
   private Points(long id) {
     super();
@@ -32,6 +48,26 @@ final class Points {
         lock.unlock();
       }
     }
+  }
+
+  private void giveLocked() {
+    // step helper: commit observe=free
+    free++;
+  }
+
+  private void putLocked(int key, Kind kind, Object row) {
+    // step put: commit observe=rows,jobs parameters=b:key,a:kind actor= operation=
+    rows.put(key, row);
+  }
+
+  private synchronized void put(Object row) {
+    putLocked(1, Kind.BIG, row);
+  }
+
+  private static void shared() {
+    // step shared: commit
+    // also shared: commit
+    String.valueOf(1);
   }
 
   private interface Work {
@@ -151,6 +187,14 @@ final class Points {
     });
     hooked("w");
     mark("m");
+
+    // expect made.commit operation="call:8" entity="object:3"; helper.commit free=4 guard=2
+    Points points = new Points(7);
+    points.lock.lock();
+    points.giveLocked();
+    // expect put.commit actor=null operation=null arguments=["BIG",1] guard=3 jobs=[{"size":4}]
+    // and rows={"#map":[[1,[{"kinds":{"#set":["SMALL"]},"next":null},"object:3"]]]}
+    points.put(List.of(new Row(Set.of(Kind.SMALL), Optional.empty()), points));
     Thread.currentThread().interrupt();
   }
 
@@ -168,6 +212,23 @@ final class Points {
         return;
       }
       case "bad_value" -> mark(1.5);
+      case "bad_state" -> new Points(1).put(List.of(0.5));
+      case "unheld_helper" -> new Points(1).giveLocked();
+      case "several" -> {
+        mark("a");
+        shared();
+        Recorder.Handoff handoff = Recorder.captureHandoff();
+        elsewhere(() -> {
+          Recorder.acceptHandoff(handoff);
+          mark("relayed");
+          shared();
+        });
+      }
+      case "killed" -> {
+        mark("a");
+        System.err.println("ready");
+        Thread.sleep(100_000);
+      }
       case "released_guard" -> {
         Points points = new Points(1);
         points.take(Kind.SMALL, 1, false, points.lock::unlock);

@@ -65,6 +65,8 @@ internal sealed class Refused
         // step wide: commit actor=wide refused=`wide`~is~a~`ulong`
         // step flag: commit actor=flag refused=`flag`~is~a~`bool`
         // step real: commit arguments=real refused=an~argument~is~an~integer
+        // step fraction: commit parameters=a:real refused=cannot~be~recorded
+        // step callers: commit observe=free hook=after refused=inside~a~`lock`
         // step early: commit actor=late refused=not~declared~yet
         // step broken: commit actor=a+ refused=not~a~C#~expression
         // step observed_fault: fault observe=free refused=takes~no~`observe`

@@ -2,10 +2,12 @@
 package main
 
 import (
+	"container/list"
 	"fmt"
 	"os"
 	"runtime"
 	"sync"
+	"time"
 
 	"rules_formal/recorder"
 )
@@ -19,6 +21,44 @@ type pool struct {
 	// state label: guard=p.mu
 	label string
 	id    int
+	// state rows: guard=p.mu
+	rows map[int]any
+	// state jobs: guard=p.mu fields=size
+	jobs list.List
+}
+
+type row struct {
+	kinds map[kind]struct{}
+	next  *row
+	done  chan<- bool
+}
+
+type job struct {
+	size    int
+	started float64
+}
+
+func (p *pool) giveLocked() {
+	// step helper: commit observe=free
+	p.free++
+}
+
+func (p *pool) put(key int, value any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// step put: commit observe=rows,jobs parameters=b:key,a:true actor= operation=
+	p.rows[key] = value
+}
+
+func (p *pool) fill() {
+	// step fill:
+	p.jobs.PushBack(&job{4, 0.5})
+}
+
+func shared() {
+	// step shared: commit
+	// also shared: commit
+	assert(true)
 }
 
 func (p *pool) take(size kind, count int, isUrgent bool) {
@@ -107,7 +147,7 @@ func elsewhere(work func()) {
 }
 
 func everything() {
-	p := &pool{free: 3, label: "a\"\\\né😀", id: 5}
+	p := &pool{free: 3, label: "a\"\\\né😀", id: 5, rows: map[int]any{}}
 	// expect take.invoke actor=5 operation="call:1" arguments=[2,true] free=3 guard=1
 	// expect take.commit operation="call:1" entity=7 arguments=[2,true] free=1 label="a\"\\\né😀" guard=1
 	p.take(7, 2, true)
@@ -157,6 +197,18 @@ func everything() {
 	})
 	hooked("w")
 	mark("m")
+
+	// expect helper.commit free=2 guard=1
+	p.mu.Lock()
+	p.giveLocked()
+	p.mu.Unlock()
+	done := make(chan bool)
+	p.fill()
+	// expect put.commit actor=null operation=null arguments=[true,1] guard=1 jobs=[{"size":4}]
+	// and rows={"#map":[[1,[{"kinds":{"#set":[7]},"next":null,"done":"object:3"},"object:1"]]]}
+	p.put(1, []any{row{map[kind]struct{}{7: {}}, nil, done}, p})
+	// expect mark.commit actor="object:3"
+	mark(done)
 }
 
 func main() {
@@ -173,6 +225,23 @@ func main() {
 		return
 	case "bad_value":
 		mark(1.5)
+	case "bad_state":
+		(&pool{rows: map[int]any{}}).put(1, []float64{0.5})
+	case "unheld_helper":
+		(&pool{}).giveLocked()
+	case "several":
+		mark("a")
+		shared()
+		handoff := recorder.CaptureHandoff()
+		elsewhere(func() {
+			recorder.AcceptHandoff(handoff)
+			mark("relayed")
+			shared()
+		})
+	case "killed":
+		mark("a")
+		fmt.Fprintln(os.Stderr, "ready")
+		time.Sleep(100 * time.Second)
 	case "released_guard":
 		p := &pool{}
 		p.read(p.mu.RUnlock)

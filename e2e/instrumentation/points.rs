@@ -1,6 +1,7 @@
 //! Every kind of capture, for test_instrumentation.py. marked_sources.py says how to read the comments.
 
 use formal_recorder as recorder;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 use std::task::{Context, Waker};
@@ -17,9 +18,46 @@ struct Pool {
     id: u8,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Big = 7,
+}
+
+#[derive(Debug, PartialEq)]
+struct Id(i8);
+
+#[derive(Debug, PartialEq)]
+enum Row {
+    Sized { kinds: BTreeSet<Kind>, next: Option<Id>, last: Option<Id> },
+    Noted(&'static str, (char,), BTreeSet<u8>, f32),
+}
+
+#[derive(Debug, PartialEq)]
+struct Job {
+    size: u8,
+    waited: std::time::Duration,
+}
+
+struct Table {
+    // state rows:
+    rows: BTreeMap<u8, [Row; 2]>,
+    // state jobs: fields=size
+    jobs: VecDeque<Job>,
+}
+
+impl Table {
+    fn put(&mut self, key: u8, kind: Kind) {
+        let sized = Row::Sized { kinds: [kind].into(), next: Some(Id(-1)), last: None };
+        // step put: commit observe=rows,jobs parameters=b:key,a:kind,c:$call actor= operation=
+        self.rows.insert(key, [sized, Row::Noted("a\",\\\n\u{7f}é", ('\'',), [].into(), 0.5)]);
+        assert_eq!(self.jobs.len(), 1);
+    }
+}
+
+fn shared() {
+    // step shared: commit
+    // also shared: commit
+    fail(false);
 }
 
 impl State {
@@ -162,6 +200,11 @@ fn everything() {
     });
     hooked("w");
     mark("m");
+
+    // expect put.commit actor=null operation=null arguments=["Big",1,"call:3"] guard=3 jobs=[{"size":4}]
+    // and rows={"#map":[[1,[{"tag":"Sized","value":{"kinds":{"#set":["Big"]},"next":-1,"last":null}},{"tag":"Noted","value":["a\",\\\n\u007fé",["'"],[],{"#unserializable":"0.5"}]}]]]}
+    let mut table = Box::new(Table { rows: [].into(), jobs: [Job { size: 4, waited: Default::default() }].into() });
+    table.put(1, Kind::Big);
 }
 
 fn main() -> std::io::Result<()> {
@@ -176,6 +219,22 @@ fn main() -> std::io::Result<()> {
             recorder::complete()?;
             mark("b");
             return Ok(());
+        }
+        Some("several") => {
+            mark("a");
+            shared();
+            let handoff = recorder::capture_handoff();
+            let receive = move || {
+                recorder::accept_handoff(&handoff);
+                mark("relayed");
+                shared();
+            };
+            std::thread::spawn(receive).join().unwrap();
+        }
+        Some("killed") => {
+            mark("a");
+            eprintln!("ready");
+            std::thread::sleep(std::time::Duration::from_secs(100));
         }
         Some(_) => {}
     }

@@ -11,14 +11,18 @@ import pytest
 import instrumented_programs
 import marked_sources
 from harness import REPO
+from tla_cases import target
 
 MARKED = REPO / "e2e/instrumentation"
 SOURCES = {
     "csharp": MARKED / "Points.cs",
     "go": MARKED / "points.go",
     "java": MARKED / "Points.java",
+    "python": MARKED / "points.py",
     "rust": MARKED / "points.rs",
+    "typescript": MARKED / "points.ts",
 }
+WITH_THREADS = [language for language in SOURCES if language != "typescript"]
 each_language = pytest.mark.parametrize("language", SOURCES)
 
 BROKEN = """
@@ -32,7 +36,10 @@ mutated_sources(name = "stale", sources = ":code", mutations = [
 mutated_sources(name = "unbound", sources = [":code"], mutations = [
     {"source": {"symbol": "read", "tokens": "other.mu.RLock()"}, "replacement": "other.free = 0", "reason": "A write."},
 ])
-tla_binding(name = "links", module = "Links.tla", sources = [":unbound"])
+tla_binding(name = "links", module = "Links.tla", sources = [":unbound"], alias = "t")
+tla_binding(name = "sound", module = "Links.tla", sources = [":code"], alias = "t")
+tla_binding(name = "twin", module = "Links.tla", sources = [":code"], alias = "t")
+instrumented_sources(name = "twins", bindings = [":sound", ":twin"])
 instrumented_sources(name = "copies", binding = ":links")
 """
 
@@ -54,17 +61,23 @@ def built(module_workspace):
         "//refused:copies",
         "//broken:stale",
         "//broken:copies",
+        "//broken:twins",
     ]
     return module_workspace.bazel("build", "--keep_going", "--noshow_progress", *targets, check=False).stderr
 
 
 @pytest.fixture(scope="module")
-def run(module_workspace, built):
+def executable(module_workspace, built):
     @functools.cache
     def executable(language):
         assert f"//{language}:" not in built, built
         return instrumented_programs.executable(module_workspace, language, SOURCES[language])
 
+    return executable
+
+
+@pytest.fixture(scope="module")
+def run(executable):
     def run(language, *arguments, directory=""):
         env = os.environ | {"FORMAL_TRACE_DIR": str(directory)}
         return subprocess.run([executable(language), *arguments], env=env, capture_output=True, text=True, timeout=120)
@@ -92,7 +105,7 @@ def test_each_point_is_recorded_when_it_happens(language, run, module_workspace,
 def test_lines_keep_their_numbers_and_originals_their_bytes(language, run, module_workspace):
     [number] = re.findall(r"^line (\d+)", run(language).stderr)
     original = SOURCES[language].read_text().splitlines()
-    assert re.search(r"line!\(\)|Caller\(0\)|getLineNumber|\{Line\(\)\}", original[int(number) - 1])
+    assert re.search(r"line!\(\)|Caller\(0\)|getLineNumber|\{Line\(\)\}|f_lineno|\.stack", original[int(number) - 1])
     name = SOURCES[language].name
     assert (module_workspace.root / language / name).read_bytes() == as_on_windows(language)
     copy = (module_workspace.root / "bazel-bin" / language / "copies" / name).read_bytes()
@@ -102,8 +115,17 @@ def test_lines_keep_their_numbers_and_originals_their_bytes(language, run, modul
 @pytest.mark.parametrize(
     ("language", "mode", "cause"),
     [(language, "no_events", "no event was recorded") for language in SOURCES]
-    + [(language, "unused_handoff", "accepted a hand-off") for language in SOURCES]
-    + [(language, "bad_value", "t::mark: actor is") for language in ("csharp", "go", "java")]
+    + [(language, "unused_handoff", "accepted a hand-off") for language in WITH_THREADS]
+    + [(language, "bad_value", "t::mark: actor is") for language in SOURCES if language != "rust"]
+    + [(language, "bad_state", "t::put: t::rows ") for language in SOURCES if language != "rust"]
+    + [
+        (language, "unheld_helper", "t::helper: the guard is not held")
+        for language in WITH_THREADS
+        if language != "rust"
+    ]
+    + [(language, "several", "several bindings needs $FORMAL_TRACE_DIR") for language in SOURCES]
+    + [(language, "misread", "t::misread: reading a value") for language in ("python", "typescript")]
+    + [("python", "two_threads", "t::count: two threads observe")]
     + [(language, "released_guard", "the guard is not held") for language in ("go", "java")],
 )
 def test_a_faulty_recording_is_never_finished(language, mode, cause, run):
@@ -124,6 +146,59 @@ def test_a_directory_that_cannot_be_written_fails_the_run(language, run, tmp_pat
 def test_an_event_after_the_end_is_not_lost(language, run):
     *_, end, late = lines(run(language, "late_event").stdout)
     assert (end, late["actor"]) == ({"end": {"events": 1}}, "b")
+
+
+@each_language
+def test_each_binding_gets_a_trace_with_its_own_order(language, run, module_workspace, tmp_path):
+    done = run(language, "several", directory=tmp_path)
+    assert done.returncode == 0, done.stderr
+    traces = {
+        trace[0]["header"]["binding_id"]: trace[1:] for trace in (lines(it.read_text()) for it in tmp_path.iterdir())
+    }
+    expected = {
+        "links": [("t::mark", []), ("t::shared", []), ("t::mark", [2]), ("t::shared", [])],
+        "other_links": [("u::shared", []), ("u::shared", [1])],
+    }
+    for name, steps in expected.items():
+        *events, end = traces.pop(
+            json.loads(module_workspace.read(f"bazel-bin/{language}/{name}.links.json"))["binding_id"]
+        )
+        ordered = [(step, causes if language in WITH_THREADS else []) for step, causes in steps]
+        assert [(event["step"], event.get("causes", [])) for event in events] == ordered
+        assert ([event["sequence"] for event in events], end) == (
+            [*range(1, len(steps) + 1)],
+            {"end": {"events": len(steps)}},
+        )
+    assert not traces
+
+
+def test_a_forked_python_process_has_its_own_trace(run, tmp_path):
+    assert run("python", "forked", directory=tmp_path).returncode == 0
+    traces = [lines(trace.read_text()) for trace in tmp_path.iterdir()]
+    assert sorted([event["actor"] for event in trace[1:-1]] for trace in traces) == [["a", "buffered", "b"], ["b"]]
+
+
+def test_the_trace_of_a_killed_program_is_reported_as_unfinished(executable, module_workspace, tmp_path):
+    build = 'load("@rules_formal//rules:defs.bzl", "tla_trace_check")\n'
+    for language in SOURCES:
+        trace = instrumented_programs.killed(executable(language), tmp_path / language)
+        module_workspace.write({f"killed/{language}.ndjson": trace})
+        attributes = {
+            "binding": f"//{language}:links",
+            "traces": [f"{language}.ndjson"],
+            "init": "Init",
+            "next": "Next",
+        }
+        build += target("tla_trace_check", language, **attributes)
+    module_workspace.write({"killed/BUILD.bazel": build})
+    tested = module_workspace.test("//killed:all")
+    for language in SOURCES:
+        check = tested[f"//killed:{language}"]
+        assert (check.result["verdict"], "the trace is unfinished" in check.log) == ("incomplete", True), check.log
+
+
+def test_two_bindings_with_one_alias_are_refused(built):
+    assert "//broken:sound and //broken:twin both have the alias `t`" in built
 
 
 def test_a_rust_method_that_takes_the_resource_does_not_compile(built, module_workspace):

@@ -6,6 +6,7 @@ import binding_cases
 import premise_cases
 import test_drivers
 import test_instrumentation
+import test_recorded_runs
 from harness import REPO
 
 NAMES = {
@@ -19,7 +20,7 @@ NAMES = {
 }
 TESTED = {
     "Bindings": set(binding_cases.POOLS),
-    "Recorders": set(test_instrumentation.SOURCES),
+    "Recorders": {*test_instrumentation.SOURCES, *test_recorded_runs.BY_HAND},
     "Replay drivers": {language for language, _ in test_drivers.REPLAYED},
     "Oracle drivers": {language for language, _ in test_drivers.COMPARED},
     "Premises": set(premise_cases.EXTENSIONS),

@@ -5,6 +5,7 @@
 package recorder
 
 import (
+	"container/list"
 	"errors"
 	"fmt"
 	"os"
@@ -18,23 +19,43 @@ import (
 	"unicode/utf8"
 )
 
-const bufferBytes = 1 << 16
+const (
+	bufferBytes = 1 << 16
+	maxDepth    = 100
+)
+
+// A trace has the events of one binding.
+type trace struct {
+	binding string
+	output  *os.File
+	buffer  []byte // Whole lines only, so that the program's own output never splits one.
+	events  uint64
+}
+
+// A cause is an event that others follow.
+type cause struct {
+	trace    *trace
+	sequence uint64
+}
 
 type goroutine struct {
-	last     uint64
-	accepted []uint64
+	last     []cause // One in each trace.
+	accepted []cause
 	unused   bool
+}
+
+// An object is what a pointer or a channel refers to. A struct and its first field differ only in type.
+type object struct {
+	address any
+	kind    reflect.Type
 }
 
 var (
 	mutex      sync.Mutex // Guards all in this group.
-	bindingID  string
-	output     *os.File
-	buffer     []byte // Whole lines only, so that the program's own output never splits one.
-	events     uint64
-	goroutines = map[uint64]goroutine{}
+	traces     []*trace
+	goroutines = map[uint64]*goroutine{}
 	guards     = map[uintptr]int{}
-	objects    = map[any]int{} // It keeps them alive, so that no address is used twice.
+	objects    = map[object]int{} // It keeps them alive, so that no address is used twice.
 	failure    error
 	complete   bool
 )
@@ -44,13 +65,13 @@ var (
 	calls atomic.Uint64
 )
 
-// Complete finishes the trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
+// Complete finishes each binding's trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
 func Complete() error {
 	mutex.Lock()
 	defer mutex.Unlock()
 	if complete {
 		fail("the trace was completed twice")
-	} else if events == 0 {
+	} else if len(traces) == 0 {
 		fail("no event was recorded. Was the program built from the instrumented copies?")
 	}
 	for _, state := range goroutines {
@@ -58,11 +79,13 @@ func Complete() error {
 			fail("a goroutine accepted a hand-off, and recorded no event after it")
 		}
 	}
-	if failure == nil {
-		buffer = fmt.Appendf(buffer, "{\"end\":{\"events\":%d}}\n", events)
+	for _, t := range traces {
+		if failure == nil {
+			t.buffer = fmt.Appendf(t.buffer, "{\"end\":{\"events\":%d}}\n", t.events)
+		}
+		t.flush()
 	}
 	complete = true
-	flush()
 	return failure
 }
 
@@ -70,23 +93,19 @@ func Complete() error {
 func SetHook(callback func(step, point, actor string)) { hook.Store(&callback) }
 
 // A Handoff stands for all that one goroutine had recorded at some moment.
-type Handoff struct{ causes []uint64 }
+type Handoff struct{ causes []cause }
 
 // CaptureHandoff is called before passing work to another goroutine. Send its result along.
 func CaptureHandoff() Handoff {
 	id := goroutineID()
 	mutex.Lock()
 	defer mutex.Unlock()
-	state, known := goroutines[id]
-	causes := slices.Clone(state.accepted)
-	if state.last != 0 {
-		causes = append(causes, state.last)
+	state := goroutines[id]
+	if state == nil {
+		return Handoff{}
 	}
-	if known {
-		state.unused = false
-		goroutines[id] = state
-	}
-	return Handoff{causes}
+	state.unused = false
+	return Handoff{append(slices.Clone(state.accepted), state.last...)}
 }
 
 // AcceptHandoff orders this goroutine's next event after all that handoff stands for.
@@ -97,10 +116,22 @@ func AcceptHandoff(handoff Handoff) {
 	id := goroutineID()
 	mutex.Lock()
 	defer mutex.Unlock()
+	state := goroutineOf(id)
+	state.unused = true
+	for _, each := range handoff.causes {
+		if !slices.Contains(state.accepted, each) {
+			state.accepted = append(state.accepted, each)
+		}
+	}
+}
+
+func goroutineOf(id uint64) *goroutine {
 	state := goroutines[id]
-	causes := append(state.accepted, handoff.causes...)
-	slices.Sort(causes)
-	goroutines[id] = goroutine{state.last, slices.Compact(causes), true}
+	if state == nil {
+		state = &goroutine{}
+		goroutines[id] = state
+	}
+	return state
 }
 
 // Go tells a goroutine's number only in a stack trace, which begins "goroutine 12 [".
@@ -122,53 +153,73 @@ func fail(cause string) {
 	}
 }
 
-func flush() {
-	if output != nil {
-		if _, err := output.Write(buffer); err != nil {
+func (t *trace) flush() {
+	if t.output != nil {
+		if _, err := t.output.Write(t.buffer); err != nil {
 			fail("cannot write the trace: " + err.Error())
 		}
 	}
-	buffer = buffer[:0]
+	t.buffer = t.buffer[:0]
 }
 
-func begin(binding string) {
-	bindingID, output = binding, os.Stdout
-	buffer = fmt.Appendf(buffer, "{\"header\":{\"version\":1,\"binding_id\":%q}}\n", binding)
-	if directory := os.Getenv("FORMAL_TRACE_DIR"); directory != "" {
-		var err error
-		if output, err = os.CreateTemp(directory, "trace-*.ndjson"); err != nil {
-			fail("cannot create the trace: " + err.Error())
+func traceOf(binding string) *trace {
+	for _, t := range traces {
+		if t.binding == binding {
+			return t
 		}
 	}
+	t := &trace{binding: binding}
+	t.buffer = fmt.Appendf(nil, "{\"header\":{\"version\":1,\"binding_id\":%q}}\n", binding)
+	if directory := os.Getenv("FORMAL_TRACE_DIR"); directory != "" {
+		var err error
+		if t.output, err = os.CreateTemp(directory, "trace-*.ndjson"); err != nil {
+			fail("cannot create the trace: " + err.Error())
+		}
+	} else if len(traces) == 0 {
+		t.output = os.Stdout
+	} else {
+		fail("a program that records for several bindings needs $FORMAL_TRACE_DIR")
+	}
+	traces = append(traces, t)
+	return t
 }
 
 func record(e *Builder) {
 	id := goroutineID()
 	mutex.Lock()
 	defer mutex.Unlock()
-	if events == 0 {
-		begin(e.binding)
-	} else if bindingID != e.binding {
-		fail("the program holds instrumented copies of two different bindings")
-	}
+	t, state := traceOf(e.binding), goroutineOf(id)
 	if e.failure != "" {
 		fail(e.step + ": " + e.failure)
 	}
-	events++
-	buffer = strconv.AppendUint(append(buffer, `{"sequence":`...), events, 10)
-	buffer = append(append(buffer, e.fields...), e.closer...)
+	t.events++
+	line := strconv.AppendUint(append(t.buffer, `{"sequence":`...), t.events, 10)
+	line = append(append(line, e.fields...), e.closer...)
 	if e.guard != 0 {
-		buffer = strconv.AppendInt(append(buffer, `,"guard":`...), number(guards, e.guard), 10)
+		line = strconv.AppendInt(append(line, `,"guard":`...), number(guards, e.guard), 10)
 	}
-	if causes := goroutines[id].accepted; len(causes) > 0 {
-		buffer = append(append(buffer, `,"causes":`...), strings.ReplaceAll(fmt.Sprint(causes), " ", ",")...)
+	if causes := state.advance(t); len(causes) > 0 {
+		line = append(append(line, `,"causes":`...), strings.ReplaceAll(fmt.Sprint(causes), " ", ",")...)
 	}
-	goroutines[id] = goroutine{last: events}
-	buffer = append(strconv.AppendUint(append(buffer, `,"thread":`...), id, 10), "}\n"...)
-	// An event after the end must reach the file, so that the check refuses the trace.
-	if complete || len(buffer) >= bufferBytes {
-		flush()
+	t.buffer = append(strconv.AppendUint(append(line, `,"thread":`...), id, 10), "}\n"...)
+	// The check must see that a killed program began a trace, and that an event came after the end.
+	if t.events == 1 || complete || len(t.buffer) >= bufferBytes {
+		t.flush()
 	}
+}
+
+// advance makes the trace's newest event this goroutine's, and returns the accepted events that it follows.
+func (state *goroutine) advance(t *trace) (causes []uint64) {
+	isOfTrace := func(each cause) bool { return each.trace == t }
+	for _, each := range state.accepted {
+		if isOfTrace(each) {
+			causes = append(causes, each.sequence)
+		}
+	}
+	slices.Sort(causes)
+	state.accepted, state.unused = slices.DeleteFunc(state.accepted, isOfTrace), false
+	state.last = append(slices.DeleteFunc(state.last, isOfTrace), cause{t, t.events})
+	return causes
 }
 
 func number[K comparable](numbers map[K]int, key K) int64 {
@@ -212,25 +263,102 @@ func (e *Builder) enter(opener, closer string) {
 	}
 }
 
-func (e *Builder) value(role string, value any, identity bool) *Builder {
-	switch v := reflect.ValueOf(value); {
+// value writes structs whole, and a pointer as its identity. With kept, it writes just those fields of both.
+func (e *Builder) value(role string, v reflect.Value, kept []string, depth int) {
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	inner := func(part reflect.Value) { e.value(role, part, kept, depth+1) }
+	switch kind := v.Kind(); {
+	case e.failure != "" || kind == reflect.Invalid || (kind == reflect.Pointer || kind == reflect.Chan) && v.IsNil():
+		e.write("null")
+	case depth > maxDepth:
+		e.refuse(role + " is nested too deeply, or contains itself")
 	case v.CanInt():
 		e.fields = strconv.AppendInt(e.fields, v.Int(), 10)
 	case v.CanUint():
 		e.fields = strconv.AppendUint(e.fields, v.Uint(), 10)
-	case v.Kind() == reflect.String && utf8.ValidString(v.String()):
+	case kind == reflect.String && utf8.ValidString(v.String()):
 		e.text(v.String())
-	case v.Kind() == reflect.Bool && !identity:
+	case kind == reflect.Bool:
 		e.fields = strconv.AppendBool(e.fields, v.Bool())
-	case identity && hasIdentity(v):
-		mutex.Lock()
-		e.text("object:" + strconv.FormatInt(number(objects, value), 10))
-		mutex.Unlock()
+	case kind == reflect.Slice || kind == reflect.Array:
+		e.list("[", v.Len(), "]", func(index int) { inner(v.Index(index)) })
+	case kind == reflect.Map && v.Type().Elem().Size() == 0:
+		entries := v.MapRange()
+		e.list(`{"#set":[`, v.Len(), "]}", func(int) { entries.Next(); inner(entries.Key()) })
+	case kind == reflect.Map:
+		entries := v.MapRange()
+		e.list(`{"#map":[`, v.Len(), "]}", func(int) {
+			entries.Next()
+			pair := [...]reflect.Value{entries.Key(), entries.Value()}
+			e.list("[", 2, "]", func(index int) { inner(pair[index]) })
+		})
+	case v.Type() == listType:
+		// Reflection calls no method of an unexported field.
+		element := v.FieldByName("root")
+		e.list("[", int(v.FieldByName("len").Int()), "]", func(int) {
+			element = element.FieldByName("next").Elem()
+			inner(element.FieldByName("Value"))
+		})
+	case kind == reflect.Struct:
+		names := keptFields(v.Type(), kept)
+		if len(names) == 0 {
+			names = allFields(v.Type())
+		}
+		e.list("{", len(names), "}", func(index int) {
+			e.write(`"`, names[index], `":`)
+			inner(v.FieldByName(names[index]))
+		})
+	case kind == reflect.Pointer && (v.Type().Elem() == listType || len(keptFields(v.Type().Elem(), kept)) > 0):
+		inner(v.Elem())
+	case hasIdentity(v):
+		e.object(v)
 	default:
-		e.write("null")
-		e.failure = fmt.Sprintf("%s is this %T, which cannot be recorded: %#v", role, value, value)
+		e.refuse(fmt.Sprintf("%s has this %s, which cannot be recorded: %#v", role, v.Type(), v))
 	}
-	return e
+}
+
+var listType = reflect.TypeOf(list.List{})
+
+func allFields(kind reflect.Type) (names []string) {
+	for index := 0; index < kind.NumField(); index++ {
+		if name := kind.Field(index).Name; name != "_" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func keptFields(kind reflect.Type, kept []string) []string {
+	if len(kept) == 0 || kind.Kind() != reflect.Struct {
+		return nil
+	}
+	return slices.DeleteFunc(allFields(kind), func(name string) bool { return !slices.Contains(kept, name) })
+}
+
+func (e *Builder) list(opener string, length int, closer string, item func(index int)) {
+	e.write(opener)
+	for index := 0; index < length; index++ {
+		if index > 0 {
+			e.write(",")
+		}
+		item(index)
+	}
+	e.write(closer)
+}
+
+func (e *Builder) object(v reflect.Value) {
+	mutex.Lock()
+	defer mutex.Unlock()
+	e.text("object:" + strconv.FormatInt(number(objects, object{v.UnsafePointer(), v.Type().Elem()}), 10))
+}
+
+func (e *Builder) refuse(cause string) {
+	e.write("null")
+	if e.failure == "" {
+		e.failure = cause
+	}
 }
 
 // Pointers to values of no size may all be equal.
@@ -254,44 +382,67 @@ func (e *Builder) text(text string) {
 func (e *Builder) Identity(key string, value any) *Builder {
 	e.write(`,"`, key, `":`)
 	start := len(e.fields)
-	e.value(key, value, true)
+	if v := reflect.ValueOf(value); hasIdentity(v) {
+		e.object(v)
+	} else if v.CanInt() || v.CanUint() || v.Kind() == reflect.String {
+		e.value(key, v, nil, 0)
+	} else {
+		e.refuse(fmt.Sprintf("%s is this %T, which cannot be recorded: %#v", key, value, value))
+	}
 	if key == "actor" {
 		e.actor = e.fields[start:]
 	}
 	return e
 }
 
-// Argument adds an integer, a Boolean or a string.
+// Argument adds a value for the action.
 func (e *Builder) Argument(value any) *Builder {
 	e.enter(`,"arguments":[`, "]")
-	return e.value("an argument", value, false)
+	e.value("an argument", reflect.ValueOf(value), nil, 0)
+	return e
 }
 
-// Observe adds an integer, a Boolean or a string.
-func (e *Builder) Observe(state string, value any) *Builder {
+// Observe adds a state's value. With any fields, its structs keep only those.
+func (e *Builder) Observe(state string, value any, fields ...string) *Builder {
 	e.enter(`,"observations":{`, "}")
 	e.write(`"`, state, `":`)
-	return e.value(state, value, false)
+	e.value(state, reflect.ValueOf(value), fields, 0)
+	return e
 }
 
-// Guard takes the address of the held lock, or of a variable that leads to it.
-func (e *Builder) Guard(lock any) *Builder {
-	v := reflect.ValueOf(lock)
+type testableLock interface {
+	TryLock() bool
+	Unlock()
+}
+
+// lock follows a lock's address, or that of a variable that leads to it. It notes if no goroutine holds the lock.
+func (e *Builder) lock(address any) (lock uintptr, isTestable bool) {
+	v := reflect.ValueOf(address)
 	for v.Kind() == reflect.Interface || v.Elem().Kind() == reflect.Pointer || v.Elem().Kind() == reflect.Interface {
 		if v = v.Elem(); v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface {
 			e.failure = "the guard is a lock without an address"
-			return e
+			return 0, true
 		}
 	}
-	e.guard = v.Pointer()
-	// The source shows that it was locked, but not that a callee left it so.
-	if lock, ok := v.Interface().(interface {
-		TryLock() bool
-		Unlock()
-	}); ok && lock.TryLock() {
-		lock.Unlock()
+	testable, isTestable := v.Interface().(testableLock)
+	if isTestable && testable.TryLock() {
+		testable.Unlock()
 		e.failure = "the guard is not held"
 	}
+	return v.Pointer(), isTestable
+}
+
+// Held tests a lock that only the function's caller can have taken.
+func (e *Builder) Held(lock any) *Builder {
+	if _, isTestable := e.lock(lock); !isTestable {
+		e.failure = "this function does not take the guard, which has no TryLock to show that its caller did"
+	}
+	return e
+}
+
+// Guard names the lock of the observed fields. The source shows that it was locked, but not that a callee left it so.
+func (e *Builder) Guard(lock any) *Builder {
+	e.guard, _ = e.lock(lock)
 	return e
 }
 

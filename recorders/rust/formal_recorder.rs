@@ -3,26 +3,23 @@
 //! A harness calls [`complete`] once its work is joined, and may use [`set_hook`] and hand-offs. The rest is for the
 //! copies. Recording never panics: a failure is kept, and [`complete`] returns it and leaves the trace unfinished.
 
-use std::collections::BTreeMap;
-use std::fmt::Write as _;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Debug, Write as _};
 use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{cell::Cell, env, mem, path::Path, process, thread};
+use std::{env, mem, path::Path, process, thread};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
 type Hook = Arc<dyn Fn(&str, &str, &str) + Send + Sync>;
 
-static TRACE: Mutex<Trace> = Mutex::new(Trace {
-    binding: "",
-    output: None,
-    buffer: String::new(),
-    events: 0,
+static RECORDING: Mutex<Recording> = Mutex::new(Recording {
+    traces: Vec::new(),
     guards: BTreeMap::new(),
-    accepted: BTreeMap::new(),
-    failure: None,
+    unused_handoffs: BTreeSet::new(),
+    failure: Failure(None),
     complete: false,
 });
 static HOOK: Mutex<Option<Hook>> = Mutex::new(None);
@@ -30,32 +27,31 @@ static CALLS: AtomicU64 = AtomicU64::new(1);
 static THREADS: AtomicU64 = AtomicU64::new(1);
 
 thread_local! {
-    // Neither has a destructor, so both still work while a thread ends.
+    // It has no destructor, so it still works while a thread ends.
     static THREAD: u64 = THREADS.fetch_add(1, Ordering::Relaxed);
-    static LAST_EVENT: Cell<u64> = const { Cell::new(0) };
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Finishes the trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
+/// Finishes each binding's trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
 pub fn complete() -> io::Result<()> {
-    let mut trace = lock(&TRACE);
-    if trace.complete {
-        trace.fail("the trace was completed twice");
-    } else if trace.events == 0 {
-        trace.fail("no event was recorded. Was the program built from the instrumented copies?");
-    } else if trace.accepted.values().any(|accepted| !accepted.passed_on) {
-        trace.fail("a thread accepted a hand-off, and recorded no event after it");
+    let Recording { traces, unused_handoffs, failure, complete, .. } = &mut *lock(&RECORDING);
+    if mem::replace(complete, true) {
+        failure.set("the trace was completed twice");
+    } else if traces.is_empty() {
+        failure.set("no event was recorded. Was the program built from the instrumented copies?");
+    } else if !unused_handoffs.is_empty() {
+        failure.set("a thread accepted a hand-off, and recorded no event after it");
     }
-    if trace.failure.is_none() {
-        let end = format!("{{\"end\":{{\"events\":{}}}}}\n", trace.events);
-        trace.buffer += &end;
+    for trace in traces {
+        if failure.0.is_none() {
+            let _ = writeln!(trace.buffer, "{{\"end\":{{\"events\":{}}}}}", trace.events);
+        }
+        trace.flush(failure);
     }
-    trace.complete = true;
-    trace.flush();
-    trace.failure.clone().map_or(Ok(()), |failure| Err(io::Error::other(failure)))
+    failure.0.clone().map_or(Ok(()), |failure| Err(io::Error::other(failure)))
 }
 
 /// Has `hook(step, point, actor)` called at each capture with a `hook`, on the thread that reached it.
@@ -65,95 +61,109 @@ pub fn set_hook(hook: impl Fn(&str, &str, &str) + Send + Sync + 'static) {
 
 /// Stands for all that one thread had recorded at some moment.
 #[derive(Clone, Debug)]
-pub struct Handoff(Vec<u64>);
+pub struct Handoff(Vec<BTreeSet<u64>>);
 
 /// Call it before passing work to another thread, and send the result along.
 pub fn capture_handoff() -> Handoff {
-    let mut causes = Vec::from_iter(Some(LAST_EVENT.with(Cell::get)).filter(|&last| last != 0));
-    if let Some(accepted) = lock(&TRACE).accepted.get_mut(&THREAD.with(|id| *id)) {
-        accepted.passed_on = true;
-        causes.extend(&accepted.causes);
-    }
-    Handoff(causes)
+    let (mut recording, thread) = (lock(&RECORDING), THREAD.with(|id| *id));
+    recording.unused_handoffs.remove(&thread);
+    let causes = |trace: &Trace| {
+        trace.accepted.get(&thread).into_iter().flatten().chain(trace.last.get(&thread)).copied().collect()
+    };
+    Handoff(recording.traces.iter().map(causes).collect())
 }
 
 /// Orders this thread's next event after all that `handoff` stands for.
 pub fn accept_handoff(handoff: &Handoff) {
-    if !handoff.0.is_empty() {
-        let mut trace = lock(&TRACE);
-        let accepted = trace.accepted.entry(THREAD.with(|id| *id)).or_default();
-        accepted.passed_on = false;
-        accepted.causes.extend(&handoff.0);
-        accepted.causes.sort_unstable();
-        accepted.causes.dedup();
+    let Recording { traces, unused_handoffs, .. } = &mut *lock(&RECORDING);
+    let thread = THREAD.with(|id| *id);
+    for (trace, causes) in traces.iter_mut().zip(&handoff.0).filter(|(_, causes)| !causes.is_empty()) {
+        trace.accepted.entry(thread).or_default().extend(causes);
+        unused_handoffs.insert(thread);
     }
 }
 
-#[derive(Default)]
-struct Accepted {
-    causes: Vec<u64>,
-    passed_on: bool,
+struct Recording {
+    traces: Vec<Trace>,
+    guards: BTreeMap<usize, usize>,
+    /// The threads that accepted one, and have neither recorded an event since nor passed it on.
+    unused_handoffs: BTreeSet<u64>,
+    failure: Failure,
+    complete: bool,
 }
 
+/// The first one.
+struct Failure(Option<String>);
+
+impl Failure {
+    fn set(&mut self, cause: &str) {
+        if self.0.is_none() {
+            let _ = writeln!(io::stderr(), "rules_formal recorder: {cause}");
+            self.0 = Some(cause.to_owned());
+        }
+    }
+}
+
+/// The events of one binding.
+#[derive(Default)]
 struct Trace {
     binding: &'static str,
     output: Option<Box<dyn Write + Send>>,
     /// Whole lines only, so that the program's own output never splits one.
     buffer: String,
     events: u64,
-    guards: BTreeMap<usize, usize>,
-    accepted: BTreeMap<u64, Accepted>,
-    failure: Option<String>,
-    complete: bool,
+    /// By thread, as is `accepted`.
+    last: BTreeMap<u64, u64>,
+    accepted: BTreeMap<u64, BTreeSet<u64>>,
 }
 
 impl Trace {
-    fn fail(&mut self, cause: &str) {
-        if self.failure.is_none() {
-            let _ = writeln!(io::stderr(), "rules_formal recorder: {cause}");
-            self.failure = Some(cause.to_owned());
-        }
-    }
-
-    fn flush(&mut self) {
+    fn flush(&mut self, failure: &mut Failure) {
         let Some(output) = &mut self.output else { return self.buffer.clear() };
         let written = output.write_all(self.buffer.as_bytes()).and_then(|()| output.flush());
         self.buffer.clear();
         if let Err(error) = written {
-            self.fail(&format!("cannot write the trace: {error}"));
-        }
-    }
-
-    fn record(&mut self, event: &Event) {
-        if self.events == 0 {
-            self.binding = event.binding;
-            self.output = open().map_err(|error| self.fail(&format!("cannot create the trace: {error}"))).ok();
-            self.buffer = format!("{{\"header\":{{\"version\":1,\"binding_id\":\"{}\"}}}}\n", event.binding);
-        } else if self.binding != event.binding {
-            self.fail("the program holds instrumented copies of two different bindings");
-        }
-        self.events += 1;
-        LAST_EVENT.with(|last| last.set(self.events));
-        let thread = THREAD.with(|id| *id);
-        let _ = write!(self.buffer, "{{\"sequence\":{},{}{}", self.events, event.fields, event.closer);
-        if let Some(address) = event.guard {
-            let next = self.guards.len() + 1;
-            let _ = write!(self.buffer, ",\"guard\":{}", self.guards.entry(address).or_insert(next));
-        }
-        if let Some(accepted) = self.accepted.remove(&thread) {
-            let _ = write!(self.buffer, ",\"causes\":{:?}", accepted.causes);
-        }
-        let _ = writeln!(self.buffer, ",\"thread\":{thread}}}");
-        // An event after the end must reach the file, so that the check refuses the trace.
-        if self.complete || self.buffer.len() >= BUFFER_BYTES {
-            self.flush();
+            failure.set(&format!("cannot write the trace: {error}"));
         }
     }
 }
 
-fn open() -> io::Result<Box<dyn Write + Send>> {
+impl Recording {
+    fn begin(&mut self, binding: &'static str) -> usize {
+        let output = open(self.traces.is_empty());
+        let output = output.map_err(|error| self.failure.set(&format!("cannot create the trace: {error}"))).ok();
+        let buffer = format!("{{\"header\":{{\"version\":1,\"binding_id\":\"{binding}\"}}}}\n");
+        self.traces.push(Trace { binding, output, buffer, ..Trace::default() });
+        self.traces.len() - 1
+    }
+
+    fn record(&mut self, event: &Event) {
+        let known = self.traces.iter().position(|trace| trace.binding == event.binding);
+        let index = known.unwrap_or_else(|| self.begin(event.binding));
+        let (trace, thread) = (&mut self.traces[index], THREAD.with(|id| *id));
+        trace.events += 1;
+        trace.last.insert(thread, trace.events);
+        self.unused_handoffs.remove(&thread);
+        let _ = write!(trace.buffer, "{{\"sequence\":{}{}{}", trace.events, event.fields, event.closer);
+        if let Some(address) = event.guard {
+            let next = self.guards.len() + 1;
+            let _ = write!(trace.buffer, ",\"guard\":{}", self.guards.entry(address).or_insert(next));
+        }
+        if let Some(causes) = trace.accepted.remove(&thread) {
+            let _ = write!(trace.buffer, ",\"causes\":{:?}", Vec::from_iter(causes));
+        }
+        let _ = writeln!(trace.buffer, ",\"thread\":{thread}}}");
+        // The check must see that a killed program began a trace, and that an event came after the end.
+        if trace.events == 1 || self.complete || trace.buffer.len() >= BUFFER_BYTES {
+            trace.flush(&mut self.failure);
+        }
+    }
+}
+
+fn open(is_first: bool) -> io::Result<Box<dyn Write + Send>> {
     let Some(directory) = env::var_os("FORMAL_TRACE_DIR").filter(|directory| !directory.is_empty()) else {
-        return Ok(Box::new(io::stdout()));
+        let cause = "a program that records for several bindings needs $FORMAL_TRACE_DIR";
+        return if is_first { Ok(Box::new(io::stdout())) } else { Err(io::Error::other(cause)) };
     };
     let mut attempt = 0;
     loop {
@@ -167,8 +177,8 @@ fn open() -> io::Result<Box<dyn Write + Send>> {
 
 /// What an event can hold.
 #[diagnostic::on_unimplemented(
-    message = "a capture records integers, Booleans and strings, and `{Self}` is none of these",
-    note = "in the model's `capture`, name one of its fields, or write `as i64` after an enum"
+    message = "`arguments` are integers, Booleans and strings, and `{Self}` is none of these",
+    note = "in the model's `capture`, use `parameters`, which takes any value that implements `Debug`"
 )]
 pub trait Value {
     fn write_json(&self, json: &mut String);
@@ -240,6 +250,148 @@ impl Value for Call {
     }
 }
 
+impl Debug for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"call:{}\"", self.0)
+    }
+}
+
+/// A value in JSON.
+#[doc(hidden)]
+pub struct Debugged(String);
+
+impl Value for Debugged {
+    fn write_json(&self, json: &mut String) {
+        json.push_str(&self.0);
+    }
+}
+
+/// Reads a value from its `Debug` text, since Rust has no reflection. `structs` names the types that are no variants,
+/// and a struct with any field in `kept` keeps only those. Both are separated by spaces.
+#[doc(hidden)]
+pub fn debugged(value: &(impl Debug + ?Sized), structs: &str, kept: &str) -> Debugged {
+    let text = format!("{value:?}");
+    let mut reader = DebugReader { rest: &text, structs, kept };
+    Debugged(reader.value().filter(|_| reader.rest.is_empty()).unwrap_or_else(|| unserializable(&text)))
+}
+
+fn quoted(text: &str) -> String {
+    let mut json = String::new();
+    text.write_json(&mut json);
+    json
+}
+
+/// The check refuses it, and says where it is.
+fn unserializable(text: &str) -> String {
+    format!("{{\"#unserializable\":{}}}", quoted(text))
+}
+
+/// Each method gives JSON, or None for text that `derive(Debug)` and the standard collections would not write.
+struct DebugReader<'a> {
+    rest: &'a str,
+    structs: &'a str,
+    kept: &'a str,
+}
+
+impl<'a> DebugReader<'a> {
+    fn take(&mut self, token: &str) -> bool {
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn word(&mut self) -> &'a str {
+        let end = self.rest.find([',', ':', ' ', '(', ')', '[', ']', '{', '}']).unwrap_or(self.rest.len());
+        let word;
+        (word, self.rest) = self.rest.split_at(end);
+        word
+    }
+
+    fn until<T>(&mut self, closer: &str, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.take(closer) {
+            items.push(item(self)?);
+            (self.take(", ") || self.take(",") || self.rest.starts_with(closer)).then_some(())?;
+        }
+        Some(items)
+    }
+
+    fn value(&mut self) -> Option<String> {
+        if let Some(quote) = ["\"", "'"].into_iter().find(|quote| self.take(quote)) {
+            return self.text(quote);
+        } else if let Some((_, closer)) = [("[", "]"), ("(", ")")].into_iter().find(|(opener, _)| self.take(opener)) {
+            return Some(format!("[{}]", self.until(closer, Self::value)?.join(",")));
+        } else if self.take("{") {
+            return self.set_or_map();
+        }
+        let name = Some(self.word()).filter(|word| !word.is_empty())?;
+        let content = if self.take("(") {
+            let mut items = self.until(")", Self::value)?;
+            if items.len() == 1 { items.remove(0) } else { format!("[{}]", items.join(",")) }
+        } else if self.take(" { ") {
+            self.fields()?
+        } else {
+            return Some(match name {
+                "None" => "null".to_owned(),
+                "true" | "false" => name.to_owned(),
+                _ if name.parse::<i128>().is_ok_and(|number| number.to_string() == name) => name.to_owned(),
+                _ if name.starts_with(char::is_uppercase) && name != "NaN" => quoted(name),
+                _ => unserializable(name),
+            });
+        };
+        let is_struct = name == "Some" || self.structs.split(' ').any(|each| each == name);
+        Some(if is_struct { content } else { format!("{{\"tag\":{},\"value\":{content}}}", quoted(name)) })
+    }
+
+    fn text(&mut self, quote: &str) -> Option<String> {
+        let mut text = String::new();
+        while !self.take(quote) {
+            let is_escaped = self.take("\\");
+            let mut characters = self.rest.chars();
+            let character = characters.next()?;
+            self.rest = characters.as_str();
+            text.push(match character {
+                _ if !is_escaped => character,
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                '0' => '\0',
+                'u' => {
+                    let digits;
+                    (digits, self.rest) = self.rest.strip_prefix('{')?.split_once('}')?;
+                    char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
+                }
+                _ => character,
+            });
+        }
+        Some(quoted(&text))
+    }
+
+    fn set_or_map(&mut self) -> Option<String> {
+        let mut tag = "#set";
+        let items = self.until("}", |reader| {
+            let key = reader.value()?;
+            if !reader.take(": ") {
+                return Some(key);
+            }
+            tag = "#map";
+            Some(format!("[{key},{}]", reader.value()?))
+        })?;
+        // An empty array fits both an empty set and an empty function.
+        Some(if items.is_empty() { "[]".to_owned() } else { format!("{{\"{tag}\":[{}]}}", items.join(",")) })
+    }
+
+    fn fields(&mut self) -> Option<String> {
+        let fields = self.until(" }", |reader| match reader.word() {
+            ".." => Some(("..", unserializable("a field that `Debug` leaves out"))),
+            name => reader.take(": ").then(|| Some((name, reader.value()?)))?,
+        })?;
+        let is_kept = |name: &str| self.kept.split(' ').any(|each| each == name);
+        let keeps_all = !fields.iter().any(|(name, _)| is_kept(name));
+        let shown = fields.iter().filter(|(name, _)| keeps_all || is_kept(name));
+        let shown: Vec<_> = shown.map(|(name, value)| format!("{}:{value}", quoted(name))).collect();
+        Some(format!("{{{}}}", shown.join(",")))
+    }
+}
+
 /// Takes identities, the actor first; then arguments; then observations.
 #[doc(hidden)]
 pub struct Event {
@@ -257,7 +409,7 @@ pub struct Event {
 #[doc(hidden)]
 pub fn event(binding: &'static str, step: &'static str, point: &'static str) -> Event {
     let mut fields = String::with_capacity(192);
-    fields.extend(["\"step\":\"", step, "\",\"point\":\"", point, "\""]);
+    fields.extend([",\"step\":\"", step, "\",\"point\":\"", point, "\""]);
     Event { binding, step, point, fields, closer: "", actor: (0, 0), guard: None, hook: "" }
 }
 
@@ -300,7 +452,7 @@ impl Event {
 
     pub fn emit(self) {
         self.call_hook("before");
-        lock(&TRACE).record(&self);
+        lock(&RECORDING).record(&self);
         self.call_hook("after");
     }
 

@@ -6,6 +6,9 @@ use diagnostics::{Diagnostic, Location};
 use serde::{Deserialize, Serialize};
 use verdicts::fingerprint::Part;
 
+/// Those that an action can be given. Without `parameters`, it gets the first few, in this order.
+pub const IDENTITIES: [&str; 3] = ["actor", "operation", "entity"];
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EventTable {
     pub label: String,
@@ -33,12 +36,38 @@ pub struct Step {
     /// The operator in the root module.
     pub action: String,
     pub arity: usize,
+    #[serde(default = "always")]
+    pub has_actor: bool,
+    #[serde(default = "always")]
+    pub has_operation: bool,
     pub has_entity: bool,
     pub argument_count: usize,
+    /// In the action's order, if the capture names them.
+    #[serde(default)]
+    pub parameters: Vec<Parameter>,
     /// The IDs of state bindings.
     pub observe: Vec<String>,
     /// The statement in the user's code.
     pub location: Location,
+}
+
+fn always() -> bool {
+    true
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub given: Given,
+}
+
+/// Where an event has a parameter's value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Given {
+    Identity(String),
+    /// By its index.
+    Argument(usize),
 }
 
 /// A state binding.

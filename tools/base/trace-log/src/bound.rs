@@ -9,9 +9,11 @@ use crate::reader::Reader;
 use crate::source::{Place, Source};
 use crate::unpacked::Unpacked;
 use anyhow::{Result, bail};
+use diagnostics::Diagnostic;
 use events::Events;
 use model_values::value::Value;
 use serde_json::value::RawValue;
+use std::io::{self, Read};
 use system::files;
 
 const TLALINK_VERSION: i64 = 4;
@@ -22,20 +24,43 @@ pub fn read_recorders(source: &Source, options: &Options, trace: &mut Unpacked) 
     let mut events = Events::new(options, trace).map_err(|cause| lines.error(cause))?;
     if json::at(&first, "header.binding_id").map(json::label).as_ref() != Some(&events.table.binding_id) {
         let label = &events.table.label;
+        if let Some(alias) = other_alias(source, options) {
+            bail!(lines.error(format!("this trace is of a binding with the alias `{alias}`, and not of {label}")));
+        }
         bail!(lines.error(format!(
             "this trace is outdated: it was recorded from other code or other links than {label} has today. Record it again."
         )));
     }
     trace.header = Some(Header::new(&first, lines.location()).map_err(|cause| lines.error(cause))?);
-    while let Some(object) = lines.next_object()? {
+    let advice = "The program must join its threads, and then call the recorder's `complete`.";
+    let unfinished = format!("{} {advice}", header::UNFINISHED);
+    // A program that is killed while it writes leaves part of a line.
+    let cut_off = |error: Diagnostic| match ends_inside_a_line(source) {
+        Ok(true) => Diagnostic { message: format!("{unfinished}\n{}", error.message), ..error },
+        _ => error,
+    };
+    while let Some(object) = lines.next_object().map_err(cut_off)? {
         if header::is_end(&object, trace.part().origins.len()).map_err(|cause| lines.error(cause))? {
             trace.log.skipped_lines += lines.skipped;
             return lines.next_object()?.map_or(Ok(()), |_| bail!(lines.error(header::AFTER_END)));
         }
         events.add(&object, lines.place, trace).map_err(|cause| lines.error(cause))?;
     }
-    let advice = "The program must join its threads, and then call the recorder's `complete`.";
-    bail!(lines.error(format!("{} {advice}", header::UNFINISHED)))
+    bail!(lines.error(unfinished))
+}
+
+fn ends_inside_a_line(source: &Source) -> io::Result<bool> {
+    let last = crate::text::uncompressed(&source.path)?.bytes().try_fold(b'\n', |_, byte| byte)?;
+    Ok(last != b'\n')
+}
+
+/// The alias of the binding that a recorder's trace is for, unless that is the check's own.
+pub fn other_alias(source: &Source, options: &Options) -> Option<String> {
+    let (table, mut lines) = (options.table.as_ref()?, Reader::open(source, &options.form).ok()?);
+    let id = json::label(json::at(&lines.next_object().ok()??, "header.binding_id")?);
+    let step = json::label(json::at(&lines.next_object().ok()??, "step")?);
+    let (alias, _) = step.split_once("::")?;
+    (id != table.binding_id && alias != table.alias).then(|| alias.to_owned())
 }
 
 pub fn read_tlalinks(source: &Source, options: &Options, trace: &mut Unpacked) -> Result<()> {

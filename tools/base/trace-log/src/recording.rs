@@ -1,5 +1,6 @@
 //! Finds this shard's traces: in files, or by running the user's program.
 
+use crate::bound;
 use crate::kinds::Format;
 use crate::options::Options;
 use crate::source::Source;
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use diagnostics::Diagnostic;
 use diagnostics::text::counted;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use system::bazel_test::BazelTest;
@@ -81,7 +82,9 @@ pub fn find(
         let mut recordings = Vec::new();
         for run in (0..program.runs).filter(|run| is_mine(*run)) {
             let seed = program.seed + run as i64;
-            recordings.extend(group(record(program, env, seed, test, runfiles)?, request.merge, reading, Some(seed))?);
+            let own = of_own_binding(record(program, env, seed, test, runfiles)?, reading)
+                .map_err(|cause| Diagnostic::error(format!("With FORMAL_SEED={seed}, {} {cause}", program.label)))?;
+            recordings.extend(group(own, request.merge, reading, Some(seed))?);
         }
         return Ok(recordings);
     }
@@ -92,6 +95,20 @@ pub fn find(
     let recordings = group(sources, request.merge, reading, None)?;
     require_enough(recordings.len() as u64, "trace")?;
     Ok((0..).zip(recordings).filter(|(index, _)| is_mine(*index)).map(|(_, recording)| recording).collect())
+}
+
+/// A program may record for several bindings, and each has its own check.
+fn of_own_binding(mut sources: Vec<Source>, reading: &Options) -> Result<Vec<Source>, String> {
+    let mut others = BTreeSet::new();
+    sources.retain(|source| bound::other_alias(source, reading).map(|alias| others.insert(alias)).is_none());
+    match &reading.table {
+        Some(table) if sources.is_empty() => Err(format!(
+            "recorded no event of {}, but only of: {}. Build it from that binding's copies, and have it reach a capture.",
+            table.label,
+            Vec::from_iter(others).join(", ")
+        )),
+        _ => Ok(sources),
+    }
 }
 
 fn list(path: &Path, shown: &str, found: &mut Vec<Source>) -> Result<()> {

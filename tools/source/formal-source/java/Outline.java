@@ -4,9 +4,11 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.List;
 import tla2sany.drivers.FrontEndException;
 import tla2sany.modanalyzer.SpecObj;
+import tla2sany.semantic.FormalParamNode;
 import tla2sany.semantic.InstanceNode;
 import tla2sany.semantic.ModuleNode;
 import tla2sany.semantic.OpDeclNode;
@@ -29,17 +31,17 @@ public final class Outline {
         }
         ModuleNode root = spec.getRootModule();
         for (OpDeclNode variable : root.getVariableDecls()) {
-            endpoint(module, variable, variable.getName().toString(), "variable", 0);
+            endpoint(module, variable, variable.getName().toString(), "variable", List.of());
         }
         for (InstanceNode instance : root.getInstances()) {
             if (instance.getName() != null) {
-                endpoint(module, instance, instance.getName().toString(), "instance", 0);
+                endpoint(module, instance, instance.getName().toString(), "instance", List.of());
             }
         }
         for (OpDefNode definition : root.getOpDefs()) {
             String name = definition.getName().toString();
             if (definition.getSource() == definition) {
-                endpoint(module, definition, name, KIND_BY_LEVEL.get(definition.getLevel()), definition.getArity());
+                endpoint(module, definition, name, KIND_BY_LEVEL.get(definition.getLevel()), parametersOf(definition));
             }
             if (definition.getLevel() == Choices.ACTION_LEVEL) {
                 Choices choices = new Choices(definition);
@@ -50,7 +52,15 @@ public final class Outline {
         new Event("parsed").with("module", module).print();
     }
 
-    private static void endpoint(String module, SemanticNode node, String name, String kind, int arity)
+    private static List<String> parametersOf(OpDefNode definition) {
+        List<String> names = new ArrayList<>();
+        for (FormalParamNode parameter : definition.getParams()) {
+            names.add(parameter.getName().toString());
+        }
+        return names;
+    }
+
+    private static void endpoint(String module, SemanticNode node, String name, String kind, List<String> parameters)
             throws NoSuchAlgorithmException {
         Location place = node.getLocation();
         if (module.equals(place.source())) {
@@ -58,7 +68,8 @@ public final class Outline {
             write(node.getTreeNode(), form);
             byte[] bytes = form.toString().getBytes(StandardCharsets.UTF_8);
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
-            new Event("endpoint").with("name", name).with("kind", kind).with("arity", arity)
+            new Event("endpoint").with("name", name).with("kind", kind)
+                    .with("arity", parameters.size()).with("parameters", parameters)
                     .with("line", place.beginLine()).with("column", place.beginColumn())
                     .with("last_line", place.endLine())
                     .with("sha256", String.format("%064x", new BigInteger(1, digest))).print();

@@ -144,6 +144,7 @@ mod tests {
             ("@link {\"bind\":[]} x".to_owned(), "x", "trailing characters"),
             ("@link {\n\"é\":[]}".to_owned(), "\":[]", "unknown key `é`"),
             (r#"@link {"bind":[],"bind":[]}"#.to_owned(), "\":[]}", "duplicate key `bind`"),
+            (r#"@link {"capture":[{"parameters":{"w":"a","w":"b"}}]}"#.to_owned(), "}}]", "duplicate key `w`"),
             (r#"@link {"bind":[null]}"#.to_owned(), "l]", "invalid type: null"),
             (r#"@link {"bind":[{"id":"take"}]}"#.to_owned(), "\"take", "`alias::name`"),
             (r#"@link {"capture":[{"binding":"a::b"}]}"#.to_owned(), "\"a::b", "in the same comment"),

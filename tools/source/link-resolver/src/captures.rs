@@ -2,6 +2,7 @@
 
 use crate::model::ModelLanguage;
 use crate::{Binding, Paired};
+use event_table::IDENTITIES;
 use link_table::annotation::{Capture, Classification, ValueType};
 use link_table::{Endpoint, EndpointKind, Language, LinkKind, ProblemKind};
 use source_index::select::Selection;
@@ -44,22 +45,25 @@ impl Binding<'_> {
     }
 
     fn check_step(&self, capture: &Capture, endpoint: &Endpoint) -> Result<(), String> {
-        forbid(&[("type", capture.value_type.is_some()), ("units", capture.units.is_some())], "a step")?;
-        let required = [
-            ("point", capture.point.is_some()),
-            ("classification", capture.classification.is_some()),
-            ("actor", capture.actor.is_some()),
-            ("operation", capture.operation.is_some()),
+        let of_states = [
+            ("type", capture.value_type.is_some()),
+            ("units", capture.units.is_some()),
+            ("fields", !capture.fields.is_empty()),
         ];
+        forbid(&of_states, "a step")?;
+        let required = [("point", capture.point.is_some()), ("classification", capture.classification.is_some())];
         required
             .iter()
             .try_for_each(|(key, is_given)| require(*is_given, format!("the capture of a step needs `{key}`.")))?;
         let named = [&capture.actor, &capture.operation, &capture.connection, &capture.entity, &capture.guard];
-        let mut expressions = named.into_iter().flatten().chain(&capture.arguments);
+        let mut expressions = named.into_iter().flatten().chain(&capture.arguments).chain(capture.parameters.values());
         require(expressions.all(|each| !each.trim().is_empty()), "an expression in its capture is blank.")?;
         match capture.classification {
-            Some(Classification::Transition) => check_arity(capture, endpoint)?,
-            _ => require(capture.arguments.is_empty(), "only a transition takes `arguments`.")?,
+            Some(Classification::Transition) => check_transition(capture, endpoint)?,
+            _ => require(
+                capture.arguments.is_empty() && capture.parameters.is_empty(),
+                "only a transition takes `arguments` or `parameters`.",
+            )?,
         }
         require(BTreeSet::from_iter(&capture.observe).len() == capture.observe.len(), "`observe` repeats an ID.")?;
         capture.observe.iter().try_for_each(|id| self.check_observed(id, capture))
@@ -82,22 +86,43 @@ impl Binding<'_> {
     }
 }
 
+fn check_transition(capture: &Capture, endpoint: &Endpoint) -> Result<(), String> {
+    let is_action = matches!(endpoint.kind, EndpointKind::Action | EndpointKind::Label);
+    require(is_action, format!("a transition must be bound to an action, and {} is not one.", endpoint.name))?;
+    if capture.parameters.is_empty() { check_arity(capture, endpoint) } else { check_parameters(capture, endpoint) }
+}
+
+fn check_parameters(capture: &Capture, endpoint: &Endpoint) -> Result<(), String> {
+    require(capture.arguments.is_empty(), "a capture has `parameters` or `arguments`, and not both.")?;
+    let (action, names) = (&endpoint.name, &endpoint.parameters);
+    for (name, expression) in &capture.parameters {
+        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        require(names.contains(name), format!("{action} has no parameter `{name}`. It has {known}."))?;
+        if let Some(identity) = Capture::identity_in(expression) {
+            let cause = format!("`{name}` is given `${identity}`, so the capture needs `{identity}`.");
+            require(capture.identity(identity).is_some(), cause)?;
+        }
+    }
+    names.iter().try_for_each(|name| {
+        require(capture.parameters.contains_key(name), format!("`parameters` lacks `{name}`, which {action} takes."))
+    })
+}
+
 /// An action gets the first few of actor, operation and entity, and then the arguments.
 fn check_arity(capture: &Capture, endpoint: &Endpoint) -> Result<(), String> {
     let (name, arity, given) = (&endpoint.name, endpoint.arity, capture.arguments.len());
-    let is_action = matches!(endpoint.kind, EndpointKind::Action | EndpointKind::Label);
-    require(is_action, format!("a transition must be bound to an action, and {name} is not one."))?;
     require(given <= MAX_ARGUMENTS, format!("a capture has at most {MAX_ARGUMENTS} `arguments`."))?;
-    match arity.checked_sub(given) {
-        Some(3) => {
-            require(capture.entity.is_some(), format!("{name} is given the entity, so the capture needs `entity`."))
-        }
-        Some(0..=2) => Ok(()),
-        _ => Err(format!(
+    let advice = "To say which argument is which, use `parameters`.";
+    let Some(passed) = arity.checked_sub(given).and_then(|count| IDENTITIES.get(..count)) else {
+        return Err(format!(
             "{name} has arity {arity}, and `arguments` has {given}. An action is given up to three of actor, \
-             operation and entity, and then the arguments."
-        )),
-    }
+             operation and entity, and then the arguments. {advice}"
+        ));
+    };
+    passed.iter().try_for_each(|identity| {
+        let cause = format!("{name} is given the {identity}, so the capture needs `{identity}`. {advice}");
+        require(capture.identity(identity).is_some(), cause)
+    })
 }
 
 fn check_state(capture: &Capture, endpoint: &Endpoint, selection: Selection<'_>) -> Result<(), String> {
@@ -109,6 +134,7 @@ fn check_state(capture: &Capture, endpoint: &Endpoint, selection: Selection<'_>)
         ("connection", capture.connection.is_some()),
         ("entity", capture.entity.is_some()),
         ("arguments", !capture.arguments.is_empty()),
+        ("parameters", !capture.parameters.is_empty()),
         ("observe", !capture.observe.is_empty()),
         ("hook", capture.hook.is_some()),
     ];
@@ -116,14 +142,18 @@ fn check_state(capture: &Capture, endpoint: &Endpoint, selection: Selection<'_>)
     let is_observable = matches!(endpoint.kind, EndpointKind::Variable | EndpointKind::Operator) && endpoint.arity <= 1;
     let cause = "is not a variable, or an operator on one state with at most one parameter, so it cannot be observed.";
     require(is_observable, format!("{} {cause}", endpoint.name))?;
+    let is_name = |name: &String| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_$".contains(it));
+    require(capture.fields.iter().all(is_name), "each of `fields` must be a plain name.")?;
+    require(capture.fields.is_empty() || capture.value_type.is_none(), "a value with a `type` has no `fields`.")?;
     if selection.symbol.file.language != Language::Csharp {
         return Ok(());
     }
-    let given = match capture.value_type.filter(|_| capture.guard.is_some()) {
+    require(capture.guard.is_some(), "in C#, the capture of a field needs `guard`.")?;
+    let given = match capture.value_type {
         Some(ValueType::Int) => "int",
         Some(ValueType::Bool) => "bool",
         Some(ValueType::String) => "string",
-        None => return Err("in C#, the capture of a field needs `guard` and `type`.".to_owned()),
+        None => return Ok(()),
     };
     let actual = selection.symbol.declaration.value_type.as_deref().unwrap_or_default();
     require(given == actual, format!("`type` is {given}, but the field's type is {actual}."))

@@ -1,10 +1,19 @@
 //! Makes the event table, and the ID by which a trace is known to belong to this binding.
 
 use crate::{Binding, Paired};
-use event_table::{EventTable, State, Step};
+use event_table::{EventTable, Given, Parameter, State, Step};
 use link_table::LinkKind;
 use link_table::annotation::Capture;
 use system::files::sha256;
+
+/// None if the capture does not give it.
+fn parameter(capture: &Capture, name: &str) -> Option<Parameter> {
+    let given = match Capture::identity_in(capture.parameters.get(name)?) {
+        Some(identity) => Given::Identity(identity.to_owned()),
+        None => Given::Argument(capture.recorded_parameters().position(|(other, _)| other == name)?),
+    };
+    Some(Parameter { name: name.to_owned(), given })
+}
 
 fn steps(link: &Paired<'_>) -> impl Iterator<Item = Step> {
     link.captures.iter().filter_map(|capture| {
@@ -15,8 +24,11 @@ fn steps(link: &Paired<'_>) -> impl Iterator<Item = Step> {
             classification: capture.classification?,
             action: endpoint.name.clone(),
             arity: endpoint.arity,
+            has_actor: capture.actor.is_some(),
+            has_operation: capture.operation.is_some(),
             has_entity: capture.entity.is_some(),
-            argument_count: capture.arguments.len(),
+            argument_count: capture.arguments.len() + capture.recorded_parameters().count(),
+            parameters: endpoint.parameters.iter().filter_map(|name| parameter(capture, name)).collect(),
             observe: capture.observe.clone(),
             location: link.selection?.syntax.location(),
         })

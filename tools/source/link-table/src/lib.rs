@@ -91,6 +91,9 @@ pub struct Endpoint {
     pub name: String,
     pub kind: EndpointKind,
     pub arity: usize,
+    /// Their names, in TLA+.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<String>,
     pub location: Location,
     pub last_line: u32,
     /// Of its syntax tree, so layout and comments do not change it.

@@ -35,20 +35,31 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
         return code;
     }
 
-    /// <summary>An expression for a guard that is held.</summary>
-    public string Guard(string text)
+    public string Parameter(string text, bool isGuarded)
+    {
+        var (code, type) = Read(text, isGuarded);
+        Refusal.Unless(IsRecordable(type), $"`{text}` is a `{type}`, which cannot be recorded");
+        return code;
+    }
+
+    /// <summary>An expression for a guard, and one that tests it if only the function's caller can hold it.</summary>
+    public (string Code, string? Test) Guard(string text)
     {
         var guard = OwnField(Parse(text), position);
         Refusal.Unless(
             guard is { IsReadOnly: true, Type.IsReferenceType: true },
             $"the guard `{text}` is not a readonly field, static or of `this`, that holds a reference");
-        var locked =
-            Around(statement).OfType<LockStatementSyntax>()
-                .Select(each => OwnField(each.Expression, each.Expression.SpanStart));
+        bool Locks(SyntaxNode node) =>
+            node is LockStatementSyntax { Expression: var locked }
+            && SymbolEqualityComparer.Default.Equals(OwnField(locked, locked.SpanStart), guard);
+        var code = Qualified(guard);
+        if (Around(statement).Any(Locks)) return (code, null);
+        var method = statement.Ancestors().LastOrDefault(IsFunction);
         Refusal.Unless(
-            locked.Contains(guard, SymbolEqualityComparer.Default),
-            $"`{text}` is not certainly held here: a `lock` on it must enclose the statement, in the same function");
-        return Qualified(guard);
+            method != null && !method.DescendantNodes().Any(Locks) && (guard.IsStatic || HasThis()),
+            $"`{text}` is not certainly held here: a `lock` on it must enclose the statement, or this method's call");
+        var isLock = guard.Type.ToDisplayString(NullableFlowState.None) == "System.Threading.Lock";
+        return (code, isLock ? $"{code}.IsHeldByCurrentThread" : $"global::System.Threading.Monitor.IsEntered({code})");
     }
 
     public string Observed(State state)
@@ -58,9 +69,7 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
             type?.GetMembers().OfType<IFieldSymbol>()
                 .FirstOrDefault(each => each.GetDocumentationCommentId() == state.Field.Symbol);
         Refusal.Unless(field != null, $"{state.Id} is not a field of the type that holds the statement");
-        Refusal.Unless(
-            Scalar(field.Type) != null,
-            $"{state.Id} is a `{field.Type}`, and only integers, Booleans and strings are observed");
+        Refusal.Unless(IsRecordable(field.Type), $"{state.Id} is a `{field.Type}`, which cannot be recorded");
         Refusal.Unless(
             Scalar(field.Type) == (state.ValueType ?? Scalar(field.Type)),
             $"{state.Id} is a `{field.Type}`, which is not the `type` that its capture gives");
@@ -134,6 +143,15 @@ internal sealed class Operands(SemanticModel model, SyntaxNode statement, int po
         var type = field.ContainingType.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat);
         return $"{(field.IsStatic ? type : "this")}.@{field.Name}";
     }
+
+    /// <summary>What a value holds is left to the recorder.</summary>
+    private static bool IsRecordable(ITypeSymbol type) =>
+        type is
+        {
+            IsRefLikeType: false,
+            TypeKind: not (TypeKind.Pointer or TypeKind.FunctionPointer or TypeKind.Dynamic),
+            SpecialType: not (SpecialType.System_Single or SpecialType.System_Double or SpecialType.System_Decimal),
+        };
 
     private static ITypeSymbol Underlying(ITypeSymbol type) => (type as INamedTypeSymbol)?.EnumUnderlyingType ?? type;
 

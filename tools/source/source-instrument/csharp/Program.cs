@@ -28,8 +28,7 @@ internal static class Program
             var path = site.Node.Location.Path;
             edits.TryAdd(path, new Edits(question.Texts[path]));
             var statement = Find(trees[path], question.Texts[path], site.Node);
-            var rewriter =
-                new Rewriter(compilation.GetSemanticModel(trees[path]), statement, question.BindingId, edits[path]);
+            var rewriter = new Rewriter(compilation.GetSemanticModel(trees[path]), statement, edits[path]);
             foreach (var (index, captured) in site.Events.Index())
             {
                 try
@@ -59,7 +58,7 @@ internal static class Program
 }
 
 internal sealed record Question(
-    string BindingId, SortedDictionary<string, string> Texts, string[] References, string[] Defines, Site[] Sites);
+    SortedDictionary<string, string> Texts, string[] References, string[] Defines, Site[] Sites);
 
 internal sealed record Site(SourceNode Node, Event[] Events);
 
@@ -70,10 +69,10 @@ internal sealed record Place(string Path);
 internal sealed record ByteRange(int Start, int End);
 
 internal sealed record Event(
-    string Step, string Point, string[][] Identities, string[] Arguments,
+    string BindingId, string Step, string Point, string[][] Identities, string[] Arguments, string[][] Parameters,
     State[] Observed, string? Guard, string? Hook);
 
-internal sealed record State(string Id, Field Field, string? Guard, string? ValueType);
+internal sealed record State(string Id, Field Field, string? Guard, string? ValueType, string[] Fields);
 
 internal sealed record Field(string Symbol);
 

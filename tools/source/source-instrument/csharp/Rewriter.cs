@@ -7,7 +7,7 @@ using Microsoft.CodeAnalysis.Text;
 namespace RulesFormal.Instrument;
 
 /// <summary>Puts one statement's events around it, on the lines that it already has.</summary>
-internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string bindingId, Edits edits)
+internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, Edits edits)
 {
     private const string Recorder = "global::RulesFormal.Recorder";
     private string before = "", after = "", fault = "", cleanup = "";
@@ -58,8 +58,9 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         var held = guards.Append(captured.Guard).OfType<string>().Select(operands.Guard).Distinct().ToList();
         Refusal.Unless(held.Count <= 1, "the observed fields and the capture do not share one guard");
 
-        var calls =
-            new List<string> { $" {Recorder}.Event(\"{bindingId}\", \"{captured.Step}\", \"{captured.Point}\")" };
+        var named = $"\"{captured.BindingId}\", \"{captured.Step}\", \"{captured.Point}\"";
+        var calls = new List<string> { $" {Recorder}.Event({named})" };
+        if (held is [{ Test: { } test }]) calls.Add($"Held({test})");
         foreach (var (key, text) in captured.Identities.Select(pair => (pair[0], pair[1])))
         {
             var value = text == "$call" ? CallVariable() : Exists(operands.Identity(text, held.Count > 0), isAfter);
@@ -67,12 +68,21 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
         }
         var arguments = captured.Arguments.Select(text => Exists(operands.Argument(text, held.Count > 0), isAfter));
         calls.AddRange(arguments.Select(value => $"Argument({value})"));
-        calls.AddRange(captured.Observed.Select(state => $"Observe(\"{state.Id}\", {operands.Observed(state)})"));
-        if (captured.Observed.Length > 0) calls.Add($"Guard({held[0]})");
+        foreach (var text in captured.Parameters.Select(pair => pair[1]))
+        {
+            var value = text == "$call" ? CallVariable() : Exists(operands.Parameter(text, held.Count > 0), isAfter);
+            calls.Add($"Parameter({value})");
+        }
+        foreach (var state in captured.Observed)
+        {
+            var fields = string.Concat(state.Fields.Select(name => $", \"{name}\""));
+            calls.Add($"Observe(\"{state.Id}\", {operands.Observed(state)}{fields})");
+        }
+        if (captured.Observed.Length > 0) calls.Add($"Guard({held[0].Code})");
         if (captured.Hook != null)
         {
             Refusal.Unless(
-                !Shapes.IsInLock(statement),
+                !Shapes.IsInLock(statement) && held.Count == 0,
                 "a `hook` that waits inside a `lock` would stop the other threads too");
             calls.Add($"Hook(\"{captured.Hook}\")");
         }
@@ -96,7 +106,7 @@ internal sealed class Rewriter(SemanticModel model, SyntaxNode statement, string
     private void CheckResourcesExist(Event captured)
     {
         var later = (Shapes.Declaration(statement)?.Variables ?? default).Skip(1).Select(each => each.Identifier);
-        var named = captured.Identities.Select(pair => pair[1]).Concat(captured.Arguments);
+        var named = captured.Identities.Concat(captured.Parameters).Select(pair => pair[1]).Concat(captured.Arguments);
         var early =
             named.FirstOrDefault(text => later.Any(name => name.ValueText == text.Trim().TrimStart('@')));
         Refusal.Unless(

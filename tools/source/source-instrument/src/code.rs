@@ -38,6 +38,22 @@ impl<'a> Code<'a> {
         self.node.start_byte()
     }
 
+    /// Without the comments that some grammars count as a statement's end.
+    pub fn token_bytes(self) -> Range<usize> {
+        let last = iter::successors(Some(self), |each| each.parts().into_iter().rfind(|it| !it.bytes().is_empty()));
+        self.start()..last.last().unwrap_or(self).bytes().end
+    }
+
+    /// What its first line has before it.
+    pub fn line_before(self) -> &'a str {
+        self.source[..self.start()].rsplit('\n').next().unwrap_or_default()
+    }
+
+    /// The root of its file.
+    pub fn root(self) -> Self {
+        self.ancestors().last().unwrap_or(self)
+    }
+
     pub fn line(self) -> usize {
         self.node.start_position().row + 1
     }

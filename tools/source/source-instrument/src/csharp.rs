@@ -19,11 +19,10 @@ struct Answer {
 /// Adds to `edits`, and returns the refusals.
 pub fn instrument(
     compilation: &Compilation,
-    binding_id: &str,
     sites: &[&Site<'_>],
     edits: &mut BTreeMap<String, Edits>,
 ) -> Result<Vec<Diagnostic>> {
-    let answer: Answer = compilation.ask(json!({"binding_id": binding_id, "sites": sites}))?;
+    let answer: Answer = compilation.ask(json!({"sites": sites}))?;
     edits.extend(answer.edits);
     let refusal =
         |(site, event, cause): (usize, usize, String)| sites[site].events[event].refusal(sites[site].node, &cause);

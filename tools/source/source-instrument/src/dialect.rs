@@ -2,6 +2,7 @@
 
 use crate::code::Code;
 use crate::edits::Edits;
+use crate::operand::quote;
 use crate::plan::{Event, State};
 use link_table::annotation::{Point, ValueType};
 
@@ -18,6 +19,8 @@ pub struct Spelling {
     /// Follows an integer, to make it 64 bits wide.
     pub wide: &'static str,
     pub escape: fn(char) -> String,
+    /// False and true.
+    pub booleans: [&'static str; 2],
     /// Begins the name of the variable behind `$call`, and goes around that name to declare it.
     pub call_variable: &'static str,
     pub declare: (&'static str, &'static str),
@@ -26,6 +29,15 @@ pub struct Spelling {
     pub statement_lists: &'static str,
     /// What has to stay at the start of a function's body.
     pub preamble: &'static str,
+}
+
+impl Spelling {
+    /// Of one of the recorder's functions or methods.
+    pub fn call(&self, function: &str, arguments: &str) -> String {
+        let (first, rest) = function.split_at(1);
+        let first = if self.capitalizes { first.to_uppercase() } else { first.to_owned() };
+        format!("{first}{rest}({arguments})")
+    }
 }
 
 /// Where an event is recorded.
@@ -52,6 +64,8 @@ pub struct Observation {
 
 pub enum FieldType {
     Known(ValueType),
+    /// Certainly no integer, Boolean or string.
+    Compound,
     /// Left to the compiler or the recorder.
     Unknown,
     Unsupported,
@@ -77,14 +91,21 @@ pub trait Dialect {
     fn allows(&self, statement: Code<'_>, point: Point) -> Checked<()>;
 
     /// The scope of the variable that an identifier declares, if it declares a local one.
-    fn scope_of<'a>(&self, identifier: Code<'a>) -> Option<Code<'a>>;
+    fn scope_of<'a>(&self, _identifier: Code<'a>) -> Option<Code<'a>> {
+        None
+    }
 
     fn stability(&self, place: Place<'_>, path: &[&str], cast: Option<&str>) -> Checked<Stability>;
 
     /// The locks that are held at a place.
     fn held(&self, place: Place<'_>) -> Vec<String>;
 
-    /// Fails unless `guard` is held, and gives what the recorder takes for it.
+    /// Whether only a run can show that `guard` is held, as in a helper whose caller holds it.
+    fn is_left_to_the_run(&self, _place: Place<'_>, _guard: &str) -> bool {
+        false
+    }
+
+    /// Fails unless `guard` is held or left to the run, and gives what the recorder takes for it.
     fn guard(&self, place: Place<'_>, guard: &str) -> Checked<String>;
 
     fn field_type(&self, declared: &str) -> FieldType;
@@ -92,6 +113,40 @@ pub trait Dialect {
     fn observe(&self, place: Place<'_>, event: &Event<'_>, state: &State<'_>, field: Code<'_>) -> Checked<Observation>;
 
     fn rewrite(&self, statement: Code<'_>, events: &Events, edits: &mut Edits) -> Checked<()>;
+
+    /// What the recorder takes for a value that may be compound. With any `fields`, structs keep only those.
+    fn whole_value(&self, _place: Place<'_>, value: &str, fields: &[String]) -> String {
+        fields.iter().fold(value.to_owned(), |all, field| format!("{all}, {}", quote(field, self.spelling().escape)))
+    }
+
+    /// The recorder's method for one of `parameters`.
+    fn parameter_method(&self) -> &'static str {
+        "argument"
+    }
+
+    /// Whether a statement has to stay at the start of a function's body.
+    fn is_preamble(&self, statement: Code<'_>) -> bool {
+        statement.is(self.spelling().preamble)
+    }
+
+    /// The variable behind `$call`. It is declared where the enclosing function begins.
+    fn call_variable(&self, statement: Code<'_>, edits: &mut Edits) -> Checked<String> {
+        let spelling = self.spelling();
+        let function = statement.enclosing(spelling.functions).filter(|function| !function.is("class_body"));
+        let body = function.and_then(|function| function.field("body").or(function.part("block")));
+        let open =
+            body.filter(|body| body.is("block constructor_body statement_block")).and_then(|body| body.part("{"));
+        let open = open.ok_or("`$call` needs an enclosing function whose body is a block")?;
+        let preamble = open.later().into_iter().rfind(|each| self.is_preamble(*each));
+        let offset = preamble.unwrap_or(open).token_bytes().end;
+        require(offset <= statement.start(), "`$call` does not exist until the other constructor has returned")?;
+        // Java lets no lambda hide a variable, so the depth tells nested functions apart.
+        let depth = statement.ancestors().filter(|each| each.is(spelling.functions)).count();
+        let name = format!("{}{depth}", spelling.call_variable);
+        let (keyword, sign) = spelling.declare;
+        edits.prologue(offset, format!(" {keyword}{name} {sign} {}{};", spelling.recorder, spelling.call("call", "")));
+        Ok(name)
+    }
 
     /// The declaration of the local variable or parameter that `name` means at a place.
     fn local<'a>(&self, place: Place<'a>, name: &str) -> Option<Code<'a>> {
@@ -111,6 +166,12 @@ pub fn required_guard<'a>(event: &Event<'a>, state: &State<'a>) -> Checked<&'a s
 
 pub fn require(condition: bool, cause: &str) -> Checked<()> {
     if condition { Ok(()) } else { Err(cause.to_owned()) }
+}
+
+/// For languages whose scopes are not followed. A name that is out of scope leaves the trace unfinished.
+pub fn require_mentioned(place: Place<'_>, name: &str, kinds: &str) -> Checked<()> {
+    let is_mentioned = place.statement.root().descendants().any(|each| each.is(kinds) && each.text() == name);
+    require(is_mentioned, &format!("there is no variable `{name}` here"))
 }
 
 /// Statements that record these events.

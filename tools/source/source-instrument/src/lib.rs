@@ -11,18 +11,20 @@ mod operand;
 mod plan;
 mod site;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use code::Code;
 use diagnostics::{Diagnostic, Diagnostics};
 use dialect::Dialect;
 use edits::Edits;
-use link_table::{Language, Link, LinkKind, LinkTable, SourceNode, Verdict};
+use link_table::{Language, LinkKind, LinkTable, SourceNode, Verdict};
 use serde::Deserialize;
 use site::Instrumenter;
 use source_index::inputs::Compilation;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use system::files;
+
+pub use plan::Binding;
 
 /// A file, and where its copy goes.
 #[derive(Deserialize)]
@@ -41,7 +43,8 @@ impl Copy {
 /// What `instrumented_sources` asks for.
 #[derive(Deserialize)]
 pub struct Request {
-    links: PathBuf,
+    /// The link table of each binding.
+    links: Vec<PathBuf>,
     files: Vec<Copy>,
     go_importpath: String,
     csharp: Vec<Compilation>,
@@ -49,48 +52,62 @@ pub struct Request {
 
 impl Request {
     pub fn run(&self) -> Result<()> {
-        let table = LinkTable::read(&self.links)?;
-        if table.verdict != Verdict::Passed {
-            let heading = Diagnostic::error(format!("{} does not pass, so nothing can be instrumented", table.label));
-            return Err(Diagnostics([vec![heading], table.errors()].concat()).into());
+        let tables = self.links.iter().map(|path| LinkTable::read(path)).collect::<Result<Vec<_>>>()?;
+        for (index, table) in tables.iter().enumerate() {
+            if table.verdict != Verdict::Passed {
+                let heading =
+                    Diagnostic::error(format!("{} does not pass, so nothing can be instrumented", table.label));
+                return Err(Diagnostics([vec![heading], table.errors()].concat()).into());
+            }
+            if let Some(twin) = tables[..index].iter().find(|earlier| earlier.alias == table.alias) {
+                let (first, second, alias) = (&twin.label, &table.label, &table.alias);
+                bail!("{first} and {second} both have the alias `{alias}`, by which a program's traces are told apart");
+            }
         }
         let mut stored = BTreeMap::new();
         for file in &self.files {
             stored.insert(file.shown.clone(), file.read()?);
         }
-        let options =
-            Options { binding_id: &table.binding_id, go_importpath: &self.go_importpath, csharp: &self.csharp };
-        let copies = instrument(&table.links, stored, &options)?;
+        let bindings: Vec<_> = tables
+            .iter()
+            .map(|table| Binding { label: &table.label, id: &table.binding_id, links: &table.links })
+            .collect();
+        let copies =
+            instrument(&bindings, stored, &Options { go_importpath: &self.go_importpath, csharp: &self.csharp })?;
         self.files.iter().try_for_each(|file| files::write(&file.output, &copies[&file.shown]))
     }
 }
 
 pub struct Options<'a> {
-    pub binding_id: &'a str,
     pub go_importpath: &'a str,
     pub csharp: &'a [Compilation],
 }
 
-/// Edits the files, which go by their shown paths, for the links of a binding that passed.
+/// Edits the files, which go by their shown paths.
 pub fn instrument(
-    links: &[Link],
+    bindings: &[Binding<'_>],
     mut stored: BTreeMap<String, Vec<u8>>,
     options: &Options<'_>,
 ) -> Result<BTreeMap<String, Vec<u8>>> {
-    let sites = plan::sites(links)?;
-    let states = links.iter().filter_map(|link| link.source.as_ref()).filter(|source| source.kind == LinkKind::State);
-    let bound_fields: Vec<_> = states.map(|source| source.name.as_str()).collect();
+    let sites = plan::sites(bindings)?;
+    let ends = || bindings.iter().flat_map(|binding| binding.links).filter_map(|link| link.source.as_ref());
+    let bound_fields: Vec<_> = ends().filter(|end| end.kind == LinkKind::State).map(|end| end.name.as_str()).collect();
     let (mut edits, mut refusals) = (BTreeMap::<String, Edits>::new(), Vec::new());
     let mut pending: Vec<_> = sites.iter().collect();
 
     // A source set may say which language its files are in.
     let language_of = |path: &str| {
-        let linked = links.iter().filter_map(|link| link.source.as_ref()).find(|end| end.node.location.path == path);
+        let linked = ends().find(|end| end.node.location.path == path);
         linked.map(|end| end.language).or(Language::of_path(path))
     };
     let go = languages::Go { recorder_path: options.go_importpath };
-    let dialects: [(_, &dyn Dialect); 3] =
-        [(Language::Go, &go), (Language::Java, &languages::Java), (Language::Rust, &languages::Rust)];
+    let dialects: [(_, &dyn Dialect); 5] = [
+        (Language::Go, &go),
+        (Language::Java, &languages::Java),
+        (Language::Python, &languages::Python),
+        (Language::Rust, &languages::Rust),
+        (Language::Typescript, &languages::Typescript),
+    ];
     for (language, dialect) in dialects {
         let sites: Vec<_> = pending.extract_if(.., |site| site.language == language).collect();
         let mut parsed = BTreeMap::new();
@@ -104,13 +121,7 @@ pub fn instrument(
             let (tree, text) = parsed.get(node.location.path.as_str())?;
             Some(Code::new(source_syntax::find(tree, node)?, text))
         };
-        let instrumenter = Instrumenter {
-            dialect,
-            binding_id: options.binding_id,
-            bound_fields: &bound_fields,
-            files: &roots,
-            find: &find,
-        };
+        let instrumenter = Instrumenter { dialect, bound_fields: &bound_fields, files: &roots, find: &find };
         for site in sites {
             refusals.extend(instrumenter.instrument(site, edits.entry(site.node.location.path.clone()).or_default()));
         }
@@ -120,7 +131,7 @@ pub fn instrument(
             .extract_if(.., |site| compilation.srcs.iter().any(|file| file.shown == site.node.location.path))
             .collect();
         if !sites.is_empty() {
-            refusals.extend(csharp::instrument(compilation, options.binding_id, &sites, &mut edits)?);
+            refusals.extend(csharp::instrument(compilation, &sites, &mut edits)?);
         }
     }
     refusals.extend(pending.iter().map(|site| site.events[0].refusal(site.node, "its file is in no source set")));

@@ -53,6 +53,32 @@ impl Locking {
         held
     }
 
+    /// Whether only the function's caller can hold a lock at the statement: the function does not take it, unless to
+    /// take it back, and has not released it yet.
+    pub fn may_be_callers(&self, statement: Code<'_>, is_lock: impl Fn(Code<'_>) -> bool) -> bool {
+        let Some(function) = self.outermost_function(statement) else { return false };
+        let uses = |call: Code<'_>, methods| self.receiver(call, methods).is_some_and(&is_lock);
+        let is_use = |call: &Code<'_>| [self.acquire, self.attempt, self.release].iter().any(|it| uses(*call, it));
+        let is_deferred = |call: &Code<'_>| {
+            call.enclosing("defer_statement").and_then(|it| it.enclosing(self.spelling.functions)) == Some(function)
+        };
+        let comes_later = |call: Code<'_>| {
+            call.start() >= statement.bytes().end
+                && statement.enclosing(self.spelling.functions) == Some(function)
+                && !statement.ancestors().any(|each| each.is(LOOPS) && each.contains(call))
+                && !function.descendants().any(|each| each.is("goto_statement"))
+        };
+        let first = function.descendants().find(|call| is_use(call) && !is_deferred(call));
+        statement.enclosing("go_statement").is_none()
+            && first.is_none_or(|call| uses(call, self.release) && comes_later(call))
+    }
+
+    /// Of those around a statement, within its class.
+    pub fn outermost_function<'a>(&self, statement: Code<'a>) -> Option<Code<'a>> {
+        let within_class = statement.ancestors().take_while(|each| !each.is("class_body"));
+        within_class.filter(|each| each.is(self.spelling.functions)).last()
+    }
+
     fn receiver<'a>(&self, call: Code<'a>, methods: &str) -> Option<Code<'a>> {
         let (receiver, name) = (self.method_call)(call)?;
         methods.split(' ').any(|method| method == name).then_some(receiver)

@@ -15,10 +15,11 @@ fn is_word(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|character| character.is_alphanumeric() || "_$".contains(character))
 }
 
-/// Splits `a.b.c`. A segment may be a Rust path, such as `Pool::LIMIT`.
+/// Splits `a.b.c`. A segment may be a Rust path, such as `Pool::LIMIT`, or TypeScript's `#private`.
 pub fn path(text: &str) -> Option<Vec<&str>> {
     let segments: Vec<_> = text.split('.').map(str::trim).collect();
-    let is_valid = segments.iter().all(|segment| segment.split("::").all(is_word));
+    let is_private = |segment: &str| segments[0] == "this" && segment.strip_prefix('#').is_some_and(is_word);
+    let is_valid = segments.iter().all(|segment| segment.split("::").all(is_word) || is_private(segment));
     (is_valid && !segments[0].starts_with(|first: char| first.is_numeric() || first == '$')).then_some(segments)
 }
 
@@ -62,7 +63,7 @@ mod tests {
         assert_eq!(Operand::parse(r#""a as \"b\n""#), Ok(Operand::Text("a as \"b\n".into())));
         assert_eq!(Operand::parse("self . id.0"), Ok(Operand::Path(vec!["self", "id", "0"], None)));
         assert_eq!(Operand::parse("Kind::Big as i64"), Ok(Operand::Path(vec!["Kind::Big"], Some("i64"))));
-        for text in ["", "f()", "a[0]", "a + 1", "010", "1.5", "a // b", "$cal", "a.", "\"open", "a as f()"] {
+        for text in ["", "f()", "a[0]", "a + 1", "010", "1.5", "a // b", "$cal", "a.", "\"open", "a as f()", "a.#b"] {
             assert!(Operand::parse(text).is_err(), "{text}");
         }
     }

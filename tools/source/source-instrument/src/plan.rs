@@ -5,6 +5,13 @@ use link_table::annotation::{Capture, Classification, Hook, Point, ValueType};
 use link_table::{Language, Link, LinkKind, SourceEnd, SourceNode};
 use serde::Serialize;
 
+/// One that passed.
+pub struct Binding<'a> {
+    pub label: &'a str,
+    pub id: &'a str,
+    pub links: &'a [Link],
+}
+
 /// One statement. Several links may share it.
 #[derive(Serialize)]
 pub struct Site<'a> {
@@ -15,11 +22,14 @@ pub struct Site<'a> {
 
 #[derive(Serialize)]
 pub struct Event<'a> {
+    pub binding_id: &'a str,
     pub step: &'a str,
     pub point: Point,
     /// Keys and expressions, the actor first.
     pub identities: Vec<(&'static str, &'a str)>,
     pub arguments: &'a [String],
+    /// Names and expressions. An event lists them as its arguments.
+    pub parameters: Vec<(&'a str, &'a str)>,
     pub observed: Vec<State<'a>>,
     pub guard: Option<&'a str>,
     pub hook: Option<Hook>,
@@ -33,6 +43,7 @@ pub struct State<'a> {
     pub field: &'a SourceEnd,
     pub guard: Option<&'a str>,
     pub value_type: Option<ValueType>,
+    pub fields: &'a [String],
 }
 
 impl Event<'_> {
@@ -43,13 +54,21 @@ impl Event<'_> {
     }
 }
 
-/// The captured statements of a binding that passed.
-pub fn sites(links: &[Link]) -> Result<Vec<Site<'_>>, Diagnostics> {
+/// The captured statements.
+pub fn sites<'a>(bindings: &[Binding<'a>]) -> Result<Vec<Site<'a>>, Diagnostics> {
     let (mut sites, mut errors) = (Vec::<Site<'_>>::new(), Vec::new());
-    for link in links {
-        let Some(source) = link.source.as_ref().filter(|source| source.kind == LinkKind::Step) else { continue };
-        for capture in &link.captures {
-            let Some(event) = event(links, link, capture) else {
+    for binding in bindings {
+        let steps = binding.links.iter().filter_map(|link| Some((link, link.source.as_ref()?)));
+        let steps = steps.filter(|(_, source)| source.kind == LinkKind::Step);
+        let captured: Vec<_> =
+            steps.flat_map(|(link, source)| link.captures.iter().map(move |capture| (link, source, capture))).collect();
+        if captured.is_empty() {
+            let cause =
+                format!("no step has a `capture` entry, so the copies would record nothing for {}", binding.label);
+            errors.push(Diagnostic::error(cause));
+        }
+        for (link, source, capture) in captured {
+            let Some(event) = event(binding, link, capture) else {
                 errors.push(
                     Diagnostic::error(format!("a capture of {} is not whole", link.id)).at(link.location.clone()),
                 );
@@ -64,28 +83,25 @@ pub fn sites(links: &[Link]) -> Result<Vec<Site<'_>>, Diagnostics> {
             }
         }
     }
-    if sites.is_empty() && errors.is_empty() {
-        errors.push(Diagnostic::error("no step has a `capture` entry, so the copies would record nothing"));
-    }
     sites.iter_mut().for_each(|site| site.events.sort_by_key(|event| event.point));
     Diagnostics::check(errors).map(|()| sites)
 }
 
-fn event<'a>(links: &'a [Link], link: &'a Link, capture: &'a Capture) -> Option<Event<'a>> {
+fn event<'a>(binding: &Binding<'a>, link: &'a Link, capture: &'a Capture) -> Option<Event<'a>> {
     let state = |id: &'a String| {
-        let link = links.iter().find(|link| link.id == *id)?;
-        let capture = link.captures.first();
-        let guard = capture.and_then(|capture| capture.guard.as_deref());
-        Some(State { id, field: link.source.as_ref()?, guard, value_type: capture.and_then(|each| each.value_type) })
+        let link = binding.links.iter().find(|link| link.id == *id)?;
+        let Capture { guard, value_type, fields, .. } = link.captures.first()?;
+        Some(State { id, field: link.source.as_ref()?, guard: guard.as_deref(), value_type: *value_type, fields })
     };
-    let mut identities = vec![("actor", capture.actor.as_deref()?), ("operation", capture.operation.as_deref()?)];
-    identities.extend(capture.connection.as_deref().map(|connection| ("connection", connection)));
-    identities.extend(capture.entity.as_deref().map(|entity| ("entity", entity)));
+    let keys = ["actor", "operation", "connection", "entity"];
+    let identities = keys.into_iter().filter_map(|key| Some((key, capture.identity(key)?))).collect();
     Some(Event {
+        binding_id: binding.id,
         step: &link.id,
         point: capture.point?,
         identities,
         arguments: &capture.arguments,
+        parameters: capture.recorded_parameters().collect(),
         observed: capture.observe.iter().map(state).collect::<Option<_>>()?,
         guard: capture.guard.as_deref(),
         hook: capture.hook,
@@ -97,11 +113,8 @@ fn obstacle(language: Language, capture: &Capture, event: &Event<'_>) -> Option<
     if capture.classification == Some(Classification::Unresolved) {
         return Some("its `classification` is `unresolved`. Decide between `transition` and `stutter`.".into());
     }
-    if !matches!(language, Language::Csharp | Language::Go | Language::Java | Language::Rust) {
-        let name = language.name();
-        return Some(format!(
-            "{name} cannot be instrumented. Have the code write a log, and check that with `traces`."
-        ));
+    if language == Language::Cpp {
+        return Some("C++ cannot be instrumented. Call its recorder by hand, and leave out the capture.".into());
     }
     let foreign = event.observed.iter().find(|state| state.field.language != language)?;
     Some(format!("{} is in another language", foreign.id))

@@ -1,7 +1,7 @@
 //! Instruments one statement, in any language that has a [`Dialect`].
 
 use crate::code::Code;
-use crate::dialect::{Checked, Dialect, Events, FieldType, Place, Stability, require};
+use crate::dialect::{Checked, Dialect, Events, FieldType, Observation, Place, Stability, require};
 use crate::edits::Edits;
 use crate::operand::{Operand, quote};
 use crate::plan::{Event, Site, State};
@@ -11,7 +11,6 @@ use link_table::annotation::{Hook, Point};
 
 pub struct Instrumenter<'a> {
     pub dialect: &'a dyn Dialect,
-    pub binding_id: &'a str,
     /// The names of all bound fields.
     pub bound_fields: &'a [&'a str],
     pub files: &'a [Code<'a>],
@@ -29,6 +28,11 @@ impl Instrumenter<'_> {
         let (mut events, mut refusals) = (Events::default(), Vec::new());
         for event in &site.events {
             let is_release = is_resource && event.point >= Point::Fault;
+            let has_cleanup = |other: &Event<'_>| other.binding_id == event.binding_id && other.point == Point::Cleanup;
+            if is_release && !self.dialect.is_resource(statement, site.events.iter().any(has_cleanup)) {
+                let cause = "another binding captures its `cleanup`, which makes a fault one of the release";
+                refusals.push(event.refusal(site.node, cause));
+            }
             match self.build(statement, event, is_release, edits) {
                 Ok(code) => match event.point {
                     Point::Invoke => events.before.push(code),
@@ -77,67 +81,75 @@ impl Instrumenter<'_> {
         }
         let spelling = self.dialect.spelling();
         let borrow = spelling.borrow;
-        let arguments = format!("\"{}\", \"{}\", \"{}\"", self.binding_id, event.step, event.point.name());
-        let mut calls = vec![self.call("event", &arguments)];
+        let arguments = format!("\"{}\", \"{}\", \"{}\"", event.binding_id, event.step, event.point.name());
+        let mut calls = vec![spelling.call("event", &arguments)];
+        // It comes before all that the lock guards is read.
+        let named_guard = event.guard.or(event.observed.iter().find_map(|state| state.guard));
+        let unproven = named_guard.filter(|guard| self.dialect.is_left_to_the_run(place, guard));
+        if let Some(guard) = unproven {
+            calls.push(spelling.call("held", &self.dialect.guard(place, guard)?));
+        }
         for (key, expression) in &event.identities {
             let value =
                 self.operand(place, event, expression, edits).map_err(|cause| format!("in `{key}`, {cause}"))?;
-            require(!matches!(value.as_str(), "true" | "false"), &format!("`{key}` cannot be a Boolean"))?;
-            calls.push(self.call("identity", &format!("\"{key}\", {borrow}{value}")));
+            require(!spelling.booleans.contains(&value.as_str()), &format!("`{key}` cannot be a Boolean"))?;
+            calls.push(spelling.call("identity", &format!("\"{key}\", {borrow}{value}")));
         }
         for expression in event.arguments {
             let value = self.operand(place, event, expression, edits);
             let value = value.map_err(|cause| format!("in `arguments`, {cause}"))?;
-            calls.push(self.call("argument", &format!("{borrow}{value}")));
+            calls.push(spelling.call("argument", &format!("{borrow}{value}")));
+        }
+        for (name, expression) in &event.parameters {
+            let value = self.operand(place, event, expression, edits);
+            let value = value.map_err(|cause| format!("in the parameter `{name}`, {cause}"))?;
+            let value = self.dialect.whole_value(place, &value, &[]);
+            calls.push(spelling.call(self.dialect.parameter_method(), &format!("{borrow}{value}")));
         }
         let mut guard = None;
         for state in &event.observed {
             let field = (self.find)(&state.field.node).ok_or(STALE)?;
-            self.check_type(state, field)?;
-            let observation = self.dialect.observe(place, event, state, field)?;
-            let shared = guard.get_or_insert(observation.guard.clone());
-            require(*shared == observation.guard, "the observed fields do not share one guard")?;
-            calls.push(self.call("observe", &format!("\"{}\", {borrow}{}", state.id, observation.value)));
+            let is_scalar = self.is_scalar(state, field)?;
+            let Observation { value, guard: own } = self.dialect.observe(place, event, state, field)?;
+            require(*guard.get_or_insert(own.clone()) == own, "the observed fields do not share one guard")?;
+            let value = if is_scalar { value } else { self.dialect.whole_value(place, &value, state.fields) };
+            calls.push(spelling.call("observe", &format!("\"{}\", {borrow}{value}", state.id)));
         }
         match (guard, event.guard) {
-            (Some(guard), _) => calls.push(self.call("guard", &guard)),
+            (Some(guard), _) => calls.push(spelling.call("guard", &guard)),
             (None, Some(guard)) => drop(self.dialect.guard(place, guard)?),
             (None, None) => {}
         }
         if let Some(hook) = event.hook {
-            if let Some(lock) = self.dialect.held(place).first() {
+            if let Some(lock) = self.dialect.held(place).first().map(String::as_str).or(unproven) {
                 return Err(format!("a `hook` that waits while `{lock}` is held would stop the other threads too"));
             }
-            calls.push(self.call("hook", if hook == Hook::Before { "\"before\"" } else { "\"after\"" }));
+            calls.push(spelling.call("hook", if hook == Hook::Before { "\"before\"" } else { "\"after\"" }));
         }
         Ok(spelling.recorder.to_owned() + &calls.join("."))
     }
 
-    fn call(&self, function: &str, arguments: &str) -> String {
-        let (first, rest) = function.split_at(1);
-        let first = if self.dialect.spelling().capitalizes { first.to_uppercase() } else { first.to_owned() };
-        format!("{first}{rest}({arguments})")
-    }
-
-    fn check_type(&self, state: &State<'_>, field: Code<'_>) -> Checked<()> {
-        let declared = field.field_text("type");
+    /// Whether its declaration shows an integer, a Boolean or a string. It fails if the field cannot be observed.
+    fn is_scalar(&self, state: &State<'_>, field: Code<'_>) -> Checked<bool> {
+        let declared = field.field_text("type").trim_start_matches([':', ' ']);
+        let refuse = |cause: &str| Err(format!("{} is a `{declared}`, which {cause}", state.id));
+        let misfit = "is not the `type` that its capture gives";
         match self.dialect.field_type(declared) {
-            FieldType::Unsupported => {
-                Err(format!("{} is a `{declared}`, and only integers, Booleans and strings are observed", state.id))
-            }
-            FieldType::Known(actual) if state.value_type.is_some_and(|stated| stated != actual) => {
-                Err(format!("{} is a `{declared}`, which is not the `type` that its capture gives", state.id))
-            }
-            _ => Ok(()),
+            FieldType::Unsupported => refuse("cannot be observed: TLA+ has no fractions, and no lock guards an atomic"),
+            FieldType::Known(actual) if state.value_type.is_some_and(|stated| stated != actual) => refuse(misfit),
+            FieldType::Known(_) if !state.fields.is_empty() => refuse("has no `fields`"),
+            FieldType::Known(_) => Ok(true),
+            FieldType::Compound if state.value_type.is_some() => refuse(misfit),
+            FieldType::Compound | FieldType::Unknown => Ok(false),
         }
     }
 
     fn operand(&self, place: Place<'_>, event: &Event<'_>, expression: &str, edits: &mut Edits) -> Checked<String> {
         let spelling = self.dialect.spelling();
         Ok(match Operand::parse(expression)? {
-            Operand::Call => self.call_variable(place.statement, edits)?,
+            Operand::Call => self.dialect.call_variable(place.statement, edits)?,
             Operand::Integer(number) => format!("{number}{}", spelling.wide),
-            Operand::Boolean(truth) => truth.to_string(),
+            Operand::Boolean(truth) => spelling.booleans[usize::from(truth)].to_owned(),
             Operand::Text(text) => quote(&text, spelling.escape),
             Operand::Path(path, cast) => {
                 let name = path.join(".");
@@ -148,23 +160,5 @@ impl Instrumenter<'_> {
                 cast.map_or(name.clone(), |cast| format!("({name} as {cast})"))
             }
         })
-    }
-
-    /// Declares it where the enclosing function begins.
-    fn call_variable(&self, statement: Code<'_>, edits: &mut Edits) -> Checked<String> {
-        let spelling = self.dialect.spelling();
-        let function = statement.enclosing(spelling.functions).filter(|function| !function.is("class_body"));
-        let body = function.and_then(|function| function.field("body").or(function.part("block")));
-        let open = body.filter(|body| body.is("block constructor_body")).and_then(|body| body.part("{"));
-        let open = open.ok_or("`$call` needs an enclosing function whose body is a block")?;
-        let preamble = open.later().into_iter().rfind(|each| each.is(spelling.preamble));
-        let offset = preamble.unwrap_or(open).bytes().end;
-        require(offset <= statement.start(), "`$call` does not exist until the other constructor has returned")?;
-        // Java lets no lambda hide a variable, so the depth tells nested functions apart.
-        let depth = statement.ancestors().filter(|each| each.is(spelling.functions)).count();
-        let name = format!("{}{depth}", spelling.call_variable);
-        let (keyword, sign) = spelling.declare;
-        edits.prologue(offset, format!(" {keyword}{name} {sign} {}{};", spelling.recorder, self.call("call", "")));
-        Ok(name)
     }
 }

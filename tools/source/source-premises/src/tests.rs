@@ -16,9 +16,16 @@ fn judge(path: &str, code: &str, premise: &str) -> (&'static str, String) {
     let symbol = if written["kind"] == "guarded-field" { "free" } else { "run" }.to_owned();
     let selection = Sources::new(&sets).select(&Selector { symbol, ..Selector::default() }).ok().expect(code);
     let (source, location) = (Some(selection.describe()), selection.syntax.location());
-    let (name, sha256, reason, selector, captures) = Default::default();
-    let endpoint =
-        Endpoint { name, kind: EndpointKind::Operator, arity: 0, location: location.clone(), last_line: 1, sha256 };
+    let (name, parameters, sha256, reason, selector, captures) = Default::default();
+    let endpoint = Endpoint {
+        name,
+        kind: EndpointKind::Operator,
+        arity: 0,
+        parameters,
+        location: location.clone(),
+        last_line: 1,
+        sha256,
+    };
     let links = [Link { id: "p::a".to_owned(), reason, location, endpoint, selector, source, captures }];
     let task = match Task::new(&written, "//:links", &links) {
         Ok(task) => task,

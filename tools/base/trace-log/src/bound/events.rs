@@ -8,13 +8,11 @@ use crate::packed::{Kind, Observation, Shape};
 use crate::source::Place;
 use crate::unpacked::Unpacked;
 use diagnostics::text::did_you_mean;
-use event_table::{Classification, EventTable, Point, Step};
+use event_table::{Classification, EventTable, Given, IDENTITIES, Point, Step};
 use model_values::value::Value;
 use std::collections::hash_map::DefaultHasher;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};
-
-const IDENTITIES: [&str; 3] = ["actor", "operation", "entity"];
 
 pub struct Events<'a> {
     pub table: &'a EventTable,
@@ -89,8 +87,8 @@ impl<'a> Events<'a> {
                     is_text(Some(given), if kind == Kind::Action { "transition" } else { "stutter" })
                 }),
             ),
-            ("actor", field("actor").is_some()),
-            ("operation", field("operation").is_some()),
+            ("actor", field("actor").is_some() == step.has_actor),
+            ("operation", field("operation").is_some() == step.has_operation),
             ("thread", field("thread").is_some()),
             ("entity", field("entity").is_some() == step.has_entity),
             ("arguments", arguments.len() == step.argument_count),
@@ -127,7 +125,14 @@ impl<'a> Events<'a> {
             let value = value.ok_or_else(|| format!("this event has no `{name}`, which the model needs"))?;
             trace.encoder().write(name, value, Mode::Whole)
         };
-        if is_step {
+        for parameter in &step.parameters {
+            let value = match &parameter.given {
+                Given::Identity(name) => field(name),
+                Given::Argument(index) => arguments.get(*index),
+            };
+            write(&format!("parameters.{}", parameter.name), value)?;
+        }
+        if is_step && step.parameters.is_empty() {
             let passed = step.arity.saturating_sub(arguments.len());
             IDENTITIES.iter().take(passed).try_for_each(|name| write(name, field(name)))?;
             arguments.iter().try_for_each(|argument| write("arguments", Some(argument)))?;
@@ -164,7 +169,8 @@ impl<'a> Events<'a> {
         };
         let mut predecessors = earlier("causes")?.unwrap_or_default();
         let chains = [
-            Some(digest((0, IDENTITIES.map(field)))),
+            // Events that name no one have nothing in common.
+            field("actor").or(field("operation")).map(|_| digest((0, IDENTITIES.map(field)))),
             field("guard").map(|guard| digest((1, guard))),
             Some(digest((2, field("thread")))),
         ];

@@ -202,14 +202,18 @@ fn bound() -> Options {
         classification: Classification::Transition,
         action: "Take".into(),
         arity: 2,
+        has_actor: true,
+        has_operation: true,
         has_entity: false,
         argument_count: 1,
+        parameters: Vec::new(),
         observe: vec!["pool::free".into()],
         location: Location::new("Pool.cs", 9, 5),
     };
     let states = vec![State { binding: "pool::free".into(), endpoint: "free".into(), arity: 0 }];
     let table = EventTable {
         label: "//:links".into(),
+        alias: "pool".into(),
         binding_id: "today".into(),
         steps: vec![step],
         states,
@@ -243,6 +247,15 @@ fn only_guards_threads_operations_and_causes_order_captured_events() {
 }
 
 #[test]
+fn events_that_name_no_one_are_not_ordered_by_that() {
+    let mut options = bound();
+    let step = &mut options.table.as_mut().unwrap().steps[0];
+    (step.has_actor, step.has_operation, step.arity) = (false, false, 1);
+    let event = |number| captured(number, "").replace(&format!(r#""actor":{number},"operation":"call:{number}","#), "");
+    assert!(!lines_in_order(&recorded(&[event(1), event(2)]), &options).1);
+}
+
+#[test]
 fn a_recorders_trace_must_be_whole_and_of_todays_binding() {
     let good = recorded(&[captured(1, r#","guard":1"#), captured(2, r#","guard":1"#)]);
     assert_eq!(read(&good, &bound()).unwrap().0.source(0), Some("Pool.cs:9:5"));
@@ -252,6 +265,9 @@ fn a_recorders_trace_must_be_whole_and_of_todays_binding() {
         &[
             (&good.replace("today", "yesterday"), "t:1:1: this trace is outdated"),
             (&good.replace("{\"end\":{\"events\":2}}\n", ""), "t:4:1: the trace is unfinished"),
+            (&good[..good.len() - 40], "t:3:134: the trace is unfinished"),
+            (&good.replace("today", "other").replace("pool::", "disk::"), "t:1:1: this trace is of a binding with the"),
+            (&good.replace("\"actor\":1,", ""), "t:2:1: this event's `actor` is not as the capture"),
             (&good.replace("\"sequence\":2", "\"sequence\":3"), "t:3:1: this event's `sequence` must be 2"),
             (
                 &good.replace("pool::take", "pool::tale"),

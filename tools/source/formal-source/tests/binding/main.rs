@@ -58,6 +58,7 @@ impl Fixture {
                 name,
                 kind,
                 arity,
+                parameters: head.split(['(', ',', ')']).skip(1).take(arity).map(|it| it.trim().to_owned()).collect(),
                 line,
                 column: 1,
                 last_line: line,

@@ -143,7 +143,14 @@ fn a_capture_must_fit_its_action_and_its_states() {
         ("Take(a, b, c, d, n)", json!({"entity": "e"}), "arity 5"),
         ("Take(a, b, c, n)", json!({}), "needs `entity`"),
         ("take", json!({}), "is not one"),
-        ("Take(n)", json!({"actor": null}), "needs `actor`"),
+        ("Take(who, n)", json!({"actor": null}), "needs `actor`"),
+        ("Take(who, call, n)", json!({"operation": null}), "needs `operation`"),
+        ("Take(n)", json!({"parameters": {"n": "n"}}), "not both"),
+        ("Take(n)", json!({"arguments": [], "parameters": {"m": "n"}}), "has no parameter `m`. It has n."),
+        ("Take(n, w)", json!({"arguments": [], "parameters": {"n": "n"}}), "lacks `w`"),
+        ("Take(n)", json!({"arguments": [], "parameters": {"n": "$entity"}}), "needs `entity`"),
+        ("Take(n)", json!({"arguments": [], "parameters": {"n": " "}}), "is blank"),
+        ("Take(n)", json!({"fields": ["a"]}), "no `fields`"),
         ("Take(n)", json!({"type": "int"}), "no `type`"),
         ("Take(n)", json!({"classification": "stutter"}), "only a transition"),
         ("Take(n)", json!({"observe": ["m::take"]}), "not bound to a field"),
@@ -162,6 +169,24 @@ fn a_capture_must_fit_its_action_and_its_states() {
     let (step, state) = (&events.steps[0], &events.states[0]);
     assert_eq!((&*step.action, step.arity, step.argument_count, step.location.line), ("Take", 2, 1, 3));
     assert_eq!((&*state.binding, &*state.endpoint, &events.errors[..]), ("m::free", "free", &[][..]));
+}
+
+#[test]
+fn parameters_go_by_name_and_need_no_identity() {
+    let step = |head, changes| {
+        let events = captured(head, changes).with(FILES, |binding| binding.tables().1);
+        assert_eq!(events.errors, []);
+        serde_json::to_value(&events.steps[0]).unwrap()
+    };
+    let bare = step("Take(n)", json!({"actor": null, "operation": null}));
+    assert_eq!([&bare["has_actor"], &bare["has_operation"]], [false, false]);
+    let named = step("Take(z, who, a)", json!({"arguments": [], "parameters": {"a": "n", "who": "$actor", "z": "1"}}));
+    let expected = json!([
+        {"name": "z", "given": {"argument": 1}},
+        {"name": "who", "given": {"identity": "actor"}},
+        {"name": "a", "given": {"argument": 0}},
+    ]);
+    assert_eq!((&named["parameters"], &named["argument_count"]), (&expected, &json!(2)));
 }
 
 #[test]

@@ -91,7 +91,7 @@ impl File<'_> {
         let (first, last) = ends.with_context(|| format!("{location}: {name} is not where the parser reported it"))?;
         let tokens: Vec<_> = self.tokens[first..=last].iter().map(|each| &self.text.text[each.clone()]).collect();
         let sha256 = sha256(tokens.join("\0").as_bytes());
-        Ok(Endpoint { name: name.clone(), kind, arity, location, last_line, sha256 })
+        Ok(Endpoint { name: name.clone(), kind, arity, parameters: Vec::new(), location, last_line, sha256 })
     }
 
     fn endpoint_after<'e>(

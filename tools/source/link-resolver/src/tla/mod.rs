@@ -28,6 +28,8 @@ pub struct Declaration {
     pub name: String,
     pub kind: EndpointKind,
     pub arity: usize,
+    #[serde(default)]
+    pub parameters: Vec<String>,
     pub line: u32,
     pub column: u32,
     pub last_line: u32,
@@ -110,8 +112,8 @@ impl<'a> File<'a> {
     }
 
     fn endpoint(declaration: &Declaration, location: Location, last_line: u32) -> Endpoint {
-        let Declaration { name, kind, arity, sha256, .. } = declaration.clone();
-        Endpoint { name, kind, arity, location, last_line, sha256 }
+        let Declaration { name, kind, arity, parameters, sha256, .. } = declaration.clone();
+        Endpoint { name, kind, arity, parameters, location, last_line, sha256 }
     }
 
     fn written_endpoints(&self) -> Vec<Endpoint> {

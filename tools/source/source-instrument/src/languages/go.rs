@@ -19,6 +19,7 @@ static SPELLING: Spelling = Spelling {
     borrow: "",
     wide: "",
     escape: |character| format!("\\U{:08x}", u32::from(character)),
+    booleans: ["false", "true"],
     call_variable: "formalCall",
     declare: ("", ":="),
     functions: "function_declaration method_declaration func_literal",
@@ -136,11 +137,19 @@ impl Dialect for Go<'_> {
         held.into_iter().map(Code::compact).collect()
     }
 
+    fn is_left_to_the_run(&self, place: Place<'_>, guard: &str) -> bool {
+        let Some(path) = operand::path(guard) else { return false };
+        let exists = self.local(place, path[0]).is_some() || is_global(place.files, path[0]);
+        exists && LOCKING.may_be_callers(place.statement, |lock| lock.compact() == path.join("."))
+    }
+
     fn guard(&self, place: Place<'_>, guard: &str) -> Checked<String> {
         let guard = operand::path(guard).ok_or(format!("the guard `{guard}` is not a variable or a field"))?.join(".");
-        let advice =
-            format!("`{guard}.Lock()` must come earlier in this function, with no `Unlock` on any way between");
-        require(self.held(place).contains(&guard), &format!("`{guard}` is not certainly held here: {advice}"))?;
+        let advice = format!(
+            "`{guard}.Lock()` must come earlier in this function or in its caller, with no `Unlock` on any way between"
+        );
+        let is_held = self.held(place).contains(&guard) || self.is_left_to_the_run(place, &guard);
+        require(is_held, &format!("`{guard}` is not certainly held here: {advice}"))?;
         Ok(format!("&{guard}"))
     }
 
@@ -150,7 +159,10 @@ impl Dialect for Go<'_> {
             "bool" => FieldType::Known(ValueType::Bool),
             "string" => FieldType::Known(ValueType::String),
             "float" | "complex" => FieldType::Unsupported,
-            other if other.starts_with("atomic.") || other.contains(['[', '*', ' ', '{']) => FieldType::Unsupported,
+            other if other.starts_with("atomic.") => FieldType::Unsupported,
+            other if other.starts_with(['[', '*']) || other.starts_with("map[") || other.starts_with("struct") => {
+                FieldType::Compound
+            }
             _ => FieldType::Unknown,
         }
     }

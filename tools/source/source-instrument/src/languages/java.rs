@@ -22,6 +22,7 @@ static SPELLING: Spelling = Spelling {
         '\0'..='\x7f' => format!("\\{:03o}", u32::from(character)),
         _ => character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
     },
+    booleans: ["false", "true"],
     call_variable: "formalCall",
     declare: ("final var ", "="),
     functions: "method_declaration constructor_declaration compact_constructor_declaration lambda_expression \
@@ -37,6 +38,11 @@ static LOCKING: Locking = Locking {
     attempt: "tryLock",
     release: "unlock",
 };
+
+/// What a `synchronized` statement locks.
+fn monitor(statement: Code<'_>) -> Option<Code<'_>> {
+    statement.part("parenthesized_expression").filter(|_| statement.is("synchronized_statement"))?.first_child()
+}
 
 impl Java {
     /// One spelling for each lock that always is the same object.
@@ -97,8 +103,7 @@ impl Dialect for Java {
     fn held(&self, place: Place<'_>) -> Vec<String> {
         let mut locks = LOCKING.held(place.statement);
         let outer = place.statement.ancestors().take_while(|each| !each.is(SPELLING.functions));
-        let monitors = outer.filter(|each| each.is("synchronized_statement"));
-        locks.extend(monitors.filter_map(|each| each.part("parenthesized_expression")?.first_child()));
+        locks.extend(outer.filter_map(monitor));
         let name = |lock: Code<'_>| self.lock_name(place, &lock.compact()).unwrap_or(format!("({})", lock.compact()));
         let mut held: Vec<_> = locks.into_iter().map(name).collect();
         if let Some(method) =
@@ -110,11 +115,27 @@ impl Dialect for Java {
         held
     }
 
+    fn is_left_to_the_run(&self, place: Place<'_>, guard: &str) -> bool {
+        let (Some(name), Some(method)) = (self.lock_name(place, guard), LOCKING.outermost_function(place.statement))
+        else {
+            return false;
+        };
+        let is_lock = |lock: Code<'_>| self.lock_name(place, &lock.compact()).as_ref() == Some(&name);
+        let mut monitors = method.descendants().filter_map(monitor);
+        let lacks_this = has_modifier(method, "static") && name.split('.').any(|part| part == "this");
+        !lacks_this
+            && !self.held(place).contains(&name)
+            && !monitors.any(is_lock)
+            && LOCKING.may_be_callers(place.statement, is_lock)
+    }
+
     fn guard(&self, place: Place<'_>, guard: &str) -> Checked<String> {
         let name = self.lock_name(place, guard);
         let name = name.ok_or(format!("the guard `{guard}` is not `this`, a class literal or a final field"))?;
-        let advice = "it must be synchronized on, or locked and not yet unlocked, in this method or lambda";
-        require(self.held(place).contains(&name), &format!("`{guard}` is not certainly held here: {advice}"))?;
+        let advice =
+            "it must be synchronized on, or locked and not yet unlocked, in this method or lambda, or in its caller";
+        let is_held = self.held(place).contains(&name) || self.is_left_to_the_run(place, guard);
+        require(is_held, &format!("`{guard}` is not certainly held here: {advice}"))?;
         Ok(name)
     }
 
@@ -125,8 +146,16 @@ impl Dialect for Java {
             }
             "boolean" | "Boolean" => FieldType::Known(ValueType::Bool),
             "String" => FieldType::Known(ValueType::String),
-            _ => FieldType::Unsupported,
+            "float" | "double" | "Float" | "Double" => FieldType::Unsupported,
+            other if other.contains("Atomic") || other.ends_with("Adder") => FieldType::Unsupported,
+            other if other.contains(['<', '[']) => FieldType::Compound,
+            _ => FieldType::Unknown,
         }
+    }
+
+    /// Its `argument` gives an enum's ordinal.
+    fn parameter_method(&self) -> &'static str {
+        "parameter"
     }
 
     fn observe(&self, place: Place<'_>, event: &Event<'_>, state: &State<'_>, field: Code<'_>) -> Checked<Observation> {

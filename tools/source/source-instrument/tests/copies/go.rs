@@ -10,6 +10,7 @@ BODY
 }";
 const OBSERVE: &str = "observe=t::free";
 const SEEN: &str = r#"Observe("t::free", p.free).Guard(&p.mu)"#;
+const CALLERS: &str = r#""commit").Held(&p.mu).Identity"#;
 const NOT_HELD: &str = "!`p.mu` is not certainly held";
 
 #[test]
@@ -21,8 +22,14 @@ fn a_lock_counts_only_where_it_is_certainly_held() {
         ("p.mu.Lock(); if n > 0 { p.mu.Unlock(); g(); p.mu.Lock() }; «p.free++»", SEEN),
         ("for { p.mu.Lock(); if n > 0 { p.mu.Unlock(); continue }; «p.free++»; p.mu.Unlock() }", SEEN),
         ("if p.mu.TryLock() { «p.free++» }", SEEN),
-        ("«p.free++»", NOT_HELD),
-        ("p.other.Lock(); «p.free++»", NOT_HELD),
+        ("«p.free++»", CALLERS),
+        ("p.other.Lock(); «p.free++»", CALLERS),
+        ("defer p.mu.Unlock(); «p.free++»", CALLERS),
+        ("«p.free++»; p.mu.Unlock(); g(); p.mu.Lock()", CALLERS),
+        ("p.mu.Unlock(); «p.free++»; p.mu.Lock()", NOT_HELD),
+        ("for { «p.free++»; p.mu.Unlock() }", NOT_HELD),
+        ("«p.free++»; p.mu.Lock()", NOT_HELD),
+        ("go func() { «p.free++» }()", NOT_HELD),
         ("p.mu.Lock(); p.mu.Unlock(); «p.free++»", NOT_HELD),
         ("p.mu.Lock(); «p.mu.Unlock()»", NOT_HELD),
         ("if n > 0 { p.mu.Lock() }; «p.free++»", NOT_HELD),
@@ -55,7 +62,8 @@ fn only_what_can_be_read_safely_is_recorded() {
         ("for _, id := range n { «g()» }", "actor=id", r#"Identity("actor", id)"#),
         ("«g()»", "actor=p.owner", "!another thread may change `p.owner`"),
         ("«g()»", "actor=turn", "!another thread may change `turn`"),
-        ("«g()»", "actor=p.owner guard=p.mu", NOT_HELD),
+        ("«g()»", "actor=p.owner guard=p.mu", CALLERS),
+        ("«g()»", "actor=p.owner guard=q.mu", "!`q.mu` is not certainly held"),
         ("p.mu.Lock(); «g()»", "actor=p.owner guard=p.mu", r#"Identity("actor", p.owner)"#),
         ("«g()»", "actor=g()", "!in `actor`, `g()` is not a name"),
         ("«g()»", "actor=true", "!cannot be a Boolean"),
@@ -68,7 +76,9 @@ fn only_what_can_be_read_safely_is_recorded() {
         "mu",
         &[("«free++»", OBSERVE, r#""t::free", free)"#), ("free := 1; «g()»", OBSERVE, "!hides")],
     );
-    for (declared, cause) in [("float64", "!only integers"), ("[]int", "!only integers"), ("bool", "!not the `type`")] {
+    for (declared, cause) in
+        [("float64", "!cannot be observed"), ("[]int", "!not the `type`"), ("bool", "!not the `type`")]
+    {
         check("a.go", &global.replace("free int", &format!("free {declared}")), "mu", &[("«g()»", OBSERVE, cause)]);
     }
 }
@@ -86,6 +96,7 @@ fn unsound_shapes_are_refused() {
         ("«g(func() { p.free++ })»", "", "!may run at another time"),
         ("p.mu.Lock(); «g()»", "point=fault observe=t::free", "!takes no `observe`"),
         ("«defer g()»", "point=cleanup hook=after", "!takes no `observe`, `guard` or `hook`"),
+        ("«g()»", "hook=before guard=p.mu", "!while `p.mu` is held"),
         ("p.other.Lock(); «g()»", "hook=before", "!while `p.other` is held"),
     ];
     check("a.go", FRAME, "p.mu", &cases);

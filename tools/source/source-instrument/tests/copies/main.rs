@@ -3,5 +3,7 @@
 mod go;
 mod java;
 mod mutations;
+mod python;
 mod rust;
 mod snippet;
+mod typescript;

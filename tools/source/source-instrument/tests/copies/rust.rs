@@ -34,7 +34,7 @@ fn state_is_read_through_a_live_guard() {
     check("a.rs", &FRAME.replace("Pool", "State"), "", &[("«g();»", OBSERVE, "&self.free).guard(&*self)")]);
     let own = FRAME.replace("State { free: u32", "Pool { free: Mutex<u32>");
     check("a.rs", &own, "", &[("let mut f = self.free.lock()?; «*f += 1;»", OBSERVE, "&*f).guard(&*f)")]);
-    check("a.rs", &FRAME.replace("free: u32", "free: AtomicU32"), "", &[("«g();»", OBSERVE, "!only integers")]);
+    check("a.rs", &FRAME.replace("free: u32", "free: AtomicU32"), "", &[("«g();»", OBSERVE, "!cannot be observed")]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use link_table::{Endpoint, EndpointKind, Language, Link, LinkKind, SourceEnd};
 use serde_json::{Value, json};
 use source_index::select::Selection;
 use source_index::{SourceFile, SourceSet, Sources};
-use source_instrument::{Options, instrument};
+use source_instrument::{Binding, Options, instrument};
 
 pub fn index(path: &str, text: &str) -> SourceSet {
     let file = source_syntax::Indexer::new(&[]).index(Language::of_path(path).unwrap(), path, text.to_owned());
@@ -41,8 +41,12 @@ pub fn instrumented(path: &str, marked: &str, guard: &str, capture: &str) -> Res
             json!({"binding": "t::free", "guard": Some(guard).filter(|guard| !guard.is_empty()), "type": "int"});
         links.push(link("t::free", Selection::of_symbol(*field).describe(), state));
     }
-    let options = Options { binding_id: "ID", go_importpath: "recorder", csharp: &[] };
-    let copies = instrument(&links, [(path.to_owned(), text.into_bytes())].into(), &options);
+    let options = Options { go_importpath: "recorder", csharp: &[] };
+    let copies = instrument(
+        &[Binding { label: "//:links", id: "ID", links: &links }],
+        [(path.to_owned(), text.into_bytes())].into(),
+        &options,
+    );
     let copy = String::from_utf8(copies.map_err(|error| error.to_string())?.remove(path).unwrap()).unwrap();
     index(path, &copy);
     Ok(copy)
@@ -71,6 +75,6 @@ pub fn check(path: &str, frame: &str, guard: &str, cases: &[(&str, &str, &str)])
 
 #[test]
 fn other_languages_and_undecided_steps_are_refused() {
-    check("a.py", "def f():\n    BODY\n", "", &[("«g()»", "", "!Python cannot be instrumented")]);
+    check("a.cc", "void f() { BODY }", "", &[("«g();»", "", "!C++ cannot be instrumented")]);
     check("a.rs", "fn f() { BODY }", "", &[("«g();»", "classification=unresolved", "!is `unresolved`")]);
 }

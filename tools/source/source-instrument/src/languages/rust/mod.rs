@@ -8,9 +8,10 @@ mod locks;
 use crate::code::Code;
 use crate::dialect::{Checked, Dialect, Events, FieldType, Observation, Place, Spelling, Stability, emit, require};
 use crate::edits::Edits;
-use crate::operand;
+use crate::operand::{self, quote};
 use crate::plan::{Event, State};
 use link_table::annotation::{Point, ValueType};
+use std::collections::BTreeSet;
 
 pub struct Rust;
 
@@ -20,6 +21,7 @@ pub static SPELLING: Spelling = Spelling {
     borrow: "&",
     wide: "i64",
     escape: |character| character.escape_unicode().to_string(),
+    booleans: ["false", "true"],
     call_variable: "formal_call_",
     declare: ("let ", "="),
     functions: "function_item closure_expression async_block",
@@ -120,6 +122,18 @@ impl Dialect for Rust {
             other if other == "f" || other.contains("Atomic") => FieldType::Unsupported,
             _ => FieldType::Unknown,
         }
+    }
+
+    /// The recorder reads its `Debug` text, where only their names tell structs from variants.
+    fn whole_value(&self, place: Place<'_>, value: &str, fields: &[String]) -> String {
+        let names = |kind: &str| -> BTreeSet<&str> {
+            let all = place.files.iter().flat_map(|file| file.descendants());
+            all.filter(|each| each.is(kind)).map(|each| each.field_text("name")).collect()
+        };
+        let list = |names: Vec<&str>| quote(&names.join(" "), SPELLING.escape);
+        let structs = list(names("struct_item").difference(&names("enum_variant")).copied().collect());
+        let fields = list(fields.iter().map(String::as_str).collect());
+        format!("::formal_recorder::debugged(&{value}, {structs}, {fields})")
     }
 
     fn observe(&self, place: Place<'_>, event: &Event<'_>, state: &State<'_>, field: Code<'_>) -> Checked<Observation> {
