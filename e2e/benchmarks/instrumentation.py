@@ -12,10 +12,19 @@ from typing import NamedTuple
 import instrumented_programs
 from harness import Workspace
 
-SOURCES = {"Rust": "cost.rs", "Go": "cost.go", "Java": "Cost.java", "C#": "Cost.cs"}
+SOURCES = {
+    "Rust": "cost.rs",
+    "Go": "cost.go",
+    "Java": "Cost.java",
+    "C#": "Cost.cs",
+    "Python": "cost.py",
+    "TypeScript": "cost.ts",
+}
+RECORDING = Path(__file__).parent / "recording"
 FEW, MANY = 100_000, 1_100_000
 # A step that records nothing is too quick to time over so few.
-BARE = 20_100_000
+BARE = {"Python": MANY}
+USUAL_BARE = 20_100_000
 REPEATS = 3
 # A recorder that kept its events would not fit in these heaps.
 SMALL_HEAPS = {"JAVA_TOOL_OPTIONS": "-Xmx32m", "DOTNET_GCHeapHardLimit": "0x2000000"}
@@ -46,27 +55,32 @@ def measure(program: Path, threads: int, steps: int, *mode: str) -> Cost:
     return Cost(*map(statistics.median, zip(*runs, strict=True)))
 
 
-def programs(workspace: Workspace) -> dict[str, Path]:
-    sources = {language: Path(__file__).parent / "recording" / name for language, name in SOURCES.items()}
+def programs(workspace: Workspace, scratch: Path) -> dict[str, Path]:
+    sources = {language: RECORDING / name for language, name in SOURCES.items()}
     for source in sources.values():
         instrumented_programs.declare(workspace, source.suffix[1:], source)
     workspace.bazel("build", *(f"//{source.suffix[1:]}:program" for source in sources.values()))
-    return {name: instrumented_programs.executable(workspace, it.suffix[1:], it, "-O") for name, it in sources.items()}
+    built = {name: instrumented_programs.executable(workspace, it.suffix[1:], it, "-O") for name, it in sources.items()}
+    return built | {"C++": instrumented_programs.compile_cpp(RECORDING / "cost.cc", scratch / "cost", "-O2")}
+
+
+def cpu_per_step(program: Path, threads: int, steps: int, mode: str) -> float:
+    return (measure(program, threads, steps, mode).cpu - measure(program, threads, FEW, mode).cpu) / (steps - FEW)
 
 
 def costs(language: str, program: Path) -> Iterator[str]:
-    for threads in (1, 4):
+    for threads in (1,) if language == "TypeScript" else (1, 4):
         few, many = measure(program, threads, FEW), measure(program, threads, MANY)
         wall, cpu = (many.wall - few.wall) / (MANY - FEW), (many.cpu - few.cpu) / (MANY - FEW)
-        bare = (measure(program, threads, BARE, "bare").wall - measure(program, threads, FEW, "bare").wall) / (
-            BARE - FEW
-        )
+        bare = cpu_per_step(program, threads, BARE.get(language, USUAL_BARE), "bare")
         yield (
-            f"{language}, {threads} threads: {wall * 1e6:.2f} us an event ({cpu * 1e6:.2f} of CPU), "
-            f"{wall / bare:.0f} times a bare step; {few.mebibytes:.0f} MiB, then {many.mebibytes:.0f} MiB"
+            f"{language}, {threads} threads: {cpu * 1e6:.2f} us of CPU an event ({wall * 1e6:.2f} of wall time), "
+            f"{cpu / bare:.0f} times a bare step; {few.mebibytes:.0f} MiB, then {many.mebibytes:.0f} MiB"
         )
+    if language == "Go":
+        yield f"Go, only asking which goroutine runs: {cpu_per_step(program, 1, MANY, 'floor') * 1e6:.2f} us of CPU"
 
 
-def recording(workspace: Workspace, _scratch: Path) -> Iterator[str]:
-    for language, program in programs(workspace).items():
+def recording(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    for language, program in programs(workspace, scratch).items():
         yield from costs(language, program)

@@ -198,10 +198,11 @@ func everything() {
 	hooked("w")
 	mark("m")
 
+	// The reads above left it locked.
 	// expect helper.commit free=2 guard=1
-	p.mu.Lock()
 	p.giveLocked()
-	p.mu.Unlock()
+	p.mu.RUnlock()
+	p.mu.RUnlock()
 	done := make(chan bool)
 	p.fill()
 	// expect put.commit actor=null operation=null arguments=[true,1] guard=1 jobs=[{"size":4}]

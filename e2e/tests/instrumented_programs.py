@@ -76,10 +76,15 @@ def compile_cpp(source: Path, program: Path, *flags: str) -> Path:
     return program
 
 
+def copy_of(workspace: Workspace, package: str, source: Path) -> Path:
+    copies = workspace.root / "bazel-bin" / package / "copies"
+    return copies / (package if source.suffix == ".py" else "") / source.name
+
+
 def executable(workspace: Workspace, package: str, source: Path, *rustc_flags: str) -> Path:
     """The program, once Bazel has built the package. Raises `ValueError` with what a compiler said."""
     outputs = workspace.root / "bazel-bin" / package
-    copy, scratch = outputs / "copies" / source.name, workspace.root.parent / "compiled" / package
+    copy, scratch = copy_of(workspace, package, source), workspace.root.parent / "compiled" / package
     scratch.mkdir(parents=True, exist_ok=True)
     if source.suffix == ".rs":
         rustc = ["rustc", "-Dwarnings", "-L.", *rustc_flags]
@@ -93,7 +98,7 @@ def executable(workspace: Workspace, package: str, source: Path, *rustc_flags: s
         (scratch / "go.mod").write_text("module rules_formal\n\ngo 1.22\n")
         _compile("go", "build", "-o", "program", directory=scratch, env={"CGO_ENABLED": "0", "GOTOOLCHAIN": "local"})
     elif source.suffix == ".py":
-        _write_script(scratch / "program", sys.executable, "-B", "-Werror", copy)
+        _write_script(scratch / "program", "env", f"PYTHONPATH={outputs}/copies", sys.executable, "-B", "-Werror", copy)
     elif source.suffix == ".ts":
         _compile_typescript(outputs / "copies", source, scratch)
     else:

@@ -108,7 +108,7 @@ def test_lines_keep_their_numbers_and_originals_their_bytes(language, run, modul
     assert re.search(r"line!\(\)|Caller\(0\)|getLineNumber|\{Line\(\)\}|f_lineno|\.stack", original[int(number) - 1])
     name = SOURCES[language].name
     assert (module_workspace.root / language / name).read_bytes() == as_on_windows(language)
-    copy = (module_workspace.root / "bazel-bin" / language / "copies" / name).read_bytes()
+    copy = instrumented_programs.copy_of(module_workspace, language, SOURCES[language]).read_bytes()
     assert copy.count(b"\r\n") == copy.count(b"\n") == len(original)
 
 

@@ -40,7 +40,8 @@ class Queue:
 """
 PYTHON_HARNESS = """#!/usr/bin/env python3
 import sys, threading
-import formal_recorder, queued
+import formal_recorder
+from python import queued
 
 queue = queued.Queue()
 threads = [threading.Thread(target=lambda size=size: queue.put(threading.current_thread(), size)) for size in (1, 2)]

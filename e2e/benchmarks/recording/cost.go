@@ -1,8 +1,9 @@
-// Usage: THREADS STEPS [bare]. Each step changes a counter under a lock.
+// Usage: THREADS STEPS [bare | floor]. Each step changes a counter under a lock.
 package main
 
 import (
 	"os"
+	"runtime"
 	"strconv"
 	"sync"
 
@@ -28,12 +29,18 @@ func bare(worker int) {
 	free += worker
 }
 
+// No recorder can do without this, the only way in which Go tells which goroutine runs.
+func floor(int) {
+	var header [32]byte
+	runtime.Stack(header[:], false)
+}
+
 func main() {
 	threads, _ := strconv.Atoi(os.Args[1])
 	steps, _ := strconv.Atoi(os.Args[2])
 	step := captured
 	if len(os.Args) > 3 {
-		step = bare
+		step = map[string]func(int){"bare": bare, "floor": floor}[os.Args[3]]
 	}
 	captured(0)
 	var done sync.WaitGroup

@@ -27,6 +27,7 @@ SourceSetInfo = provider(
         "defines": "list[str]: the preprocessor symbols of C#.",
         "index": "File: their syntax trees and declarations. The format is private to rules_formal.",
         "indexing": "struct: the `request` and `inputs` with which `index_sources` indexes other files the same way.",
+        "origins": "dict[File, File]: for each of `srcs` that is a mutated copy, the file that the user wrote.",
         "referenced_srcs": "depset[File]: the C# of the `source_set`s in `references`, which is compiled with `srcs`.",
         "references": "depset[File]: the assemblies that C# is compiled against, beside .NET's own.",
         "srcs": "list[File]: the files. Links name each by its `shown_path`.",

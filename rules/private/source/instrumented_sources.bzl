@@ -21,7 +21,7 @@ def _instrumented_sources_impl(ctx):
     sources = {target.label: target for binding in bindings for target in binding.sources}.values()
     sets = [target[SourceSetInfo] for target in sources]
     csharp, roslyn_files = compilations(sets, "instrumenter")
-    copies = declare_copies(ctx, sets)
+    copies = declare_copies(ctx, sets, keeps_imports = True)
     write_copies(
         ctx,
         copies,

@@ -32,6 +32,7 @@ def _mutated_sources_impl(ctx):
         csharp = original.csharp,
         defines = original.defines,
         indexing = original.indexing,
+        origins = {copy: original.origins.get(file, file) for file, copy in copies.items()},
         referenced_srcs = original.referenced_srcs,
         references = original.references,
     )

@@ -4,23 +4,31 @@ load("//rules/private/common:paths.bzl", "shown_path")
 load("//toolchains/shared:requests.bzl", "write_request")
 load(":source_set.bzl", "SOURCE_TOOL")
 
-def declare_copies(ctx, sets):
+def declare_copies(ctx, sets, keeps_imports = False):
     """Declares a copy of each file, in a directory named after the target.
 
     Args:
         ctx: The rule's context.
         sets: `SourceSetInfo`s.
+        keeps_imports: Whether the copy of a mutated file goes where its origin's would, and Python keeps its whole path.
 
     Returns:
         The copies, by their originals. They lie to each other as those do, since `mod` and packages depend on it.
     """
-    originals = {file: file.short_path.replace("../", "external/") for each in sets for file in each.srcs}
+    originals = {
+        file: (each.origins.get(file, file) if keeps_imports else file).short_path.replace("../", "external/")
+        for each in sets
+        for file in each.srcs
+    }
     package = ctx.label.package + "/"
     is_local = all([path.startswith(package) for path in originals.values()])
-    return {
-        file: ctx.actions.declare_file("{}/{}".format(ctx.label.name, path.removeprefix(package) if is_local else path))
-        for file, path in originals.items()
-    }
+    copies, taken = {}, {}
+    for file, path in originals.items():
+        if taken.setdefault(path, file) != file:
+            fail("{} and {} are two forms of one file, and a program can hold only one.".format(shown_path(taken[path]), shown_path(file)))
+        is_shortened = is_local and not (keeps_imports and file.extension in ["py", "pyi"])
+        copies[file] = ctx.actions.declare_file("{}/{}".format(ctx.label.name, path.removeprefix(package) if is_shortened else path))
+    return copies
 
 def write_copies(ctx, copies, *, kind, request, inputs, **kwargs):
     """Declares the action.

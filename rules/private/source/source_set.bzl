@@ -88,7 +88,7 @@ def _roslyn(sdk, indexer, path_of, references, referenced_srcs, defines):
     }
     return request, depset(sdk.references + references + referenced_srcs, transitive = [sdk.files, indexer.files])
 
-def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, references):
+def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, references, origins = {}):
     """Indexes files, for a rule that has the toolchain `SOURCE_TOOL`.
 
     Args:
@@ -99,6 +99,7 @@ def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, refe
         defines: Passed on.
         referenced_srcs: Passed on.
         references: Passed on.
+        origins: Passed on.
 
     Returns:
         The providers of a source set.
@@ -123,6 +124,7 @@ def index_sources(ctx, srcs, *, indexing, csharp, defines, referenced_srcs, refe
             defines = defines,
             index = index,
             indexing = indexing,
+            origins = origins,
             referenced_srcs = referenced_srcs,
             references = references,
             srcs = srcs,
