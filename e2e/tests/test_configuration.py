@@ -87,6 +87,7 @@ CASES = {
         "[w \\in {w1, w2} |-> 0]", "w1 :> 1", "x = (w1 :> 0 @@ w2 :> 0)", "x = (w1 :> 1)"
     ),
     "definition_and_number": shows("Limit", 3, "x = 7", "x = 3"),
+    "built_in_set": shows("BOOLEAN", "{}", "x = {FALSE, TRUE}"),
     "escaped_string": shows('"a\\"b"', '"c"', 'x = "a\\"b"'),
     "model_value_in_invariant": Case(VALUES, "passed", {"constants": {"A": "a", "B": "a"}, "invariants": ["x = a"]}),
     "misspelt_constant": refused(

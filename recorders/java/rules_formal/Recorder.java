@@ -43,12 +43,14 @@ public final class Recorder {
   private static final int MAX_DEPTH = 100;
   private static final String[] NO_FIELDS = {};
   /** Those of each instance, inherited ones too. */
-  private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+  private static final ClassValue<List<Field>> FIELDS = new ClassValue<List<Field>>() {
     @Override
     protected List<Field> computeValue(Class<?> type) {
       List<Field> all = new ArrayList<>(Arrays.asList(type.getDeclaredFields()));
       all.removeIf(field -> Modifier.isStatic(field.getModifiers()));
-      all.addAll(type.getSuperclass() == null ? List.of() : get(type.getSuperclass()));
+      if (type.getSuperclass() != null) {
+        all.addAll(get(type.getSuperclass()));
+      }
       return all;
     }
   };
@@ -442,7 +444,7 @@ public final class Recorder {
     /** A record is a value. Any other object is an identity, unless it has a field that is kept. */
     private void struct(Object value, String[] kept, int depth) throws ReflectiveOperationException {
       List<Field> all = FIELDS.get(value.getClass());
-      List<Field> shown = new ArrayList<>(kept.length == 0 ? List.of() : all);
+      List<Field> shown = new ArrayList<>(all);
       shown.removeIf(field -> !Arrays.asList(kept).contains(field.getName()));
       Class<?> parent = value.getClass().getSuperclass();
       if (shown.isEmpty() && (parent == null || !parent.getName().equals("java.lang.Record"))) {

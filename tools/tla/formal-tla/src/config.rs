@@ -240,7 +240,8 @@ impl<'a> Merger<'a> {
                 continue;
             }
             let is_models_own = |word: &String| {
-                word != name && self.symbols.get(word).is_some_and(|symbol| symbol.arity == 0 && symbol.level == 0)
+                let is_defined = self.symbols.get(word).is_some_and(|symbol| symbol.arity == 0 && symbol.level == 0);
+                (word != name && is_defined) || BUILT_IN.contains(&word.as_str())
             };
             // TLC keeps the backslashes of a cfg's strings.
             let literal = config::parse_literal(text).filter(|literal| !literal.text.contains('\\'));
