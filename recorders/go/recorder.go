@@ -135,9 +135,16 @@ func goroutineOf(id uint64) *goroutine {
 }
 
 // Go tells a goroutine's number only in a stack trace, which begins "goroutine 12 [".
-func goroutineID() (id uint64) {
-	var header [32]byte
-	for _, digit := range header[len("goroutine "):runtime.Stack(header[:], false)] {
+type stackHeader [32]byte
+
+func goroutineID() uint64 {
+	var header stackHeader
+	runtime.Stack(header[:], false)
+	return header.id()
+}
+
+func (header *stackHeader) id() (id uint64) {
+	for _, digit := range header[len("goroutine "):] {
 		if digit == ' ' {
 			break
 		}
@@ -185,7 +192,7 @@ func traceOf(binding string) *trace {
 }
 
 func record(e *Builder) {
-	id := goroutineID()
+	id := e.stack.id()
 	mutex.Lock()
 	defer mutex.Unlock()
 	t, state := traceOf(e.binding), goroutineOf(id)
@@ -239,11 +246,14 @@ type Builder struct {
 	closer                              string // Ends the list or object that fields is in.
 	actor                               []byte
 	guard                               uintptr
+	stack                               stackHeader
+	space                               [192]byte // Saves most events an allocation.
 }
 
 // Event begins an event.
 func Event(binding, step, point string) *Builder {
-	e := &Builder{binding: binding, step: step, point: point, fields: make([]byte, 0, 192)}
+	e := &Builder{binding: binding, step: step, point: point}
+	e.fields = e.space[:0]
 	e.write(`,"step":"`, step, `","point":"`, point, `"`)
 	return e
 }
@@ -454,6 +464,12 @@ func (e *Builder) Hook(when string) *Builder {
 
 // Emit records the event.
 func (e *Builder) Emit() {
+	// This is most of an event's cost, and each frame adds to it.
+	runtime.Stack(e.stack[:], false)
+	e.emit()
+}
+
+func (e *Builder) emit() {
 	e.callHook("before")
 	record(e)
 	e.callHook("after")
