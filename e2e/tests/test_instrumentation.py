@@ -63,7 +63,9 @@ def built(module_workspace):
         "//broken:copies",
         "//broken:twins",
     ]
-    return module_workspace.bazel("build", "--keep_going", "--noshow_progress", *targets, check=False).stderr
+    # The tests read outputs that a disk cache would otherwise keep to itself.
+    flags = ["--keep_going", "--noshow_progress", "--remote_download_outputs=all"]
+    return module_workspace.bazel("build", *flags, *targets, check=False).stderr
 
 
 @pytest.fixture(scope="module")
