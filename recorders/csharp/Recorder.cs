@@ -50,11 +50,14 @@ namespace RulesFormal
             lock (Gate)
             {
                 if (complete) Fail("the trace was completed twice");
-                if (Traces.Count == 0) Fail("no event was recorded. Was the program built from the instrumented copies?");
+                if (Traces.Count == 0)
+                {
+                    Fail("no event was recorded. Was the program built from the instrumented copies?");
+                }
                 if (unusedHandoffs > 0) Fail("a thread accepted a hand-off, and recorded no event after it");
                 foreach (var trace in Traces.Values)
                 {
-                    if (failure == null) trace.Buffer.Append("{\"end\":{\"events\":").Append(trace.Events).Append("}}\n");
+                    if (failure == null) trace.Buffer.Append($"{{\"end\":{{\"events\":{trace.Events}").Append("}}\n");
                     trace.Flush();
                 }
                 complete = true;
@@ -354,8 +357,8 @@ namespace RulesFormal
                 {
                     throw new NotSupportedException($"it has a {value.GetType().Name}");
                 }
-                else if (depth > MaxDepth) throw new NotSupportedException("it is nested too deeply, or contains itself");
-                else Compound(value, kept, depth + 1);
+                else if (depth <= MaxDepth) Compound(value, kept, depth + 1);
+                else throw new NotSupportedException("it is nested too deeply, or contains itself");
             }
 
             private static bool IsInteger(object? value) =>

@@ -65,7 +65,7 @@ var (
 	calls atomic.Uint64
 )
 
-// Complete finishes each binding's trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
+// Complete finishes each trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
 func Complete() error {
 	mutex.Lock()
 	defer mutex.Unlock()
@@ -450,7 +450,7 @@ func (e *Builder) Held(lock any) *Builder {
 	return e
 }
 
-// Guard names the lock of the observed fields. The source shows that it was locked, but not that a callee left it so.
+// Guard names the observed fields' lock. The source shows that it was locked, but not that a callee left it so.
 func (e *Builder) Guard(lock any) *Builder {
 	e.guard, _ = e.lock(lock)
 	return e

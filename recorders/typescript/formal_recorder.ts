@@ -1,9 +1,9 @@
 /**
- * Records the events of instrumented copies, for `tla_trace_check`, on Node 20.16 or later. Import it before the copies,
- * which find it in `globalThis`.
+ * Records the events of instrumented copies, for `tla_trace_check`, on Node 20.16 or later. Import it before the
+ * copies, which find it in `globalThis`.
  *
- * A harness calls `complete` once its work is awaited, and may use `setHook`. Recording never throws: a failure is kept,
- * and `complete` throws it and leaves the trace unfinished. One thread orders all events, so there are no hand-offs.
+ * A harness calls `complete` once its work is awaited, and may use `setHook`. Recording never throws: a failure is
+ * kept, and `complete` throws it and leaves the trace unfinished. One thread orders all events, so none is handed off.
  */
 
 // The part of Node that is used, so that this file compiles without Node's type declarations.
