@@ -5,7 +5,6 @@
 package recorder
 
 import (
-	"container/list"
 	"errors"
 	"fmt"
 	"os"
@@ -304,7 +303,7 @@ func (e *Builder) value(role string, v reflect.Value, kept []string, depth int) 
 			pair := [...]reflect.Value{entries.Key(), entries.Value()}
 			e.list("[", 2, "]", func(index int) { inner(pair[index]) })
 		})
-	case v.Type() == listType:
+	case isLinkedList(v.Type()):
 		// Reflection calls no method of an unexported field.
 		element := v.FieldByName("root")
 		e.list("[", int(v.FieldByName("len").Int()), "]", func(int) {
@@ -320,7 +319,7 @@ func (e *Builder) value(role string, v reflect.Value, kept []string, depth int) 
 			e.write(`"`, names[index], `":`)
 			inner(v.FieldByName(names[index]))
 		})
-	case kind == reflect.Pointer && (v.Type().Elem() == listType || len(keptFields(v.Type().Elem(), kept)) > 0):
+	case kind == reflect.Pointer && (isLinkedList(v.Type().Elem()) || len(keptFields(v.Type().Elem(), kept)) > 0):
 		inner(v.Elem())
 	case hasIdentity(v):
 		e.object(v)
@@ -329,7 +328,9 @@ func (e *Builder) value(role string, v reflect.Value, kept []string, depth int) 
 	}
 }
 
-var listType = reflect.TypeOf(list.List{})
+func isLinkedList(kind reflect.Type) bool {
+	return kind.PkgPath() == "container/list" && kind.Name() == "List"
+}
 
 func allFields(kind reflect.Type) (names []string) {
 	for index := 0; index < kind.NumField(); index++ {
