@@ -33,7 +33,7 @@ LANGUAGES = {
     "typescript": (".ts", "class PN {\nfree = 0;\ntake(n: number) {\nif (n > 0) { this.free -= g(n, 1); }\n} }\n"),
 }
 BUILD = """load("@rules_formal//rules:defs.bzl", "source_set", "tla_binding")
-load("@rules_formal//toolchains/private:csharp.bzl", "csharp_program")
+load("@rules_formal//toolchains/shared:csharp.bzl", "csharp_program")
 csharp_program(name = "parse", srcs = ["ParseOnly.cs"], roslyn = True)
 source_set(name = "code", srcs = ["ParseOnly.cs"], language = "csharp")
 tla_binding(name = "links", module = "M.tla", sources = [":code"])

@@ -150,6 +150,16 @@ CASES = {
         "unparsed/pool.rs:2:5: syntax error",
     ),
     "uncompiled": (csharp("class Pool {\n  Gone g; }", CSHARP.model()), "incomplete", "uncompiled/Pool.cs:2:3: CS0246"),
+    "uncompiled_body": (
+        csharp("class Pool {\n  void Take() { gone--; } }", CSHARP.model()),
+        "incomplete",
+        "uncompiled_body/Pool.cs:2:17: CS0103",
+    ),
+    "uncompiled_initializer": (
+        csharp("class Pool {\n  int free = gone; }", CSHARP.model()),
+        "incomplete",
+        "uncompiled_initializer/Pool.cs:2:14: CS0103",
+    ),
     "writes": (
         csharp(
             CSHARP_WRITES,

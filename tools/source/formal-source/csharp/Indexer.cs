@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
@@ -13,14 +14,17 @@ internal static class Indexer
 {
     private const int SchemaVersion = 1;
     private const int MaxErrors = 50;
+    private const int MaxThreads = 8;
     private const int StackBytes = 256 << 20;
 
-    private static void Main(string[] arguments)
+    private static void Main(string[] arguments) => OnThreads(1, () => Run(arguments[0], arguments[1]));
+
+    /// <summary>Not the pool's, since long chains of operators make deep trees.</summary>
+    private static void OnThreads(int count, ThreadStart work)
     {
-        // Long chains of operators make deep trees.
-        var thread = new Thread(() => Run(arguments[0], arguments[1]), StackBytes);
-        thread.Start();
-        thread.Join();
+        var threads = Enumerable.Range(0, count).Select(_ => new Thread(work, StackBytes)).ToList();
+        threads.ForEach(thread => thread.Start());
+        threads.ForEach(thread => thread.Join());
     }
 
     private static IEnumerable<string> Strings(JsonElement list) =>
@@ -36,20 +40,22 @@ internal static class Indexer
             Strings(request.GetProperty("references")),
             Strings(request.GetProperty("defines")));
         var errors = Errors(compilation.GetParseDiagnostics());
-        errors = errors.Count > 0 ? errors : Errors(compilation.GetDiagnostics());
+        var indexes = new List<byte[]>();
+        if (errors.Count == 0)
+        {
+            var trees = compilation.SyntaxTrees.Where((_, index) => files[index].GetProperty("indexed").GetBoolean());
+            (indexes, errors) = Index(compilation, [.. trees]);
+        }
 
         using var output = File.Create(outputPath);
         using var json = new Utf8JsonWriter(output);
         json.WriteStartObject();
         json.WriteNumber("schema_version", SchemaVersion);
         json.WriteStartArray("files");
-        foreach (var (tree, file) in compilation.SyntaxTrees.Zip(files))
+        foreach (byte[] index in indexes)
         {
-            if (errors.Count == 0 && file.GetProperty("indexed").GetBoolean())
-            {
-                new FileIndex(compilation.GetSemanticModel(tree)).Write(json);
-                json.Flush();
-            }
+            json.WriteRawValue(index, skipInputValidation: true);
+            json.Flush();
         }
         json.WriteEndArray();
         json.WriteStartArray("errors");
@@ -58,11 +64,40 @@ internal static class Indexer
         json.WriteEndObject();
     }
 
+    /// <summary>No link reaches into the bodies of the other trees, so only their declarations are bound.</summary>
+    private static (List<byte[]>, List<Diagnostic>) Index(Compilation compilation, SyntaxTree[] trees)
+    {
+        var errors = new ConcurrentBag<Diagnostic>(Errors(compilation.GetDeclarationDiagnostics()));
+        var pending = new ConcurrentQueue<int>(Enumerable.Range(0, trees.Length).OrderBy(each => -trees[each].Length));
+        var indexes = new byte[trees.Length][];
+        OnThreads(System.Math.Min(System.Environment.ProcessorCount, MaxThreads), () =>
+        {
+            while (pending.TryDequeue(out int next))
+            {
+                SemanticModel model = compilation.GetSemanticModel(trees[next]);
+                Errors(model.GetMethodBodyDiagnostics()).ForEach(errors.Add);
+                indexes[next] = errors.IsEmpty ? JsonOf(new FileIndex(model)) : [];
+            }
+        });
+        return (errors.IsEmpty ? [.. indexes] : [], Errors(errors));
+    }
+
+    private static byte[] JsonOf(FileIndex index)
+    {
+        using var bytes = new MemoryStream();
+        using (var json = new Utf8JsonWriter(bytes))
+        {
+            index.Write(json);
+        }
+        return bytes.ToArray();
+    }
+
     private static List<Diagnostic> Errors(IEnumerable<Diagnostic> diagnostics) =>
         diagnostics.Where(each => each.Severity == DiagnosticSeverity.Error)
             .OrderBy(each => each.Location.SourceTree?.FilePath, System.StringComparer.Ordinal)
             .ThenBy(each => each.Location.SourceSpan.Start)
             .ThenBy(each => each.Id, System.StringComparer.Ordinal)
+            .ThenBy(each => each.GetMessage(CultureInfo.InvariantCulture), System.StringComparer.Ordinal)
             .Take(MaxErrors)
             .ToList();
 
