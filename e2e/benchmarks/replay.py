@@ -121,6 +121,12 @@ def generate(command: Command, directory: Path, output: Path) -> tuple[float, fl
     return run(command, directory)
 
 
+def tool_of(workspace: Workspace, traces: str, execution_root: Path) -> Path:
+    actions = json.loads(workspace.bazel("aquery", "--output=jsonproto", traces).stdout)["actions"]
+    programs = (action["arguments"][0] for action in actions if "arguments" in action)
+    return execution_root / next(program for program in programs if program.endswith("formal-replay"))
+
+
 def cover(workspace: Workspace, scratch: Path) -> Iterator[str]:
     for index, (name, (root, config)) in enumerate(COVERS.items()):
         package, output = f"cover{index}", scratch / "cover"
@@ -128,11 +134,11 @@ def cover(workspace: Workspace, scratch: Path) -> Iterator[str]:
         build = LOADS + target("tla_traces", "t", module=f"{root}.tla")
         files = {f"{root}.tla": text, f"{root}.cfg": config, "BUILD.bazel": build}
         workspace.write({f"{package}/{path}": content for path, content in files.items()})
-        workspace.bazel("build", f"//{package}:t", "@rules_formal//:mirror")
+        workspace.bazel("build", f"//{package}:t")
         execution_root = Path(workspace.bazel("info", "execution_root").stdout.strip())
         request: Json = json.loads((workspace.root / "bazel-bin" / package / "t.traces.json").read_text())["traces"]
         (scratch / "request.json").write_text(json.dumps({"traces": request | {"output": str(output)}}))
-        tool = (workspace.root / "bazel-bin/external/rules_formal+/mirror").resolve()
+        tool = tool_of(workspace, f"//{package}:t", execution_root)
         java, jar = (execution_root / request["runtime"][part] for part in ("java", "jar"))
         ours = partial(generate, [tool, scratch / "request.json"], execution_root, output)
         search = [java, "-XX:+UseParallelGC", "-cp", jar, "tlc2.TLC", "-cleanup", root]

@@ -12,7 +12,7 @@ import tlc2.tool.TLCState;
 final class Alternative {
     final Branch branch;
     /** Whether no binding depends on the state. */
-    private final boolean isFixed;
+    final boolean isFixed;
     private List<Alternative> keptParts;
     private Action action;
     private Call keptCall;

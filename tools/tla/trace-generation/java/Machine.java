@@ -39,8 +39,11 @@ final class Machine {
         final Call call;
         final TLCState to;
         final long fingerprint;
+        /** The least part of the next-state relation that has this step and is the same in every state. */
+        final Alternative origin;
 
-        Transition(Call call, TLCState to, long fingerprint) {
+        Transition(Call call, TLCState to, long fingerprint, Alternative origin) {
+            this.origin = origin;
             this.call = call;
             this.to = to;
             this.fingerprint = fingerprint;
@@ -148,7 +151,7 @@ final class Machine {
             TLCState state = states.elementAt(index);
             requireComplete(state, "The initial predicate");
             if (tool.isInModel(state)) {
-                initial.add(new Transition(Call.INIT, state, state.fingerPrint()));
+                initial.add(new Transition(Call.INIT, state, state.fingerPrint(), null));
             }
         }
         if (initial.isEmpty()) {
@@ -166,11 +169,16 @@ final class Machine {
     }
 
     Set<Transition> transitions(TLCState from) {
+        return transitions(from, relation);
+    }
+
+    /** Only those of one transition's {@code origin}. */
+    Set<Transition> transitions(TLCState from, Alternative origin) {
         Set<Transition> transitions = new LinkedHashSet<>();
         // For TLCGet("level").
         IdThread.setCurrentState(from);
-        collect(relation, from, transitions);
-        if (!namesItsOwnSteps) {
+        collect(origin, origin, from, transitions);
+        if (!namesItsOwnSteps && transitions.size() > 1) {
             Map<Call, Transition> byCall = new HashMap<>();
             for (Transition transition : transitions) {
                 if (byCall.put(transition.call, transition) != null) {
@@ -181,15 +189,15 @@ final class Machine {
         return transitions;
     }
 
-    private void collect(Alternative alternative, TLCState from, Set<Transition> transitions) {
+    private void collect(Alternative alternative, Alternative origin, TLCState from, Set<Transition> transitions) {
         try {
             List<Alternative> parts = alternative.parts(from);
             if (parts == null) {
-                take(alternative, from, transitions);
+                take(alternative, origin, from, transitions);
                 return;
             }
             for (Alternative part : parts) {
-                collect(part, from, transitions);
+                collect(part, part.isFixed ? part : origin, from, transitions);
             }
         } catch (Refusal located) {
             throw located;
@@ -198,7 +206,7 @@ final class Machine {
         }
     }
 
-    private void take(Alternative alternative, TLCState from, Set<Transition> transitions) {
+    private void take(Alternative alternative, Alternative origin, TLCState from, Set<Transition> transitions) {
         StateVec successors = tool.getNextStates(alternative.action(), from);
         for (int index = 0; index < successors.size(); index++) {
             TLCState to = successors.elementAt(index);
@@ -209,11 +217,11 @@ final class Machine {
             }
             long fingerprint = to.fingerPrint();
             if (!innerChoices.mayOccurIn(alternative.branch.tree)) {
-                transitions.add(new Transition(alternative.call(from, to), to, fingerprint));
+                transitions.add(new Transition(alternative.call(from, to), to, fingerprint, origin));
                 continue;
             }
             for (Branch way : innerChoices.ways(alternative.branch.between(from, to))) {
-                transitions.add(new Transition(Call.of(way, from, to), to, fingerprint));
+                transitions.add(new Transition(Call.of(way, from, to), to, fingerprint, origin));
             }
         }
     }

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import tlc2.tool.TLCState;
 
 /**
@@ -123,7 +124,13 @@ final class TransitionCover {
             files.step(edge.call, edge.to.text, edge.id);
             return true;
         }
-        for (Machine.Transition transition : machine.transitions(actual)) {
+        // From this state, another part of the relation may be the one that makes the same call.
+        return takeAmong(machine.transitions(actual, edge.origin), edge)
+                || takeAmong(machine.transitions(actual), edge);
+    }
+
+    private boolean takeAmong(Set<Machine.Transition> transitions, Edge edge) throws IOException {
+        for (Machine.Transition transition : transitions) {
             if (transition.call.equals(edge.call) && machine.viewOf(transition) == edge.to.view) {
                 actual = transition.to;
                 files.step(edge.call, machine.text(actual), edge.id);

@@ -48,12 +48,14 @@ final class TransitionGraph {
         final Node from;
         final Call call;
         final Node to;
+        final Alternative origin;
 
-        private Edge(int id, Node from, Call call, Node to) {
+        private Edge(int id, Node from, Call call, Node to, Alternative origin) {
             this.id = id;
             this.from = from;
             this.call = call;
             this.to = to;
+            this.origin = origin;
         }
     }
 
@@ -102,7 +104,8 @@ final class TransitionGraph {
             if (edges == TraceSettings.MAX_TRANSITIONS) {
                 throw new Refusal("too_many_transitions", from.depth);
             }
-            Edge edge = new Edge(edges++, from, calls.computeIfAbsent(transition.call, call -> call), to);
+            Call call = calls.computeIfAbsent(transition.call, first -> first);
+            Edge edge = new Edge(edges++, from, call, to, transition.origin);
             from.edges.add(edge);
             if (to.entry == null && to.depth > 0) {
                 to.entry = edge;
