@@ -180,9 +180,8 @@ def test_without_the_repairs_tlc_fails_the_probes_that_the_list_says(built, tmp_
     assert {name for name in RUN_ON_EACH_JAR if f"{name}IsRight" not in reached} == expected & set(RUN_ON_EACH_JAR)
 
 
-def with_private_methods_renamed(jar: Path, changed: Path) -> bytes:
-    """A TLC that behaves the same, and that two of the repairs do not fit."""
-    renamed = {"FcnRcdValue.class": b"compareOtherInterval", "Liveness.class": b"parseLiveness"}
+def with_methods_renamed(jar: Path, changed: Path, renamed: dict[str, bytes]) -> bytes:
+    """A TLC that behaves the same, if the methods are private, and that their repairs do not fit."""
     with zipfile.ZipFile(jar) as old, zipfile.ZipFile(changed, "w") as new:
         for entry in dict.fromkeys(old.namelist()):
             name = renamed.get(Path(entry).name)
@@ -193,16 +192,30 @@ def with_private_methods_renamed(jar: Path, changed: Path) -> bytes:
 def test_a_jar_that_cannot_be_repaired_never_gives_a_wrong_verdict_silently(module_workspace, built, tmp_path):
     build = 'load("@rules_formal//toolchains:tlc.bzl", "tlc_toolchain")\n'
     build += target("tlc_toolchain", "odd", jar="odd.jar", visibility=["//visibility:public"])
-    jar = with_private_methods_renamed(built.jar, tmp_path / "odd.jar")
+    renamed = {"FcnRcdValue.class": b"compareOtherInterval", "Liveness.class": b"parseLiveness"}
+    jar = with_methods_renamed(built.jar, tmp_path / "odd.jar", renamed)
     module_workspace.write({"odd/odd.jar": jar, "odd/BUILD.bazel": build})
     odd, reaches = {"tlc": "//odd"}, {"invariants": ["(x :> 1)[x] = 1"]}
     cases = {
         "can_reach": Case(CYCLE, "incomplete", odd | reaches, ("DistantKeys", "toolchains/tlc:1.7.4")),
         "accepted": Case(CYCLE, "passed", odd | reaches | {"accept": {"checker_fault": "The keys are small."}}),
         "cannot_reach": Case(CYCLE, "passed", odd | {"invariants": ["x < 9"]}),
+        "unprobed": Case(CYCLE, "incomplete", odd | {"properties": ["[](x < 9)"]}, ("repaired for NormalForm",)),
         "refuted": Case(TEMPORAL, "incomplete", odd | {"properties": ["NegatedLeadsTo"]}, ("is no counterexample",)),
     }
     done = run_table(module_workspace, cases)
     for name, case in cases.items():
         case.verify(done, name)
     assert raises(done["//can_reach:t"].result, "checker_fault")
+
+
+def test_a_jar_with_another_interface_fails_the_build_with_the_cause(module_workspace, built, tmp_path):
+    jar = with_methods_renamed(built.jar, tmp_path / "new.jar", {"SimulationWorker.class": b"simulateRandomTrace"})
+    build = 'load("@rules_formal//toolchains:tlc.bzl", "tlc_toolchain")\n'
+    build += target("tlc_toolchain", "new", jar="new.jar", visibility=["//visibility:public"])
+    check = Case(CYCLE, "passed", {"tlc": "//new"}).package("on_new")
+    module_workspace.write({"new/new.jar": jar, "new/BUILD.bazel": build} | check)
+    done = module_workspace.bazel("test", "//on_new:t", check=False)
+    assert done.exit_code != 0
+    assert "Java interface differs" in done.stderr
+    assert "unrepairedSimulateRandomTrace" in done.stderr

@@ -57,7 +57,7 @@ pub fn build(request: &Request) -> Result<()> {
         generator.write(&request.output)?;
         generator.remarks
     } else {
-        model.caveats.extend(request.runtime.doubts(&model.sources)?);
+        model.caveats.extend(request.runtime.doubts(&model)?);
         let jvm = Jvm::stage(&request.runtime, scratch)?;
         for file in &request.data {
             let places = file.paths.iter().map(|path| jvm.working_directory().join(path));

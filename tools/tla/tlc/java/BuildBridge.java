@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -56,7 +56,13 @@ public final class BuildBridge {
             if (jar.getEntry("tlc2/tool/impl/FastTool.class") == null) {
                 fail("This is not a tla2tools.jar of version 1.7 or later.");
             }
-            pack(compileBridge(jar, sources), Path.of(args[2]));
+            Set<String> leftOut = new TreeSet<>();
+            pack(compileBridge(jar, sources, leftOut), Path.of(args[2]));
+            if (jar.getEntry("tlc2/value/impl/KSubsetValue.class") == null) {
+                // There is nothing to repair.
+                leftOut.remove("SizedSubsets");
+            }
+            leftOut.forEach(repair -> System.out.println("unrepaired " + repair));
 
             String configReader = constantsOf(jar, "tlc2/tool/impl/ModelConfig.class");
             for (String keyword : List.of(args).subList(3, args.length)) {
@@ -79,15 +85,15 @@ public final class BuildBridge {
         }
     }
 
-    /** A repair that does not fit this TLC is left out. The probes then tell whether it was needed. */
-    private static Path compileBridge(ZipFile jar, Path sources) throws IOException, ReflectiveOperationException {
+    /** Adds to {@code leftOut} each repair that does not fit this TLC. */
+    private static Path compileBridge(ZipFile jar, Path sources, Set<String> leftOut)
+            throws IOException, ReflectiveOperationException {
         Path patcher = Files.createTempDirectory("patcher");
         requireNone(compile("", patcher, filesIn(sources.resolve("patching")).stream()));
         boolean isNewer = jar.getEntry("tlc2/output/IMessagePrinterRecorder.class") != null;
         List<Path> bridge = new ArrayList<>(filesIn(sources.resolve("src")));
         bridge.addAll(filesIn(sources.resolve(isNewer ? "tlc_1_8" : "tlc_1_7")));
         List<Path> repairs = filesIn(sources.resolve("repairs"));
-        Set<String> leftOut = new HashSet<>();
         try (URLClassLoader loader = new URLClassLoader(new URL[] {patcher.toUri().toURL()})) {
             while (true) {
                 Path classes = Files.createTempDirectory("classes");

@@ -33,7 +33,7 @@ impl Preparation {
         if !jvm.dump_archive(&absolute(&self.class_list)?, &absolute(&runtime.archive)?)? {
             files::write(&runtime.archive, "")?;
         }
-        features.faults = probes::remaining_faults(&jvm, &features, &self.probes, &spaced)?;
+        features.faults.extend(probes::remaining_faults(&jvm, &features, &self.probes, &spaced)?);
         files::write_json(&runtime.features, &features)
     }
 
@@ -61,6 +61,7 @@ fn note(features: &mut Features, fact: &str) {
         Some(("keyword", keyword)) => drop(features.config_keywords.insert(keyword.to_owned())),
         Some(("module", module)) => drop(features.standard_modules.insert(module.to_owned())),
         Some(("flag", "-noGenerateSpecTE")) => features.writes_trace_specs = true,
+        Some(("unrepaired", repair)) => features.faults.extend(probes::unprobed_fault(repair)),
         Some(("version", version)) => {
             let minor = version.strip_prefix("Version 2.").and_then(|rest| rest.split(' ').next()?.parse().ok());
             features.liveness_needs_one_worker = minor.is_some_and(|minor: u32| minor < 19);

@@ -8,9 +8,20 @@ use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 use system::{files, process};
 use tla_model::model::{Goal, Model, Source};
+use tla_syntax::config::Keyword;
 
 const ROOT: &str = "Probes";
 const WORDS: &str = "\\* Reached by: ";
+
+/// The fault that a TLC must be taken to have if `repair` does not fit it, because no probe can tell.
+pub fn unprobed_fault(repair: &str) -> Option<Fault> {
+    let word = match repair {
+        "NormalForm" | "SampledLasso" => Keyword::Property.spelling(),
+        "SizedSubsets" => "kSubset",
+        _ => return None,
+    };
+    Some(Fault { probe: repair.to_owned(), reached_by: vec![word.to_owned()] })
+}
 
 /// Runs them all in one search, since it delays a workspace's first check.
 pub fn remaining_faults(jvm: &Jvm, features: &Features, modules: &[PathBuf], scratch: &Path) -> Result<Vec<Fault>> {

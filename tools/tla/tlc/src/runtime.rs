@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use system::files;
 use system::runfiles::Runfiles;
-use tla_model::model::Source;
+use tla_model::model::Model;
 use verdicts::caveat::{Caveat, Raised};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Features {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fault {
-    /// The module that shows it.
+    /// The module that shows it, or else the repair that does not fit.
     pub probe: String,
     /// A model that has none of these words cannot reach it.
     pub reached_by: Vec<String>,
@@ -68,8 +68,10 @@ impl Runtime {
     }
 
     /// The doubts about a model that can reach a fault which this TLC still has.
-    pub fn doubts(&self, sources: &[Source]) -> Result<Vec<Raised>> {
-        let mentions = |word: &String| sources.iter().any(|source| source.code.contains(word));
+    pub fn doubts(&self, model: &Model) -> Result<Vec<Raised>> {
+        let config = model.config.to_string();
+        let mentions =
+            |word: &String| config.contains(word) || model.sources.iter().any(|source| source.code.contains(word));
         let reachable = self.read_features()?.faults.into_iter().filter(|fault| fault.reached_by.iter().any(mentions));
         Ok(reachable.map(|fault| Caveat::CheckerFault { fault: fault.probe }.into()).collect())
     }

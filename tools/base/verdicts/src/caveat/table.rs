@@ -98,10 +98,10 @@ caveats! {
     /// The modules have TLAPS proofs, which are parsed and never checked.
     Bound "proofs_not_checked" ProofsNotChecked
         => "Proofs were not checked, only parsed.";
-    /// The TLC in use gives a wrong answer to the probe of a known fault, even with our repairs, and this model uses what
-    /// can reach that fault.
+    /// The TLC in use gives a wrong answer to the probe of a known fault, or does not take the repair of one that has no
+    /// probe, and this model uses what can reach that fault.
     Doubt "checker_fault" CheckerFault { fault: String }
-        => "This TLC fails the probe {fault}, and the model can reach that fault.",
+        => "This TLC could not be repaired for {fault}, and the model can reach that fault.",
         fix "Choose a pinned TLC, with `tlc = \"@rules_formal//toolchains/tlc:1.7.4\"`. docs/checker-faults.md describes the fault.";
 
     // Apalache and the fuzzer.
