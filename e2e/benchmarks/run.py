@@ -31,6 +31,7 @@ BENCHMARKS = {
     "unchanged": workspaces.unchanged,
     "analysis": workspaces.analysis,
     "first-use": workspaces.first_use,
+    "first-verdict": workspaces.first_verdict,
     "trace-against-tlc": traces.against_plain_tlc,
     "trace-scale": traces.scale,
     "trace-keys": traces.keys,

@@ -1,16 +1,22 @@
 """What the rules cost Bazel: in a large workspace, and on first use."""
 
+import os
 import re
+import resource
 import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from checkouts import fetched
 from harness import Workspace
 from tla_cases import CYCLE, LOADS, Case, module, target
 
 CHECKS_PER_LIBRARY = 5
 
+RELEASED = """bazel_dep(name = "rules_formal")
+archive_override(module_name = "rules_formal", strip_prefix = "{prefix}", urls = ["{url}"])
+"""
 TRIVIAL_RULE = """def _impl(ctx):
     ctx.actions.write(ctx.outputs.executable, "#!/bin/sh\\n", is_executable = True)
 
@@ -82,3 +88,38 @@ def first_use(_: Workspace, scratch: Path) -> Iterator[str]:
         fresh.bazel("build", "--nobuild", "//first:t")
         fresh.bazel("shutdown")
         yield f"{seconds(fresh, 'test', '//first:t'):.0f} s, with Bazel's start and without downloads"
+
+
+def cpu_seconds(workspace: Workspace) -> float:
+    """Of our children, and of the Bazel server, if it runs, with its own."""
+    usage, server = resource.getrusage(resource.RUSAGE_CHILDREN), workspace.output_base / "server/server.pid.txt"
+    ticks = (
+        Path("/proc", server.read_text(), "stat").read_text().rpartition(")")[2].split()[11:15]
+        if server.exists()
+        else []
+    )
+    return usage.ru_utime + usage.ru_stime + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def first_verdict(_: Workspace, scratch: Path) -> Iterator[str]:
+    """Nothing is unpacked or built beforehand, but for Bazel itself."""
+    if "RELEASE" not in os.environ:
+        yield "left out: set RELEASE to a mirror that also holds the output of tools/release"
+        return
+    mirror = Path(os.environ["RELEASE"]).resolve()
+    [archive] = mirror.glob("rules_formal-*.tar.gz")
+    prefix = archive.name.removesuffix(".tar.gz")
+    env = {"RULES_FORMAL_MIRROR": str(mirror), "RULES_FORMAL_TOOLS_DIR": None, "RULES_FORMAL_TEST_REPOSITORIES": None}
+    for attempt in range(3):
+        with Workspace(scratch / f"first{attempt}", env=env) as fresh:
+            fresh.write(
+                {"MODULE.bazel": RELEASED.format(url=archive.as_uri(), prefix=prefix)}
+                | Case(CYCLE, "passed").package("first")
+            )
+            fresh.append(".bazelrc", "common --repository_cache= --repo_contents_cache=")
+            fresh.bazel("--version")
+            before = cpu_seconds(fresh)
+            wall = seconds(fresh, "test", "//first:t")
+            cpu = cpu_seconds(fresh) - before
+            assert not [name for name in fetched(fresh) if name.startswith(("rust", "zig"))]
+            yield f"{wall:.0f} s, and {cpu:.0f} s of CPU time, at a load of {os.getloadavg()[0]:.1f}"

@@ -1,9 +1,12 @@
-"""The module e2e/smoke, with the rules taken in each way that a user might. test_bazelw.py runs it on Bazel 7."""
+"""The module e2e/smoke, with the rules taken in each way that a user might. test_bazelw.py runs it on Bazel 7 and 8."""
 
+import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
+import tarfile
 import tomllib
 from pathlib import Path
 
@@ -24,6 +27,15 @@ from checkouts import (
 )
 from harness import REPO, copy_checkout
 
+CROSS_COMPILER = """#!/bin/sh
+for word; do
+  case $word in
+    --target=*) target=${word#*=} && built=$CARGO_TARGET_DIR/$target/release && mkdir -p "$built" ;;
+    --bin=*) echo "$target" | tee "$built/${word#*=}.exe" >"$built/${word#*=}" ;;
+  esac
+done
+"""
+
 
 def git(rules: Path, *args: str) -> str:
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
@@ -43,6 +55,18 @@ def committed(tmp_path_factory):
 def release(rules: Path, url: str, output: Path, *flags: str) -> subprocess.CompletedProcess[str]:
     command = [str(rules / "tools/release"), "--url", url, "--output", str(output), *flags]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture
+def cross_compiler(tmp_path, monkeypatch):
+    """Stands in for cargo-zigbuild, which takes minutes. Each binary holds its target's name."""
+    program = tmp_path / "bin/cargo-zigbuild"
+    program.parent.mkdir()
+    program.write_text(CROSS_COMPILER)
+    program.chmod(0o755)
+    (tmp_path / "bin/rustc").symlink_to(shutil.which("echo") or "/bin/echo")
+    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.delenv("SDKROOT", raising=False)
 
 
 def test_by_local_path_override(module_workspace):
@@ -100,6 +124,37 @@ def test_a_release_refuses_uncommitted_changes_and_needs_binaries(committed, tmp
     assert (edited.returncode, empty.returncode, os.listdir(tmp_path)) == (1, 1, [])
     assert "uncommitted changes" in edited.stderr
     assert "has no binary such as formal-tla-" in empty.stderr
+
+
+def test_a_cross_release_pins_each_family_for_each_platform(committed, cross_compiler, tmp_path, monkeypatch):
+    targets = {
+        "linux-aarch64": "aarch64-unknown-linux-musl",
+        "linux-x86_64": "x86_64-unknown-linux-musl",
+        "macos-aarch64": "aarch64-apple-darwin",
+        "macos-x86_64": "x86_64-apple-darwin",
+        "windows-x86_64": "x86_64-pc-windows-gnu",
+    }
+    monkeypatch.setenv("SDKROOT", str(tmp_path))
+    made = release(committed, "file:///nowhere", tmp_path, "--no-build", *(f"--cross={each}" for each in targets))
+    assert made.returncode == 0, made.stderr
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+        archive.extractall(tmp_path / "unpacked", filter="data")
+    pins = json.loads(next(tmp_path.glob("unpacked/*/toolchains/prebuilt.json")).read_text())["artifacts"]
+    families = re.findall(r'"(formal[\w-]*)": struct', (committed / "toolchains/private/families.bzl").read_text())
+    assert "formal-tla" in families
+    assert {(pin["tool"], pin["platform"]) for pin in pins} == set(itertools.product(families, targets))
+    for pin in pins:
+        assert (tmp_path / pin["file"]).read_text().strip() == targets[pin["platform"]]
+        assert pin["file"].endswith(".exe") == pin["platform"].startswith("windows")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [("--cross=macos-x86_64", "Set SDKROOT"), ("--cross=linux-x86_64 --binary=tla", "there is no binary tla")],
+)
+def test_a_cross_release_refuses_before_it_compiles(committed, cross_compiler, tmp_path, flags, message):
+    refused = release(committed, "file:///nowhere", tmp_path / "dist", "--no-build", *flags.split())
+    assert (refused.returncode, message in refused.stderr, (tmp_path / "dist").exists()) == (1, True, False)
 
 
 def test_a_registry_entry_has_its_versions_in_order_and_says_where_it_runs(committed, tmp_path):

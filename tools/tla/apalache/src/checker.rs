@@ -20,6 +20,7 @@ use tla_syntax::config::Keyword;
 
 const PARSED_MODULE: &str = "FormalParsed.json";
 const TYPED_MODULE: &str = "FormalTyped.json";
+const PROBE_MODULE: &str = "FormalProbe";
 const REPAIRED_MODULE: &str = "FormalRepaired.json";
 const NAMED_MODULE: &str = "FormalNamed.json";
 
@@ -168,8 +169,27 @@ impl<'a> Checker<'a> {
     fn survey(&mut self, query: &Query) -> Result<(Json, Survey)> {
         let written = self.written_by("parse", PARSED_MODULE)?;
         let parsed = ir::read(&written.text)?;
-        let survey = Survey::of(&parsed, &written.version, query)?;
-        Ok((parsed, survey))
+        let (trusting, wary) = (Survey::of(&parsed, &written.version, query)?, Survey::of(&parsed, "", query)?);
+        let is_trusted = trusting.unrepaired == wary.unrepaired || self.shows_its_fix()?;
+        Ok((parsed, if is_trusted { trusting } else { wary }))
+    }
+
+    /// Whether it finds the violation that its version says it now finds.
+    fn shows_its_fix(&mut self) -> Result<bool> {
+        let probe = include_str!("../probes/EmptyFunctionSet.tla").replace("EmptyFunctionSet", PROBE_MODULE);
+        let query = Query {
+            input: format!("{PROBE_MODULE}.tla"),
+            behaviours: Behaviours::Steps { init: "Init".to_owned(), next: "Next".to_owned() },
+            cinit: None,
+            invariants: vec!["Inv".to_owned()],
+            properties: Vec::new(),
+            length: 1,
+            flags: Vec::new(),
+            group: None,
+        };
+        self.pipe.jvm.write(&query.input, &probe)?;
+        let run = self.pipe.run(&query.arguments(), self.deadline, &mut |_: &str| {})?;
+        Ok(matches!(finding::of_search(&run, query.length), Finding::Violated(_)))
     }
 
     fn repaired(&mut self, parsed: &Json, survey: &Survey) -> Result<String> {

@@ -35,7 +35,7 @@ impl Fault {
             Self::VariantFilter => "VariantFilter",
             Self::LazyPowerset => "a SUBSET that is used as a value",
             Self::LazyFunctionSet => "a set of functions that is used as a value",
-            Self::EmptyFunctionSet => "a set of functions between two sets that may be empty, before version 0.62.3",
+            Self::EmptyFunctionSet => "a set of functions between two sets that may be empty, in this build",
             Self::InfiniteSet => "Nat or Int in this place",
             Self::Enabled => "ENABLED",
             Self::NestedConnectives => "two levels of connectives between temporal formulas, under `[]`, `<>` or `~>`",
