@@ -16,7 +16,7 @@ from harness import REPO
 
 BLOCKS = [block for page in PAGES for block in blocks(page)]
 # Other rule sets' rules, which snippets show beside ours.
-FOREIGN = re.compile(r"\b((?:csharp|go|java|py|rust|sh)_(?:binary|library|test))\(")
+FOREIGN = re.compile(r"\b((?:csharp|go|java|js|py|rust|sh)_(?:binary|library|test))\(")
 
 
 def is_of_a_module_file(block):
