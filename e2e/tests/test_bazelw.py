@@ -14,10 +14,11 @@ import pytest
 from checkouts import SMOKE, Site, assert_smoke_passes, closed_url, copy_tla_tool, repin, serve, smoke_by_path
 from harness import REPO, Json, Workspace
 
-# conda-forge's build and its SHA-256, by version.
-OLDER_BAZELS = {
-    "7.7.1": ("hb33958a_1", "39feb603a7d8ba32f89c090529905b8e17dbef75c72e84bf1e57c1ec874cbb91"),
-    "8.7.0": ("hb33958a_0", "cb32bacf5b59a04d0a58bf9917e67d416eb2789ba3e120d6466281db29744045"),
+# micromamba cannot install conda-forge's Bazel 8 by name, since one of its dependencies is missing there.
+BAZEL_7 = {
+    "conda": "bazel=7.7.1=hb33958a_1",
+    "file": "bazel-7.7.1-hb33958a_1.conda",
+    "sha256": "39feb603a7d8ba32f89c090529905b8e17dbef75c72e84bf1e57c1ec874cbb91",
 }
 REPORTER = f"""#!{sys.executable}
 import json, os, sys
@@ -195,18 +196,15 @@ def test_the_real_bazel_runs_and_passes_the_profile_on_strictly(module_workspace
     assert build.read_text() == "# packages"
 
 
-@pytest.mark.parametrize("version", OLDER_BAZELS)
-def test_falls_back_to_packages_in_one_line_and_remembers(machine, module_workspace, tmp_path, version):
-    """With a real Bazel from conda-forge. To install no more, it is an older one, on which the smoke module runs."""
-    build, sha256 = OLDER_BAZELS[version]
-    pin = {"conda": f"bazel={version}={build}", "file": f"bazel-{version}-{build}.conda", "sha256": sha256}
+def test_falls_back_to_packages_in_one_line_and_remembers(machine, module_workspace, tmp_path):
+    """With a real Bazel from conda-forge. To install only one, it is Bazel 7, on which the smoke module then runs."""
     copy_tla_tool(module_workspace, tmp_path / "tools")
     for name in ("rules", "tools"):
         shutil.copytree(REPO / name, machine.rules / name, ignore=shutil.ignore_patterns("target"), dirs_exist_ok=True)
-    repin(machine.rules, lambda artifact: artifact.get("conda", "").startswith("bazel=") and artifact.update(pin))
+    repin(machine.rules, lambda artifact: artifact.get("conda", "").startswith("bazel=") and artifact.update(BAZEL_7))
     machine.pin(urls=[f"{machine.site.url}/blocked"])
     done = machine.run("--version")
-    assert done.stdout.startswith(f"bazel {version}"), done.stderr
+    assert done.stdout.startswith("bazel 7.7.1"), done.stderr
     [line] = done.stderr.splitlines()
     assert "cannot reach" in line
     assert "packages profile" in line
@@ -214,7 +212,7 @@ def test_falls_back_to_packages_in_one_line_and_remembers(machine, module_worksp
     env = dict.fromkeys(name for name in os.environ if name.startswith("RULES_FORMAL_"))
     env |= {"RULES_FORMAL_CACHE": str(machine.state), "RULES_FORMAL_TOOLS_DIR": str(tmp_path / "tools")}
     with Workspace(tmp_path, rules=machine.rules, env=env) as old:
-        # These make up for what it would get from the central registry.
+        # These make up for what Bazel 7 would get from the central registry.
         old.append(".bazelrc", "common --noenable_workspace --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1")
         module = smoke_by_path(machine.rules) + 'single_version_override(module_name = "platforms", version = "0.0.10")'
         assert_smoke_passes(old, module, "--experimental_convenience_symlinks=ignore")

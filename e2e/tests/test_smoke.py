@@ -1,4 +1,4 @@
-"""The module e2e/smoke, with the rules taken in each way that a user might. test_bazelw.py runs it on Bazel 7 and 8."""
+"""The module e2e/smoke, with the rules taken in each way that a user might. test_bazelw.py runs it on Bazel 7."""
 
 import itertools
 import json

@@ -131,9 +131,10 @@ final class TransitionCover {
 
     private boolean takeAmong(Set<Machine.Transition> transitions, Edge edge) throws IOException {
         for (Machine.Transition transition : transitions) {
-            if (transition.call.equals(edge.call) && machine.viewOf(transition) == edge.to.view) {
+            boolean isKnown = transition.fingerprint == edge.to.fingerprint;
+            if (transition.call.equals(edge.call) && (isKnown || machine.viewOf(transition) == edge.to.view)) {
                 actual = transition.to;
-                files.step(edge.call, machine.text(actual), edge.id);
+                files.step(edge.call, isKnown ? edge.to.text : machine.text(actual), edge.id);
                 return true;
             }
         }

@@ -28,6 +28,8 @@ final class TransitionGraph {
         final int id;
         final int depth;
         final long view;
+        /** Of the first state found with that view, as is {@code text}. */
+        final long fingerprint;
         final byte[] text;
         /** The last step of a shortest path, or null for an initial state. */
         Edge entry;
@@ -35,10 +37,11 @@ final class TransitionGraph {
         /** Kept for initial states, and for others until they are expanded. */
         TLCState state;
 
-        private Node(int id, int depth, long view, byte[] text) {
+        private Node(int id, int depth, long view, long fingerprint, byte[] text) {
             this.id = id;
             this.depth = depth;
             this.view = view;
+            this.fingerprint = fingerprint;
             this.text = text;
         }
     }
@@ -73,7 +76,8 @@ final class TransitionGraph {
         long key = mergesByView ? machine.viewOf(transition) : transition.fingerprint;
         Node node = byKey.get(key);
         if (node == null) {
-            node = new Node(nodes.size(), depth, machine.viewOf(transition), machine.text(transition.to));
+            node = new Node(nodes.size(), depth, machine.viewOf(transition), transition.fingerprint,
+                    machine.text(transition.to));
             node.state = isToBeExpanded.test(node, transition.to) ? transition.to : null;
             byKey.put(key, node);
             nodes.add(node);
