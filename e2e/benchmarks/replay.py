@@ -123,7 +123,7 @@ def generate(command: Command, directory: Path, output: Path) -> tuple[float, fl
 
 def tool_of(workspace: Workspace, traces: str, execution_root: Path) -> Path:
     actions = json.loads(workspace.bazel("aquery", "--output=jsonproto", traces).stdout)["actions"]
-    programs = (action["arguments"][0] for action in actions if "arguments" in action)
+    programs = (str(action["arguments"][0]) for action in actions if "arguments" in action)
     return execution_root / next(program for program in programs if program.endswith("formal-replay"))
 
 

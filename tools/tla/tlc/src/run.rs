@@ -38,7 +38,7 @@ impl Setting<'_> {
     /// Starts a check's finding with the model and the files that it reads. Fails if the model cannot be checked.
     pub fn introduce(&self, finding: &mut Finding) -> Result<()> {
         self.model.introduce(finding)?;
-        finding.caveats.extend(self.runtime.doubts(&self.model)?);
+        finding.caveats.extend(self.runtime.doubts(self.model)?);
         for runfile in self.model.jars.iter().chain(self.data.iter().map(|file| &file.runfile)) {
             let path = self.runfiles.path(runfile)?;
             if path.is_file() {
