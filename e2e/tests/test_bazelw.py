@@ -14,7 +14,7 @@ import pytest
 from checkouts import SMOKE, Site, assert_smoke_passes, closed_url, copy_tla_tool, repin, serve, smoke_by_path
 from harness import REPO, Json, Workspace
 
-# conda-forge has no Bazel 8 that installs. Starlark that both 7 and 9 accept is the nearest evidence for it.
+# micromamba cannot install conda-forge's Bazel 8 by name, since one of its dependencies is missing there.
 BAZEL_7 = {
     "conda": "bazel=7.7.1=hb33958a_1",
     "file": "bazel-7.7.1-hb33958a_1.conda",

@@ -107,6 +107,7 @@ FAULTY = {
     "mistyped": ('module m {\n  /* é */ val a = 1 + "b"\n}\n', "mistyped/m.qnt:2:19: [QNT000]"),
     "undeclared": ('module m {\n  import cell.* from "../models/lib/counter"\n}\n', "undeclared/m.qnt:2:3: [QNT013]"),
 }
+COMPILED = {f"{name}_compiled": case for name, case in CASES.items() if case.rule == "quint_check"}
 CODE = """class Store:
     def write(self, key):
         self.last = key
@@ -123,6 +124,7 @@ def tested(module_workspace: Workspace) -> Tested:
     use_tlc_under_test(module_workspace)
     module_workspace.copy(REPO / "e2e/quint", "models")
     build = LOADS + declare(CASES) + target("quint_model", "model", module="store.qnt")
+    build += declare(COMPILED, engine="compiled")
     build += target("source_set", "code", srcs=["store.py"])
     build += target("quint_binding", "links", srcs=["store.qnt"], sources=[":code"], tags=["manual"])
     library = target("quint_library", "lib", srcs=["counter.qnt"], visibility=["//visibility:public"])
@@ -147,6 +149,16 @@ def verify(tested: Tested, name: str, case: Case) -> None:
 @pytest.mark.parametrize("name", CASES)
 def test_verdict(tested: Tested, name: str) -> None:
     verify(tested, name, CASES[name])
+
+
+@pytest.mark.parametrize("name", COMPILED)
+def test_the_compiled_engine_gives_the_same(tested: Tested, name: str) -> None:
+    verify(tested, name, COMPILED[name])
+
+
+def test_the_compiled_engine_covers_the_translation(tested: Tested) -> None:
+    outcome = tested["//models:facts_in_tla_compiled"]
+    assert outcome.result["engine"]["name"] == "compiled", outcome.log
 
 
 @pytest.mark.parametrize("package", FAULTY)

@@ -28,6 +28,8 @@ final class TransitionGraph {
         final int id;
         final int depth;
         final long view;
+        /** Of the first state found with that view, as is {@code text}. */
+        final long fingerprint;
         final byte[] text;
         /** The last step of a shortest path, or null for an initial state. */
         Edge entry;
@@ -35,10 +37,11 @@ final class TransitionGraph {
         /** Kept for initial states, and for others until they are expanded. */
         TLCState state;
 
-        private Node(int id, int depth, long view, byte[] text) {
+        private Node(int id, int depth, long view, long fingerprint, byte[] text) {
             this.id = id;
             this.depth = depth;
             this.view = view;
+            this.fingerprint = fingerprint;
             this.text = text;
         }
     }
@@ -48,12 +51,14 @@ final class TransitionGraph {
         final Node from;
         final Call call;
         final Node to;
+        final Alternative origin;
 
-        private Edge(int id, Node from, Call call, Node to) {
+        private Edge(int id, Node from, Call call, Node to, Alternative origin) {
             this.id = id;
             this.from = from;
             this.call = call;
             this.to = to;
+            this.origin = origin;
         }
     }
 
@@ -71,7 +76,8 @@ final class TransitionGraph {
         long key = mergesByView ? machine.viewOf(transition) : transition.fingerprint;
         Node node = byKey.get(key);
         if (node == null) {
-            node = new Node(nodes.size(), depth, machine.viewOf(transition), machine.text(transition.to));
+            node = new Node(nodes.size(), depth, machine.viewOf(transition), transition.fingerprint,
+                    machine.text(transition.to));
             node.state = isToBeExpanded.test(node, transition.to) ? transition.to : null;
             byKey.put(key, node);
             nodes.add(node);
@@ -102,7 +108,8 @@ final class TransitionGraph {
             if (edges == TraceSettings.MAX_TRANSITIONS) {
                 throw new Refusal("too_many_transitions", from.depth);
             }
-            Edge edge = new Edge(edges++, from, calls.computeIfAbsent(transition.call, call -> call), to);
+            Call call = calls.computeIfAbsent(transition.call, first -> first);
+            Edge edge = new Edge(edges++, from, call, to, transition.origin);
             from.edges.add(edge);
             if (to.entry == null && to.depth > 0) {
                 to.entry = edge;
