@@ -22,6 +22,7 @@ INTERNAL = (
     "matrix_row",
     "swarm_size",
     "transition_groups",
+    "engine_binary",
     "workers_choice",
     "distinct_states_band",
     "generated_states_band",

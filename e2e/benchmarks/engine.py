@@ -54,7 +54,7 @@ MODELS = {
     "LamportMutex": Model(CORPUS / "lamport_mutex", "MCLamportMutex"),
     "Disruptor": Model(CORPUS / "Disruptor", "Disruptor_MPMC", {"constants": {"MaxPublished": "14", "Size": "8"}}),
     "SimpleRegular": Model(CORPUS / "TeachingConcurrency", "SimpleRegular", {"constants": {"N": "9"}}),
-    "BackupManager": Model(CORPUS / "transaction_commit", "2PCwithBTM", {"constants": {"RM": numbered("rm", 7)}}),
+    "BackupManager": Model(CORPUS / "transaction_commit", "2PCwithBTM", {"constants": {"RM": numbered("rm", 6)}}),
     "Btree": Model(EXAMPLES / "btree", "btree"),
     "Nano": Model(EXAMPLES / "NanoBlockchain", "MCNano", {"config": "MCNanoMedium.cfg"}),
     "TwoPhase": Model(CORPUS / "transaction_commit", "TwoPhase", {"constants": {"RM": numbered("r", 8)}}),

@@ -59,6 +59,13 @@ public final class Takeover extends Companion {
 
     public static void main(String[] args) throws Exception {
         Companion.current = new Takeover();
+        // A JVM that exits waits a third of a second for any thread that is reading a pipe.
+        Runtime.getRuntime().addShutdownHook(new Thread() {
+            @Override
+            public void run() {
+                engine.kill();
+            }
+        });
         Search.main(args);
     }
 
