@@ -24,7 +24,7 @@ def counter(next_state: str, definitions: str = "") -> str:
     return f"{start}\n{definitions}\nInit == x = 0\nNext == {next_state}"
 
 
-# Large enough for its code to be compiled.
+# Large enough for its code to be compiled. Only a mutant reaches TLCGet, and so runs on TLC.
 NETWORK = r"""EXTENDS Naturals, FiniteSets, Sequences, TLC
 CONSTANT Node
 VARIABLES sent, term, log
@@ -40,7 +40,7 @@ Grant(n, m) == /\ m.kind = "ask" /\ m.from # n /\ (m.term > term[n] \/ log = <<>
                /\ UNCHANGED <<term, log>>
 Win(n) == /\ 2 * Cardinality({m \in sent : m.kind = "grant" /\ m.to = n}) > Cardinality(Node) /\ Len(log) < 2
           /\ log' = Append(log, n) /\ UNCHANGED <<sent, term>>
-Never == log = <<0, 0, 0>> /\ UNCHANGED vars
+Never == log = <<0, 0, 0>> /\ TLCGet("level") < 0 /\ UNCHANGED vars
 Next == Never \/ \E n \in Node : Ask(n) \/ Win(n) \/ \E m \in sent : Grant(n, m)
 Spec == Init /\ [][Next]_vars /\ \A n \in Node : WF_vars(Ask(n))
 TypeOK == sent \subseteq Message /\ term \in [Node -> 0..2] /\ log \in Seq(Node)

@@ -106,7 +106,7 @@ def test_a_pass_states_its_audit_and_the_chance_of_a_collision(tested):
     assert audit["initial_states"] == 1
     assert result["metrics"]["depth"] <= audit["states"] < audit["steps"]
     assert result["metrics"]["fingerprint_collision_probability"] == pytest.approx(states**2 / 2**65)
-    assert f"TLC agrees on the 1 initial state, and on a sample of {audit['states']} states" in outcome.log
+    assert f"TLC agrees on the initial states, and on a sample of {audit['states']} states" in outcome.log
     assert "formal-engine" in [tool["name"] for tool in result["tools"]]
 
 

@@ -75,7 +75,8 @@ final class Audit {
         IdThread.setCurrentState(state);
         requireInvariants(state);
         long stuttering = labelOf(tableaux.steps.nodes, state, state);
-        if ((labelOf(tableaux.states.nodes, state, state) ^ Wire.mix(stuttering)) != Long.parseLong(account.nextToken())) {
+        long label = labelOf(tableaux.states.nodes, state, state) ^ Wire.mix(stuttering);
+        if (label != Long.parseLong(account.nextToken())) {
             differ("A part of a temporal formula has another value.", state);
         }
         Map<List<Long>, Long> claimed = new HashMap<>();

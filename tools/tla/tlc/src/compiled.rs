@@ -84,8 +84,7 @@ impl Compiled {
             section["audit"] =
                 json!({"initial_states": initial_states, "states": audited_states, "steps": audited_steps});
             let mut note = format!(
-                "This ran on the compiled engine. TLC agrees on the {}, and on a sample of {} with {}.",
-                counted(initial_states, "initial state"),
+                "This ran on the compiled engine. TLC agrees on the initial states, and on a sample of {} with {}.",
                 counted(audited_states, "state"),
                 counted(audited_steps, "step")
             );

@@ -118,8 +118,8 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
         let states =
             if numbers.is_empty() { Vec::new() } else { self.trail.states(&numbers, &mut self.crew.worker())? };
         self.figures.transitions = self.witnesses.transitions(self.model);
-        self.figures.step_digest =
-            self.limits.budget.map(|_| format!("{:x}+{}", self.step_digest, self.figures.cut_steps));
+        let uncounted = self.figures.generated - self.witnesses.steps.iter().sum::<u64>();
+        self.figures.step_digest = self.limits.budget.map(|_| format!("{:x}+{uncounted}", self.step_digest));
         Ok((self.figures, trouble.map(|trouble| Setback { trouble, states })))
     }
 
