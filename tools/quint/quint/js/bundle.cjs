@@ -17,7 +17,8 @@ Module._resolveFilename = function (request, parent, ...rest) {
   const file = resolve.call(this, meant, parent, ...rest);
   if (!Module.isBuiltin(file)) {
     if (!requests.has(file)) requests.set(file, new Map());
-    requests.get(parent.filename)?.set(request, file);
+    // Node asks again with the path that it was given, which differs between machines.
+    if (!path.isAbsolute(request)) requests.get(parent.filename)?.set(request, file);
   }
   return file;
 };
