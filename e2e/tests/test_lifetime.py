@@ -113,8 +113,9 @@ def test_twenty_checks_at_once_ten_times_over(module_workspace, endless):
         build += target("tla_check", f"t{index}", module="M.tla", heap="128m", **kind[index % 2])
     model = module(CYCLE + "Small == x < 2\nReturns == []<>(x = 0)")
     module_workspace.write({"many/M.tla": model, "many/BUILD.bazel": build})
+    module_workspace.bazel("build", "//many:all")
     flags = ["--runs_per_test=10", "--jobs=20", "--local_test_jobs=20", "--strategy=TestRunner=local"]
-    tested = module_workspace.test("//many:all", *flags)
-    assert [run.status for outcome in tested.tests.values() for run in outcome.runs if not run.cached] == [
-        "PASSED"
-    ] * 200
+    tested = module_workspace.test("//many:all", *flags, check=True)
+    passes = {label: sum(run.status == "PASSED" for run in outcome.runs) for label, outcome in tested.tests.items()}
+    assert passes == {f"//many:t{index}": 10 for index in range(20)}, tested.output
+    assert all(outcome.ran for outcome in tested.tests.values())

@@ -15,6 +15,8 @@ pub const MAX_LINE_BYTES: usize = 512 << 10;
 const BATCH_BYTES: usize = 32 << 10;
 /// How often to look whether the child has gone while a grandchild keeps its output open.
 const IDLE_CHECK: Duration = Duration::from_millis(250);
+/// How many such looks must find no output once it has gone. On a busy machine, its last lines can be long on their way.
+const LAST_CHECKS: u32 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -100,7 +102,7 @@ fn watch(
     }
     drop(sender);
     let time_left = || deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-    let mut has_exited = false;
+    let mut checks_since_exit = 0;
     loop {
         if time_left().is_zero() {
             return Ok(Ending::TimedOut);
@@ -111,7 +113,9 @@ fn watch(
                     return Ok(Ending::Stopped);
                 }
             }
-            Err(RecvTimeoutError::Timeout) if !has_exited => has_exited = child.0.try_wait()?.is_some(),
+            Err(RecvTimeoutError::Timeout) if checks_since_exit < LAST_CHECKS => {
+                checks_since_exit += u32::from(child.0.try_wait()?.is_some());
+            }
             Err(_) => break,
         }
     }
@@ -174,6 +178,12 @@ mod tests {
     fn an_overlong_line_is_cut_and_the_next_is_whole() {
         let (_, text) = output_of(shell("head -c 2000000 /dev/zero | tr '\\0' x; echo; echo next")).unwrap();
         assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [MAX_LINE_BYTES, 4]);
+    }
+
+    #[test]
+    fn output_that_arrives_after_the_exit_is_kept_and_an_open_pipe_is_left() {
+        let output = output_of(shell("(sleep 1; echo late; while sleep 1 && kill -0 $PPID; do :; done) & echo early"));
+        assert_eq!(output.unwrap(), (Ending::Exited(0), "early\nlate\n".to_owned()));
     }
 
     #[test]
