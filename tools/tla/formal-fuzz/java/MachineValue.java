@@ -99,8 +99,9 @@ final class MachineValue {
         TLCGlobals.mainChecker = checker;
         try {
             int status = EC.ExitStatus.errorConstantToExitStatus(checker.modelCheck());
-            if (status != 0 && !VIOLATIONS.contains(status)) {
-                String text = said.get();
+            String text = said.get();
+            // After an error in a part of a temporal formula, TLC can end as if the formula held.
+            if (status == 0 ? text.contains("Error:") : !VIOLATIONS.contains(status)) {
                 throw new Failure(text.substring(Math.max(text.indexOf("Error:"), 0)));
             }
             return status == 0;

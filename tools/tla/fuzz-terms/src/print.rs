@@ -59,6 +59,15 @@ pub fn machine(term: &Term, dialect: Dialect) -> String {
     printer.text
 }
 
+/// What is written for `term` but is no part of it: an empty function needs some value of the right type.
+pub fn fillers(term: &Term) -> Vec<Term> {
+    let own = term.subterms().filter_map(|term| match (term.form, &term.ty) {
+        (Form::FunctionLiteral, Type::Function(_, value)) if term.operands.is_empty() => Some(smallest(value)),
+        _ => None,
+    });
+    own.flat_map(|filler| [fillers(&filler), vec![filler]].concat()).collect()
+}
+
 struct Printer {
     text: String,
     dialect: Dialect,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use fuzz_terms::form::Form;
 use fuzz_terms::literal::MODEL;
 use fuzz_terms::literal::MODEL_NAMES;
-use fuzz_terms::print::Dialect;
+use fuzz_terms::print::{self, Dialect};
 use fuzz_terms::term::Term;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,7 +33,8 @@ impl Imports {
     pub fn of(terms: &[&Term], checker: Checker, library: &Library, extra: &[&str]) -> Result<Self> {
         let mut extended = BTreeSet::from_iter(["FiniteSets", "Integers", "Sequences"].iter().chain(extra).copied());
         let (mut called, mut has_model_values) = (BTreeSet::new(), false);
-        for term in terms.iter().flat_map(|term| term.subterms()) {
+        let fillers = Vec::from_iter(terms.iter().flat_map(|term| print::fillers(term)));
+        for term in terms.iter().copied().chain(&fillers).flat_map(Term::subterms) {
             match (term.form, term.form.category()) {
                 (Form::Call, _) => drop(called.insert(module_of(term.name()))),
                 (Form::ModelValue, _) => has_model_values = checker != Checker::Apalache,
