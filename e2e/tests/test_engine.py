@@ -1,17 +1,20 @@
 """The compiled engine gives TLC's results, and TLC catches it when it does not."""
 
 import json
+import os
 import re
 
 import pytest
 
 from engine_cases import ABSTRACT, CASES, NETWORK, steps
+from generated_models import generated
 from harness import raises
 from tla_cases import CYCLE, ENDLESS, LOADS, module, target, use_tlc_under_test
 
 MORE_LOADS = 'load("@rules_formal//rules:defs.bzl", "tla_check_test", "tla_fuzz", "tla_mutation_check")\n'
 ENGINE = "@rules_formal//rules/private/tla:engine"
 NODES = {"module": "Network.tla", "spec": "Spec", "constants": {"Node": "{a, b, c}"}, "check_deadlock": False}
+SEEDS = range(int(os.environ.get("RULES_FORMAL_TEST_GENERATED", "16")))
 
 # Each stands between TLC and the real engine, and changes the model on the way. TLC must say this of it.
 FAULTS = {
@@ -44,6 +47,7 @@ def others() -> dict[str, str]:
         "tla_simulate", "drawn", traces=300, must_fire=["Win"], reachable=["Len(log) = 2"], **NODES, **compiled
     )
     build += target("tla_simulate", "drawn_short", depth=2, must_fire=["Win"], **NODES, **compiled)
+    build += target("tla_simulate", "swarm", traces=300, shard_count=3, must_fire=["Win"], **NODES, **compiled)
     build += target(
         "tla_simulate", "drawn_live", traces=5, module="Cycle.tla", spec="Spec", properties=["[]<>(x = 0)"], **compiled
     )
@@ -57,6 +61,8 @@ def others() -> dict[str, str]:
     for name, (edit, attributes, _) in FAULTS.items():
         files[f"{name}.sh"] = f"#!/bin/sh\n/bin/sed -u '{edit}' | \"$RUNFILES_DIR/$ENGINE\"\n"
         build += target("tla_check_test", name, engine_binary=f"{name}.sh", **cycle, **attributes, **real, **compiled)
+    files["silent.sh"] = '#!/bin/sh\n"$RUNFILES_DIR/$ENGINE" | /bin/sed -u /^figures/d\n'
+    build += target("tla_check_test", "silent", engine_binary="silent.sh", **cycle, **real, **compiled)
     files["broken.sh"] = "#!/bin/sh\necho no such luck\nexit 9\n"
     build += target("tla_check_test", "broken", engine_binary="broken.sh", **cycle, **compiled)
     return files | {"BUILD.bazel": build}
@@ -69,6 +75,11 @@ def tested(module_workspace):
     for name, case in CASES.items():
         checks = (target("tla_check", it, module="M.tla", engine=it, **case.attributes) for it in ("tlc", "compiled"))
         module_workspace.write({f"{name}/M.tla": module(case.body), f"{name}/BUILD.bazel": LOADS + "".join(checks)})
+    for seed in SEEDS:
+        body, config = generated(seed)
+        checks = (target("tla_check", it, module="M.tla", engine=it) for it in ("tlc", "compiled"))
+        files = {"M.tla": module(body), "M.cfg": config, "BUILD.bazel": LOADS + "".join(checks)}
+        module_workspace.write({f"seed{seed}/{name}": text for name, text in files.items()})
     return module_workspace.test("//...")
 
 
@@ -98,6 +109,13 @@ def test_both_engines_give_one_result(tested, name):
     assert case.declined in ours.log
 
 
+def test_generated_protocols_give_one_result(tested):
+    pairs = [(tested[f"//seed{seed}:compiled"], tested[f"//seed{seed}:tlc"]) for seed in SEEDS]
+    for ours, theirs in pairs:
+        assert comparable(ours) == comparable(theirs), ours.log
+    assert {"passed", "rejected"} <= {ours.result["verdict"] for ours, _ in pairs if engine_of(ours) == "compiled"}
+
+
 def test_a_pass_states_its_audit_and_the_chance_of_a_collision(tested):
     outcome = tested["//messages:compiled"]
     result = outcome.result
@@ -118,10 +136,14 @@ def test_a_faulty_engine_gives_no_verdict(tested, name):
     assert 'Set `engine = "tlc"`' in outcome.log
 
 
-def test_tlc_searches_if_the_engine_dies(tested):
-    outcome = tested["//:broken"]
+@pytest.mark.parametrize(
+    ("name", "reason"), [("broken", "it broke off: no such luck it exited with 9"), ("silent", "it gave no figures")]
+)
+def test_tlc_searches_if_the_engine_does_not_finish(tested, name, reason):
+    outcome = tested[f"//:{name}"]
     assert (outcome.result["verdict"], outcome.result["metrics"]["distinct_states"]) == ("passed", 4), outcome.log
-    assert "it broke off: no such luck it exited with 9" in outcome.log
+    assert engine_of(outcome) == "tlc"
+    assert reason in outcome.log
 
 
 @pytest.mark.parametrize("kind", ["search", "drawn"])
@@ -147,6 +169,10 @@ def test_simulations(tested):
     assert "none takes Win" in short.log
     assert (live.status, engine_of(live)) == ("PASSED", "tlc"), live.log
     assert "no liveness in a simulation" in live.log
+
+
+def test_the_first_shard_draws_no_more_than_its_share_once_it_has_its_witnesses(tested):
+    assert [run.result["metrics"]["traces"] for run in tested["//:swarm"].runs] == [100] * 3
 
 
 def test_a_drawn_behaviour_can_be_drawn_again(module_workspace, tested):

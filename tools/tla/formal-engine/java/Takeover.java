@@ -43,7 +43,7 @@ public final class Takeover extends Companion {
     private String figures = "null";
     private long initialStates;
     private long marks;
-    private Throwable errorInAudit;
+    private boolean auditMetError;
 
     Takeover() {
         engine();
@@ -163,7 +163,7 @@ public final class Takeover extends Companion {
             try {
                 examine(kind, words, line);
             } catch (RuntimeException | StackOverflowError error) {
-                errorInAudit = error;
+                auditMetError = true;
             }
         }
     }
@@ -176,7 +176,7 @@ public final class Takeover extends Companion {
                 initialStates = audit.compareInitialStates(count, Long.parseLong(words.nextToken()));
                 break;
             case "sample":
-                if (!engine.hasFailure() && audit.difference == null && errorInAudit == null) {
+                if (!engine.hasFailure() && audit.difference == null && !auditMetError) {
                     audit.compare(wire.readState(words), words);
                 }
                 break;
@@ -227,10 +227,12 @@ public final class Takeover extends Companion {
         } else if (audit.difference != null) {
             reason = audit.difference;
             outcome = "differs";
-        } else if (errorInAudit != null) {
+        } else if (auditMetError) {
             decline("TLC met an error in a state that it audited");
         } else if (initialStates == 0 || audit.states == 0) {
             decline("it showed TLC nothing to audit");
+        } else if (figures.equals("null")) {
+            decline("it gave no figures");
         } else {
             confirmMarks();
         }

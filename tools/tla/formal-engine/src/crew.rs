@@ -22,7 +22,7 @@ const MAX_BATCH_PER_WORKER: usize = 2048;
 pub struct Crew<'a> {
     workers: Vec<Mutex<Worker<'a>>>,
     /// After the workers, so that it is dropped after them.
-    compiler: Compiler,
+    compiler: Mutex<Compiler>,
     threshold: u32,
     pub compiled_units: usize,
     /// How many states or behaviours to take on at once. It changes no result.
@@ -36,7 +36,7 @@ impl<'a> Crew<'a> {
         let memo_bytes = (limits.heap_bytes / 8 / count).min(MAX_MEMO_BYTES);
         let worker = |_| Mutex::new(Worker::new(Machine::new(program, store, limits.heap_bytes, memo_bytes)));
         let (workers, threshold) = ((0..count).map(worker).collect(), if limits.shows_all { 1 } else { HOT });
-        Ok(Self { workers, compiler: Compiler::new()?, threshold, compiled_units: 0, batch: 8 * count })
+        Ok(Self { workers, compiler: Compiler::new()?.into(), threshold, compiled_units: 0, batch: 8 * count })
     }
 
     pub fn size(&self) -> usize {
@@ -73,7 +73,8 @@ impl<'a> Crew<'a> {
         };
         let hot = Vec::from_iter((0..machines[0].units.len()).filter(is_hot).map(|unit| unit as UnitId));
         if !hot.is_empty() {
-            for (unit, code) in hot.iter().zip(self.compiler.compile(&hot, machines[0])?) {
+            let compiler = self.compiler.get_mut().unwrap_or_else(PoisonError::into_inner);
+            for (unit, code) in hot.iter().zip(compiler.compile(&hot, machines[0])?) {
                 machines.iter_mut().for_each(|machine| machine.units[*unit as usize].code = Some(code));
             }
             self.compiled_units += hot.len();

@@ -15,6 +15,8 @@ pub struct Witnesses {
     missing_marks: u32,
     /// By action. A definition above an action leaves no mark, so TLC sees each one's first step.
     is_unshown: Vec<bool>,
+    /// By action, the mark of its own name.
+    own_marks: Vec<u32>,
     /// By action, its group. By group, how many steps may pass before the next is audited, and the next such gap.
     groups: Vec<usize>,
     audits: Vec<(u64, u64)>,
@@ -24,10 +26,12 @@ pub struct Witnesses {
 
 impl Witnesses {
     pub fn new(model: &Model) -> Self {
+        let mark = |name| model.must_fire.iter().position(|wanted| wanted == name).map_or(0, |bit| 1 << bit);
         Self {
             missing_goals: (0..model.goals.len()).collect(),
             missing_marks: (0..model.must_fire.len()).fold(0, |marks, bit| marks | 1 << bit),
             is_unshown: vec![!model.must_fire.is_empty(); model.actions.len()],
+            own_marks: model.actions.iter().map(|action| mark(&action.name)).collect(),
             groups: model.actions.iter().map(|action| action.group).collect(),
             audits: vec![(0, AUDIT_FACTOR); model.groups.len()],
             steps: vec![0; model.actions.len()],
@@ -36,7 +40,7 @@ impl Witnesses {
 
     /// Whether more behaviours might show TLC something new.
     pub fn are_missing(&self) -> bool {
-        !self.missing_goals.is_empty() || self.missing_marks != 0 || self.is_unshown.contains(&true)
+        !self.missing_goals.is_empty() || self.missing_marks != 0
     }
 
     /// Whether TLC should see this step.
@@ -79,7 +83,7 @@ impl Witnesses {
         worker: &Worker<'_>,
         report: &mut Report<'_>,
     ) -> io::Result<()> {
-        self.missing_marks &= !step.marks;
+        self.missing_marks &= !(step.marks | self.own_marks[step.action as usize]);
         self.is_unshown[step.action as usize] = false;
         report.show(format_args!("step {}", step.marks), worker, &states.concat())
     }

@@ -133,3 +133,12 @@ fn only_names_of_modules_are_renamed() {
         assert!(renamed.contains(part), "{renamed}");
     }
 }
+
+#[test]
+fn a_module_declares_what_the_text_of_an_empty_function_uses() {
+    let of = |value| Type::Function(Type::Int.into(), value);
+    let ty = of(of(Type::Uninterpreted(fuzz_terms::literal::MODEL.into()).into()).into());
+    let term = fuzz_terms::literal::smallest(&ty);
+    let imports = crate::checkers::modules::Imports::of(&[&term], Checker::Tlc, &Library::default(), &[]).unwrap();
+    assert!(term.to_string().contains("m1_OF_MODEL") && imports.header.contains("CONSTANTS m1_OF_MODEL"));
+}
