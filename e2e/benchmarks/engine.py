@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from direct import BuiltCheck
@@ -95,6 +95,12 @@ MODELS = {
         ETCD,
         ("BagsExt", "FiniteSetsExt", "Folds", "Functions", "SequencesExt"),
     ),
+}
+# The engine needs over ten seconds for each of these.
+LONGER_MODELS = {
+    "TwoPhase": Model(CORPUS / "transaction_commit", "TwoPhase", {"constants": {"RM": numbered("r", 9)}}),
+    "Boulanger": Model(EXAMPLES / "Bakery-Boulangerie", "MCBoulanger"),
+    "Etcd": replace(MODELS["Etcd"], attributes=MODELS["Etcd"].attributes | {"max_depth": 11}),
 }
 
 
@@ -198,3 +204,16 @@ def small(workspace: Workspace, scratch: Path) -> Iterator[str]:
         times = taking_turns({engine: as_run(check, scratch) for engine, check in pair.items()}, 15)
         ours, theirs = times["compiled"], times["tlc"]
         yield f"{name}: {ours / theirs:.2f} times as long ({ours:.2f} s against {theirs:.2f} s)"
+
+
+def two_workers(workspace: Workspace, scratch: Path) -> Iterator[str]:
+    """The whole test process, with two workers against one."""
+    for name, model in LONGER_MODELS.items():
+        if not model.directory.is_dir():
+            yield f"{name}: left out, since {model.directory} is missing"
+            continue
+        add_package(workspace, name, model)
+        checks = {it: BuiltCheck(workspace, name, f"compiled_{it}") for it in "12"}
+        workspace.bazel("shutdown")
+        one, two = taking_turns({it: as_run(check, scratch) for it, check in checks.items()}, 3).values()
+        yield f"{name}: {one / two:.2f} times faster ({two:.1f} s against {one:.1f} s)"

@@ -31,6 +31,7 @@ BENCHMARKS = {
     "memory": searches.memory,
     "engine": engine.against_tlc,
     "engine-small": engine.small,
+    "engine-workers": engine.two_workers,
     "unchanged": workspaces.unchanged,
     "analysis": workspaces.analysis,
     "first-use": workspaces.first_use,

@@ -123,6 +123,17 @@ CASES = {
     "outside_domain": Both(counter("x' = <<1, 2, 3>>[x + 1]"), "incomplete", steps()),
     "unlike_values": Both(counter('x\' = IF x > 1 /\\ <<x>> = <<"a">> THEN 0 ELSE x + 1'), "incomplete", steps()),
     "error_in_second_disjunct": Both(counter("(x = 0 \\/ 1 \\div x = 1) /\\ x' = 1"), "incomplete", steps()),
+    "error_in_a_function_of_two": Both(
+        counter("x' = Cardinality(DOMAIN [a \\in {x}, b \\in 0..1 |-> 1 \\div (4 - a)]) + x"), "incomplete", steps()
+    ),
+    "error_in_a_function_of_a_recursion": Both(
+        counter(
+            "x' = Cardinality(DOMAIN [a \\in {x} |-> Down(a)]) + x",
+            "RECURSIVE Down(_)\nDown(n) == IF n > 9 THEN Down(0) ELSE 1 \\div (4 - n)",
+        ),
+        "incomplete",
+        steps(),
+    ),
     "unassigned": Both(counter("x < 2 => x' = x + 1"), "incomplete", steps()),
     "tlcget": Both(
         counter("x' = x + 1", 'Short == x < 2 \\/ TLCGet("level") < 5'),

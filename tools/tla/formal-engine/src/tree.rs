@@ -123,6 +123,8 @@ pub struct Facts {
 pub struct Function {
     pub parameters: Vec<Slot>,
     pub body: Option<NodeId>,
+    /// Or else it gives the values of a recursive function.
+    pub is_operator: bool,
     /// A slot that is never written. It stands for what the body reads, which is not known until the body is whole.
     stand_in: Slot,
 }
@@ -171,10 +173,10 @@ impl<'a> Tree<'a> {
         self.slots - 1
     }
 
-    pub fn new_function(&mut self, arity: usize) -> u32 {
+    pub fn new_function(&mut self, arity: usize, is_operator: bool) -> u32 {
         let (parameters, stand_in) = ((0..arity).map(|_| self.new_slot()).collect(), self.new_slot());
         self.by_stand_in.insert(stand_in, self.functions.len() as u32);
-        self.functions.push(Function { parameters, body: None, stand_in });
+        self.functions.push(Function { parameters, body: None, is_operator, stand_in });
         self.functions.len() as u32 - 1
     }
 
@@ -208,7 +210,7 @@ impl<'a> Tree<'a> {
             Node::Read(slot) => vec![*slot],
             Node::Call(index, _) => match &self.functions[*index as usize] {
                 Function { body: None, stand_in, .. } => vec![*stand_in],
-                Function { body: Some(body), parameters, stand_in } => {
+                Function { body: Some(body), parameters, stand_in, .. } => {
                     let inner = self.facts(*body).reads.iter().copied();
                     inner.filter(|slot| !parameters.contains(slot) && slot != stand_in).collect()
                 }

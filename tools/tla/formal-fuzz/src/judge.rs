@@ -108,7 +108,7 @@ pub fn in_advance(case: &Case) -> Option<Judgement> {
 
 /// The compiled engine must make TLC's choices, and keep its errors. It may do without a part that TLC fails on, as
 /// long as the language gives the whole that value.
-pub fn against_tlc(case: &Case, of_tlc: &Answer, answer: &Answer) -> Judgement {
+pub fn against_tlc(case: &Case, of_tlc: &Answer, answer: &Answer, definitions: &Definitions) -> Judgement {
     match (of_tlc, answer) {
         (_, Answer::Crash(_)) => Judgement::Crash,
         (Answer::TimedOut, _) => Judgement::NoSecondOpinion,
@@ -119,6 +119,9 @@ pub fn against_tlc(case: &Case, of_tlc: &Answer, answer: &Answer) -> Judgement {
         (Answer::Value(_), Answer::Error(message)) => match excuse(Checker::Compiled, case, message) {
             Some(excuse) => excuse,
             None if matches!(case.evaluation.outcome, Err(Stop::Undefined(_))) => Judgement::Undefined,
+            None if case.evaluation.has_choices && Alternatives::of(&case.term, definitions).may_stop => {
+                Judgement::Undefined
+            }
             None => Judgement::Error,
         },
         (_, Answer::Error(_)) => Judgement::Agreed,

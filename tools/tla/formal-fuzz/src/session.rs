@@ -96,7 +96,7 @@ impl<'a> Session<'a> {
                 _ => case.evaluation.outcome.clone().ok(),
             };
             let judgement = match opinion.filter(|_| checker == Checker::Compiled) {
-                Some(of_tlc) => judge::against_tlc(case, &of_tlc, &answer),
+                Some(of_tlc) => judge::against_tlc(case, &of_tlc, &answer, &self.setup.generator.definitions),
                 None => judge::judge(checker, case, expected.as_ref(), &answer, &self.setup.generator.definitions),
             };
             Trial { judgement, answer: Some(answer), expected }

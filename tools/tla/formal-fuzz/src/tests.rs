@@ -1,7 +1,7 @@
 //! The parts that need no checker. The messages are ones that the checkers gave.
 
 use crate::checkers::{Answer, Checker};
-use crate::judge::{Judgement, judge};
+use crate::judge::{Judgement, against_tlc, judge};
 use crate::known::Known;
 use crate::library::{Library, Text};
 use crate::toml_file::TomlFile;
@@ -61,6 +61,16 @@ fn wrong_answers_are_told_from_allowed_ones() {
     }
     let case = generator.evaluated(unknown);
     assert_eq!(judge(Tlc, &case, Some(&Value::Int(1)), &int(0), &generator.definitions), WrongValue);
+}
+
+#[test]
+fn the_engine_may_fail_only_where_some_choice_has_no_value() {
+    let generator = Library::default().generator(Default::default()).unwrap();
+    for (divisors, expected) in [([-1, 0], Judgement::Undefined), ([-1, 1], Judgement::Error)] {
+        let any = Term::named(Form::Choose, &Type::Int, "x", vec![on(Form::EnumSet, &divisors), Term::boolean(true)]);
+        let case = generator.evaluated(Term::new(Form::Divide, &Type::Int, vec![Term::integer(0), any]));
+        assert_eq!(against_tlc(&case, &int(0), &Answer::Error(String::new()), &generator.definitions), expected);
+    }
 }
 
 const ENTRY: &str = "version = 1\n[[difference]]\nid = 'd'\ndescription = 'Why.'\n";

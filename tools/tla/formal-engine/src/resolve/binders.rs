@@ -131,7 +131,7 @@ impl Resolver<'_, '_> {
         mode: Mode,
     ) -> NodeId {
         let patterns = self.patterns(binders, scope, mode);
-        let (function, domain) = (self.tree.new_function(1), self.domain(&patterns));
+        let (function, domain) = (self.tree.new_function(1, false), self.domain(&patterns));
         let whole = |resolver: &mut Self| {
             resolver.tree.over(Loop::Function, domain, |tree, key| tree.add(Node::Call(function, [key].into())))
         };

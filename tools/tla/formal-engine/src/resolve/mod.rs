@@ -254,7 +254,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
             }
         }
         let function = self.functions.get(&key).copied().unwrap_or_else(|| {
-            let function = self.tree.new_function(names.len());
+            let function = self.tree.new_function(names.len(), true);
             self.functions.insert(key, function);
             for (name, slot) in names.iter().zip(self.tree.functions[function as usize].parameters.clone()) {
                 let read = self.tree.add(Node::Read(slot));

@@ -4,7 +4,7 @@ use super::dependencies::AT;
 use super::{Argument, Binding, Frame, Mode, Resolver};
 use crate::model::Term;
 use crate::steps;
-use crate::tree::{Loop, Node, NodeId, Shape};
+use crate::tree::{Loop, Node, NodeId, Shape, Tree};
 use crate::values::Failure;
 use crate::values::operators::Operator::{self, *};
 
@@ -43,6 +43,16 @@ fn plain(name: &str) -> Option<Operator> {
         "Permutations" => Permutations,
         _ => return None,
     })
+}
+
+/// Whether TLC leaves a function's values unevaluated, and so meets none of their errors.
+fn is_lazy(tree: &Tree<'_>, domain: NodeId, body: NodeId) -> bool {
+    let is_listed = |set: &NodeId| !tree.facts(*set).is_symbolic || matches!(tree.node(*set), Node::Operate(Range, _));
+    match (tree.node(domain), tree.node(body)) {
+        (_, Node::Call(function, _)) if !tree.functions[*function as usize].is_operator => true,
+        (Node::Build(Shape::Product(_), sets), _) => !sets.iter().all(is_listed),
+        _ => !is_listed(&domain),
+    }
 }
 
 impl Resolver<'_, '_> {
@@ -145,14 +155,7 @@ impl Resolver<'_, '_> {
                 tree.build(if name == "$Tuple" { Shape::Function(indices) } else { Shape::Product(indices) }, parts)
             }
             ("DOMAIN", &[function]) => match *tree.node(function) {
-                // TLC leaves these unevaluated.
-                Node::Loop(Loop::Function, _, [domain, body])
-                    if matches!(tree.node(body), Node::Call(..))
-                        || (tree.facts(domain).is_symbolic
-                            && !matches!(tree.node(domain), Node::Operate(Range, _))) =>
-                {
-                    domain
-                }
+                Node::Loop(Loop::Function, _, [domain, body]) if is_lazy(tree, domain, body) => domain,
                 _ => tree.operate(Domain, parts),
             },
             ("$FcnApply" | "$RcdSelect", &[function, key]) => self.applied(function, key),

@@ -80,7 +80,8 @@ impl<'s, 'o> Ledger<'s, 'o> {
             self.figures.depth = level.number + u64::from(!self.next.is_empty());
             if level.number > 0 {
                 let explored = slice.trouble.map_or(slice.parents.end, |(parent, _)| parent + 1);
-                self.figures.queued = u64::from(level.numbers.end - explored) + (self.next.len() / self.variables) as u64;
+                self.figures.queued =
+                    u64::from(level.numbers.end - explored) + (self.next.len() / self.variables) as u64;
             }
             if slice.trouble.is_some() {
                 return Ok(slice.trouble);
@@ -122,7 +123,8 @@ impl<'s, 'o> Ledger<'s, 'o> {
         for step in &slice.fresh {
             figures.distinct += 1;
             self.initial_states += u64::from(level.number == 0);
-            figures.state_limited |= limits.max_states.is_some_and(|most| figures.distinct - self.initial_states > most);
+            figures.state_limited |=
+                limits.max_states.is_some_and(|most| figures.distinct - self.initial_states > most);
             if !figures.state_limited {
                 self.trail.add(&slice.steps.steps[*step as usize])?;
                 self.next.extend_from_slice(slice.state(*step, self.variables));

@@ -198,7 +198,11 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
             let mut expand = || {
                 crew.each(batch, |worker, slice| {
                     let states = level.from(slice.parents.start, program.variables);
-                    if is_last { slice.probe(worker, states, limits) } else { slice.expand(worker, states, limits) }
+                    if is_last {
+                        slice.probe(worker, states, limits)
+                    } else {
+                        slice.expand(worker, states, limits)
+                    }
                     slice.route(share);
                 });
             };
