@@ -44,7 +44,7 @@ internal static class Indexer
         if (errors.Count == 0)
         {
             var trees = compilation.SyntaxTrees.Where((_, index) => files[index].GetProperty("indexed").GetBoolean());
-            (indexes, errors) = Index(compilation, [.. trees]);
+            (indexes, errors) = Index(BoundBodies.KeptBy(compilation), [.. trees]);
         }
 
         using var output = File.Create(outputPath);

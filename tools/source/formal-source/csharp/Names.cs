@@ -24,8 +24,9 @@ internal static class Names
         switch (token.Parent)
         {
             case SimpleNameSyntax name when isName:
-                ISymbol? symbol = Member(model, name);
-                return (symbol is null ? Usage.None : UsageOf(name), symbol);
+                InvocationExpressionSyntax? call = CallOf(name);
+                ISymbol? symbol = Declared(CalledMethod(model, call, token)) ?? Member(model, name);
+                return (symbol is null ? Usage.None : call is null ? Usage.Read : Usage.Call, symbol);
             case BaseObjectCreationExpressionSyntax creation when token.IsKind(SyntaxKind.NewKeyword):
                 return (Usage.Call, Member(model, creation));
             case ConstructorInitializerSyntax initializer when token == initializer.ThisOrBaseKeyword:
@@ -38,28 +39,38 @@ internal static class Names
         }
     }
 
-    /// <summary>The declared form of the type or member that a node names.</summary>
+    /// <summary>The call knows its method. Asking the name would look up all of its overloads again.</summary>
+    private static IMethodSymbol? CalledMethod(SemanticModel model, InvocationExpressionSyntax? call, SyntaxToken name) =>
+        call is not null
+        && model.GetSymbolInfo(call).Symbol
+            is IMethodSymbol { MethodKind: MethodKind.Ordinary or MethodKind.ReducedExtension } method
+        && method.Name == name.ValueText
+            ? method
+            : null;
+
     private static ISymbol? Member(SemanticModel model, SyntaxNode node)
     {
         SymbolInfo info = model.GetSymbolInfo(node);
-        return (info.Symbol ?? info.CandidateSymbols.FirstOrDefault()) switch
-        {
-            IMethodSymbol { MethodKind: MethodKind.LocalFunction } => null,
-            IMethodSymbol method => (method.ReducedFrom ?? method).OriginalDefinition,
-            (IFieldSymbol or IPropertySymbol or IEventSymbol or INamedTypeSymbol) and var other =>
-                other.OriginalDefinition,
-            _ => null,
-        };
+        return Declared(info.Symbol ?? info.CandidateSymbols.FirstOrDefault());
     }
 
-    private static Usage UsageOf(SimpleNameSyntax name)
+    /// <summary>The declared form of a type or a member.</summary>
+    private static ISymbol? Declared(ISymbol? symbol) => symbol switch
+    {
+        IMethodSymbol { MethodKind: MethodKind.LocalFunction } => null,
+        IMethodSymbol method => (method.ReducedFrom ?? method).OriginalDefinition,
+        IFieldSymbol or IPropertySymbol or IEventSymbol or INamedTypeSymbol => symbol.OriginalDefinition,
+        _ => null,
+    };
+
+    private static InvocationExpressionSyntax? CallOf(SimpleNameSyntax name)
     {
         SyntaxNode whole = name;
         while (whole.Parent is { } parent && IsSamePlace(parent, whole))
         {
             whole = parent;
         }
-        return whole.Parent is InvocationExpressionSyntax call && call.Expression == whole ? Usage.Call : Usage.Read;
+        return whole.Parent is InvocationExpressionSyntax call && call.Expression == whole ? call : null;
     }
 
     private static bool IsSamePlace(SyntaxNode parent, SyntaxNode child) => parent switch
