@@ -13,26 +13,30 @@
     formal_driver.run(CounterDriver())
 
 The model's values arrive as `bool`, `int`, `str`, `tuple`, `frozenset` and `Function`. A state may also hold lists,
-sets, any mapping, dataclasses, and enums, which stand for their names.
+sets, any mapping, dataclasses, and enums, which stand for their names. Each method may be `async`.
 """
+
+from __future__ import annotations
 
 import dataclasses
 import enum
+import functools
+import inspect
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Awaitable, Mapping, Sequence, Set
 from typing import Any, Protocol
 
 
 class Driver(Protocol):
-    def reset(self, initial: Mapping[str, Any]) -> None:
+    def reset(self, initial: Mapping[str, Any]) -> Awaitable[None] | None:
         """Starts afresh, in the model's initial state `initial`."""
 
-    def step(self, action: str, arguments: Mapping[str, Any]) -> None:
+    def step(self, action: str, arguments: Mapping[str, Any]) -> Awaitable[None] | None:
         """Does to the program what the action does to the model."""
 
-    def state(self) -> Mapping[str, Any]:
+    def state(self) -> Awaitable[Mapping[str, Any]] | Mapping[str, Any]:
         """The program's state, by the model's variables."""
 
 
@@ -77,6 +81,18 @@ def _encode(value: Any) -> Any:
     raise TypeError(f"the state holds {value!r}, and TLA+ has no value of type {type(value).__name__}")
 
 
+@functools.cache
+def _event_loop() -> Any:
+    # Most drivers need none, and it is slow to import.
+    import asyncio
+
+    return asyncio.new_event_loop()
+
+
+def _awaited(result: Any) -> Any:
+    return _event_loop().run_until_complete(result) if inspect.iscoroutine(result) else result
+
+
 def run(driver: Driver) -> None:
     """Serves the check until it is done. From here on, what the program prints goes to stderr."""
     with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies, open(os.devnull) as nothing:
@@ -87,11 +103,11 @@ def run(driver: Driver) -> None:
         for message in map(json.loads, requests):
             if message["proto_step"] == "initial_state":
                 message["state"].pop("action_taken", None)
-                driver.reset(_decode(message["state"]))
+                _awaited(driver.reset(_decode(message["state"])))
             elif message["proto_step"] == "next_step":
-                driver.step(message["action"], _decode(message["parameters"]))
+                _awaited(driver.step(message["action"], _decode(message["parameters"])))
             else:
                 continue
-            report = {"proto_step": "report_state", "state": _encode(driver.state())}
+            report = {"proto_step": "report_state", "state": _encode(_awaited(driver.state()))}
             replies.write(json.dumps(report).encode() + b"\n")
             replies.flush()

@@ -51,12 +51,24 @@ internal sealed class ValueWriter(bool isForDafny)
         {
             return Function([.. items.Select(entry => (Get(entry, "Key"), Get(entry, "Value")))]);
         }
-        return Is(typeof(ISet<>), typeof(IReadOnlySet<>)) ? $"{{\"#set\":{Listed(items)}}}" : Listed(items);
+        return Is(typeof(ISet<>), typeof(IReadOnlySet<>)) ? $"{{\"#set\":[{string.Join(',', Keys(items))}]}}" : Listed(items);
     }
 
-    private string Function(List<(object? Key, object? Value)> entries) => entries.All(entry => entry.Key is string name && !name.StartsWith('#'))
-        ? $"{{{string.Join(',', entries.Select(entry => $"{Write(entry.Key)}:{Write(entry.Value)}"))}}}"
-        : $"{{\"#map\":{Listed(entries.Cast<object?>())}}}";
+    /// <summary>A set or a dictionary tells equal lists apart, and the check would miss that there are two.</summary>
+    private IEnumerable<string> Keys(IEnumerable<object?> keys)
+    {
+        var seen = new HashSet<string>();
+        return keys.Select(Write).Select(key =>
+            seen.Add(key) ? key : throw new MisuseException($"a set or a map has {key} twice, and the model would see it once"));
+    }
+
+    private string Function(List<(object? Key, object? Value)> entries)
+    {
+        var written = Keys(entries.Select(entry => entry.Key)).Zip(entries, (key, entry) => (Key: key, Value: Write(entry.Value)));
+        return entries.All(entry => entry.Key is string name && !name.StartsWith('#'))
+            ? $"{{{string.Join(',', written.Select(entry => $"{entry.Key}:{entry.Value}"))}}}"
+            : $"{{\"#map\":[{string.Join(',', written.Select(entry => $"[{entry.Key},{entry.Value}]"))}]}}";
+    }
 
     /// <summary>Its fields are the properties that its constructor's parameters name.</summary>
     private string Record(object value, Type type)

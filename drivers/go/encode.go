@@ -18,6 +18,9 @@ type encoder struct {
 	forDafny bool
 }
 
+// encoded is JSON already.
+type encoded string
+
 func (e encoder) value(out []byte, value reflect.Value) []byte {
 	kind := value.Kind()
 	if kind == reflect.Invalid || (kind == reflect.Pointer || kind == reflect.Interface) && value.IsNil() {
@@ -27,6 +30,8 @@ func (e encoder) value(out []byte, value reflect.Value) []byte {
 		return append(out, "null"...)
 	}
 	switch known := value.Interface().(type) {
+	case encoded:
+		return append(out, known...)
 	case *big.Int:
 		return known.Append(out, 10)
 	case big.Int:
@@ -75,8 +80,8 @@ func quoted(out []byte, text string) []byte {
 	if !utf8.ValidString(text) {
 		panic(malformed(fmt.Sprintf("%q is not valid Unicode", text)))
 	}
-	encoded, _ := json.Marshal(text) // It takes every string.
-	return append(out, encoded...)
+	literal, _ := json.Marshal(text) // It takes every string.
+	return append(out, literal...)
 }
 
 func (e encoder) tagged(out []byte, tag string, content any) []byte {
@@ -106,9 +111,17 @@ func (e encoder) record(out []byte, members Map) []byte {
 }
 
 func (e encoder) mapping(out []byte, value reflect.Value) []byte {
-	entries, keys := Map{}, Set{}
+	entries, keys, seen := Map{}, Set{}, map[encoded]bool{}
 	for each := value.MapRange(); each.Next(); {
-		key := each.Key().Interface()
+		// A map tells pointers to equal values apart, and the check would miss that there are two.
+		key, text := each.Key().Interface(), encoded(e.value(nil, each.Key()))
+		if seen[text] {
+			panic(misuse(fmt.Sprintf("a set or a map has %s twice, and the model would see it once", text)))
+		}
+		seen[text] = true
+		if _, isText := key.(string); !isText {
+			key = text
+		}
 		entries, keys = append(entries, Entry{key, each.Value().Interface()}), append(keys, key)
 	}
 	isNoFieldName := func(key any) bool {

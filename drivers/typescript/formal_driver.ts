@@ -161,8 +161,18 @@ function isPlain(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
+/** A `Set` or a `Map` tells equal objects apart, and the check would miss that there are two. */
+function distinct(keys: string[]): string[] {
+  const seen = new Set<string>();
+  for (const key of keys) {
+    if (seen.has(key)) throw new Misuse(`a set or a map has ${key} twice, and the model would see it once`);
+    seen.add(key);
+  }
+  return keys;
+}
+
 function encode(value: unknown, allowsNull: boolean): string {
-  const list = (items: Iterable<unknown>) => `[${Array.from(items, (item) => encode(item, allowsNull)).join(",")}]`;
+  const each = (items: Iterable<unknown>) => Array.from(items, (item) => encode(item, allowsNull));
   if (typeof value === "boolean" || typeof value === "bigint") return String(value);
   if (typeof value === "number") {
     if (!Number.isInteger(value)) throw new RangeError(`the model has no value for ${value}`);
@@ -176,15 +186,17 @@ function encode(value: unknown, allowsNull: boolean): string {
     if (allowsNull) return "null";
     throw new Misuse(`the model has no value for ${value}`);
   }
-  if (value instanceof Set) return `{"#set":${list(value)}}`;
+  if (value instanceof Set) return `{"#set":[${distinct(each(value))}]}`;
   if (value instanceof Map || isPlain(value)) {
     const entries: [unknown, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
     const isNamed = !(value instanceof Map) && entries.length === 1 && "#unserializable" in value;
+    const keys = distinct(each(entries.map(([key]) => key)));
+    const items = each(entries.map(([, item]) => item));
     if (!isNamed && entries.some(([key]) => typeof key !== "string" || key.startsWith("#"))) {
-      return `{"#map":${list(entries)}}`;
+      return `{"#map":[${keys.map((key, index) => `[${key},${items[index]}]`)}]}`;
     }
-    return `{${entries.map((entry) => entry.map((part) => encode(part, allowsNull)).join(":")).join(",")}}`;
+    return `{${keys.map((key, index) => `${key}:${items[index]}`)}}`;
   }
-  if (typeof value === "object" && Symbol.iterator in value) return list(value as Iterable<unknown>);
+  if (typeof value === "object" && Symbol.iterator in value) return `[${each(value as Iterable<unknown>)}]`;
   throw new Misuse(`the model has no value of type ${Object(value).constructor?.name}. Use a plain object`);
 }

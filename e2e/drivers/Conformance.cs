@@ -28,6 +28,8 @@ if (mode.StartsWith("replay", StringComparison.Ordinal))
             ["Echo"] = (JsonElement to) => current = to,
             ["Change"] = Change,
             ["Halve"] = () => current = 0.5,
+            ["Twins"] = () => current = new HashSet<int[]> { new[] { 2 }, new[] { 2 } },
+            ["TwinKeys"] = () => current = new Dictionary<int[], int> { [[2]] = 0, [[2]] = 0 },
             ["Throw"] = void () => throw new InvalidOperationException("out of luck é"),
             ["Refuse"] = async ValueTask () =>
             {

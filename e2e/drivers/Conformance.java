@@ -60,6 +60,8 @@ final class Conformance {
         .action("Echo", with -> x = with.get("to"))
         .action("Change", with -> x = changed(with))
         .action("Halve", with -> x = 0.5)
+        .action("Twins", with -> x = Set.of(new int[] {2}, new int[] {2}))
+        .action("TwinKeys", with -> x = Map.of(new int[] {2}, 0, new int[] {2}, 0))
         .action("Throw", with -> {
           throw new IOException("out of luck é");
         })

@@ -63,11 +63,13 @@ func replay() {
 				now.Total += with.By
 				return nil
 			},
-			"Echo":   func(with struct{ To any }) { now.X = with.To },
-			"Change": func(with everything) { now.X = changed(with) },
-			"Halve":  func() { now.X = 0.5 },
-			"Throw":  func() { panic("out of luck é") },
-			"Refuse": func() (int, error) { return 0, errors.New("out of luck é") },
+			"Echo":     func(with struct{ To any }) { now.X = with.To },
+			"Change":   func(with everything) { now.X = changed(with) },
+			"Halve":    func() { now.X = 0.5 },
+			"Twins":    func() { now.X = map[*[1]int]struct{}{{2}: {}, {2}: {}} },
+			"TwinKeys": func() { now.X = map[*[1]int]int{{2}: 0, {2}: 0} },
+			"Throw":    func() { panic("out of luck é") },
+			"Refuse":   func() (int, error) { return 0, errors.New("out of luck é") },
 		},
 		State: func() any { return now },
 	}.Run()

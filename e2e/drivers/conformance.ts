@@ -66,6 +66,8 @@ if (mode.startsWith("replay")) {
       Echo: ({ to }: { to: unknown }) => (now.x = to),
       Change: (given: Everything) => (now.x = changed(given)),
       Halve: () => (now.x = 0.5),
+      Twins: () => (now.x = new Set([[2], [2]])),
+      TwinKeys: () => (now.x = new Map().set([2], 0).set([2], 0)),
       Throw() {
         throw new Error("out of luck é");
       },

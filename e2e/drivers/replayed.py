@@ -1,5 +1,6 @@
 """The replay driver that test_drivers.py describes, in Python."""
 
+import asyncio
 import dataclasses
 import enum
 from collections.abc import Mapping
@@ -37,8 +38,9 @@ class Driver:
     def reset(self, initial: Mapping[str, Any]) -> None:
         self.total, self.x = initial["total"], initial["x"]
 
-    def step(self, action: str, arguments: Mapping[str, Any]) -> None:
+    async def step(self, action: str, arguments: Mapping[str, Any]) -> None:
         if action == "Add":
+            await asyncio.sleep(0)
             print("chatter é")
             self.total += arguments["by"]
         elif action == "Echo":

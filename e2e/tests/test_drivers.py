@@ -4,7 +4,8 @@ e2e/drivers has the same program in each language, whose argument is its mode.
 
 - As `replay` or `replay_wide` (TypeScript then takes `bigint`), its state is `total` and `x`. `Add(by)` prints and adds
   to a 32-bit total. `Echo(to)` sets `x` to any value. `Change` reads each argument as a native type, changes it, and
-  puts them all in `x`. `Halve` sets `x` to 0.5. `Throw` throws, and `Refuse` returns an error or a failed task.
+  puts them all in `x`. `Halve` sets `x` to 0.5. `Twins` and `TwinKeys` set it to a set and a map with two objects that
+  are both `[2]`. `Throw` throws, and `Refuse` returns an error or a failed task.
 - As `agrees`, it prints and implements Mix.dfy with 32 bits for `small`. `wrong` gives another text, `throws` throws on
   two items, and `misreads` asks for an input that does not exist.
 """
@@ -129,6 +130,9 @@ REPLAYS = {
     "unknown_argument": Replay([step("Add", amount=0)], "incomplete", ("[\"'`]by[\"'`]",)),
     "other_kind": Replay([step("Add", by="0")], "incomplete", ('the model gave "0"',), ("python", "typescript")),
     "too_large": Replay([step("Add", by=big(2**64))], "incomplete", (f"{2**64} does not fit|i32, but",), ("python",)),
+    # Python's and Rust's own sets go by value.
+    "twins": Replay([step("Twins", x=set_of([2]))], "incomplete", (r"has \[2\] twice",), ONE_FUNCTION),
+    "twin_keys": Replay([step("TwinKeys", x=function(([2], 0)))], "incomplete", (r"has \[2\] twice",), ONE_FUNCTION),
     "no_such_value": Replay([step("Halve", x=0)], "incomplete", ("has no value",), ("rust",)),
 }
 # By mode: the verdict, and what the log must say.

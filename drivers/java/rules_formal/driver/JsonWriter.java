@@ -4,9 +4,8 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,10 @@ final class JsonWriter {
     } else if (value instanceof Value.Unserializable named) {
       tagged("#unserializable", named.text());
     } else if (value instanceof Set<?> items) {
-      tagged("#set", new ArrayList<>(items));
+      Set<String> seen = new HashSet<>();
+      out.append("{\"#set\":");
+      separated('[', items, item -> writeOnce(item, seen), ']');
+      out.append('}');
     } else if (value instanceof Collection<?> items) {
       separated('[', items, this::write, ']');
     } else if (value.getClass().isArray()) {
@@ -69,6 +71,15 @@ final class JsonWriter {
       write(option.isPresent() ? Map.of("Some", List.of(option.get())) : "None");
     } else {
       throw new Misuse("the model has no value of type " + value.getClass().getName());
+    }
+  }
+
+  /** A set or a map tells equal arrays apart, and the check would miss that there are two. */
+  private void writeOnce(Object key, Set<String> seen) {
+    int start = out.length();
+    write(key);
+    if (!seen.add(out.substring(start))) {
+      throw new Misuse("a set or a map has " + out.substring(start) + " twice, and the model would see it once");
     }
   }
 
@@ -99,7 +110,16 @@ final class JsonWriter {
     if (entries.keySet().stream().allMatch(JsonWriter::isFieldName)) {
       object(entries);
     } else {
-      tagged("#map", entries.entrySet().stream().map(each -> Arrays.asList(each.getKey(), each.getValue())).toList());
+      Set<String> seen = new HashSet<>();
+      out.append("{\"#map\":");
+      separated('[', entries.entrySet(), entry -> {
+        out.append('[');
+        writeOnce(entry.getKey(), seen);
+        out.append(',');
+        write(entry.getValue());
+        out.append(']');
+      }, ']');
+      out.append('}');
     }
   }
 
