@@ -57,10 +57,14 @@ def measure(program: Path, threads: int, steps: int, *mode: str) -> Cost:
 
 def programs(workspace: Workspace, scratch: Path) -> dict[str, Path]:
     sources = {language: RECORDING / name for language, name in SOURCES.items()}
-    for source in sources.values():
-        instrumented_programs.declare(workspace, source.suffix[1:], source)
-    workspace.bazel("build", *(f"//{source.suffix[1:]}:program" for source in sources.values()))
-    built = {name: instrumented_programs.executable(workspace, it.suffix[1:], it, "-O") for name, it in sources.items()}
+    # The measured step is the same, but its binding also captures one outside the lock, which never runs.
+    unordered = sources["Go, naming goroutines"] = scratch / "unordered.go"
+    unordered.write_text(sources["Go"].read_text().replace("// step floor:", "// step floor: commit"))
+    packages = {source: source.name.replace(".", "_") for source in sources.values()}
+    for source, package in packages.items():
+        instrumented_programs.declare(workspace, package, source)
+    workspace.bazel("build", *(f"//{package}:program" for package in packages.values()))
+    built = {name: instrumented_programs.executable(workspace, packages[it], it, "-O") for name, it in sources.items()}
     return built | {"C++": instrumented_programs.compile_cpp(RECORDING / "cost.cc", scratch / "cost", "-O2")}
 
 

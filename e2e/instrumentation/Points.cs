@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Threading;
 using System.Threading.Tasks;
@@ -26,6 +27,12 @@ internal sealed class Points(long id)
     private readonly Job[] jobs = [new()];
 
     private sealed record Row(HashSet<Kind> Kinds, (int, string?) Pair);
+
+    [InlineArray(2)]
+    private struct Twice
+    {
+        private int element;
+    }
 
     private sealed class Job
     {
@@ -259,8 +266,8 @@ internal sealed class Points(long id)
     {
         // expect helper.commit free=4 guard=2
         // expect put.commit actor=null operation=null arguments=["Big",1] guard=3 jobs=[{"Size":4}]
-        // and rows={"#map":[[1,[{"Kinds":{"#set":["Big"]},"Pair":[2,null]},"object:4"]]]}
-        new Points(1).Put(new List<object> { new Row([Kind.Big], (2, null)), new Job() });
+        // and rows={"#map":[[1,[{"Kinds":{"#set":["Big"]},"Pair":[2,null]},"object:4",5,-6]]]}
+        new Points(1).Put(new List<object> { new Row([Kind.Big], (2, null)), new Job(), new BigInteger(5), (Int128)(-6) });
     }
 
     private static void SeveralBindings()
@@ -283,11 +290,15 @@ internal sealed class Points(long id)
         if (mode == "") Everything();
         if (mode == "") Resources();
         if (mode == "") Values();
-        if (mode is "unused_handoff" or "late_event" or "several" or "killed") Mark("a");
+        if (mode is "unused_handoff" or "late_event" or "several" or "killed" or "failed_hook") Mark("a");
         if (mode == "several") SeveralBindings();
         if (mode == "killed") Console.Error.WriteLine("ready");
         if (mode == "killed") Thread.Sleep(100_000);
         if (mode == "bad_state") new Points(1).Put(new[] { 0.5 });
+        if (mode == "half") new Points(1).Put((Half)0.5);
+        if (mode == "inline_array") new Points(1).Put(new Twice());
+        if (mode == "failed_hook") Recorder.SetHook((_, _, _) => throw new IOException("failed"));
+        if (mode == "failed_hook") Task.WaitAny(Task.Run(() => Mark("b")));
         if (mode == "unheld_helper") new Points(1).GiveLocked();
         if (mode == "unused_handoff") Recorder.AcceptHandoff(Recorder.CaptureHandoff());
         if (mode == "bad_value") Mark(null);

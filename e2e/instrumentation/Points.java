@@ -211,6 +211,13 @@ final class Points {
         mark("b");
         return;
       }
+      case "failed_hook" -> {
+        mark("a");
+        Recorder.setHook((step, point, actor) -> {
+          throw new IllegalStateException("failed");
+        });
+        new java.util.concurrent.FutureTask<>(() -> mark("b"), null).run();
+      }
       case "bad_value" -> mark(1.5);
       case "bad_state" -> new Points(1).put(List.of(0.5));
       case "unheld_helper" -> new Points(1).giveLocked();

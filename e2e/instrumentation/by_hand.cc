@@ -19,6 +19,13 @@ struct Job {
 
 formal::Record formal_value(const Job& job) { return formal::record("worker", job.worker, "note", job.note); }
 
+struct Ticket {
+  int worker, number;
+  bool operator<(const Ticket& other) const { return number < other.number; }
+};
+
+int formal_value(const Ticket& ticket) { return ticket.worker; }
+
 class Queue {
  public:
   void Put(int worker) {
@@ -56,6 +63,7 @@ int main(int count, char** arguments) {
     std::fputs("ready\n", stderr);
     std::this_thread::sleep_for(std::chrono::seconds(100));
   }
+  if (mode == "twins") formal::event("Get", std::set<Ticket>{{1, 1}, {1, 2}}).emit();
   if (mode == "dropped") formal::event("Get").observe("jobs", 1);
   if (mode == "" || mode == "last_first") {
     Queue queue;

@@ -136,6 +136,11 @@ func hooked(who string) int {
 	return 1
 }
 
+func misread(p *pool) {
+	// step misread: commit actor=p.id
+	assert(p == nil)
+}
+
 func elsewhere(work func()) {
 	var done sync.WaitGroup
 	done.Add(1)
@@ -243,6 +248,13 @@ func main() {
 		mark("a")
 		fmt.Fprintln(os.Stderr, "ready")
 		time.Sleep(100 * time.Second)
+	case "failed_hook":
+		mark("a")
+		recorder.SetHook(func(string, string, string) { fail(true) })
+		assert(panics(func() { mark("b") }))
+	case "misread":
+		mark("a")
+		panics(func() { misread(nil) })
 	case "released_guard":
 		p := &pool{}
 		p.read(p.mu.RUnlock)

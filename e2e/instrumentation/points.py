@@ -6,6 +6,7 @@ import asyncio
 import collections
 import contextlib
 import dataclasses
+import decimal
 import enum
 import os
 import sys
@@ -275,6 +276,12 @@ def main(mode: str = "") -> None:
         Pool().give_locked()
     elif mode == "bad_state":
         Pool().put(1, [0.5])
+    elif mode == "decimal":
+        Pool().put(1, decimal.Decimal("0.5"))
+    elif mode == "failed_hook":
+        formal_recorder.set_hook(lambda *_: 1 // 0)
+        with contextlib.suppress(ZeroDivisionError):
+            mark("b")
     elif mode == "two_threads":
         count()
         elsewhere(count)

@@ -231,6 +231,11 @@ fn main() -> std::io::Result<()> {
             };
             std::thread::spawn(receive).join().unwrap();
         }
+        Some("failed_hook") => {
+            mark("a");
+            recorder::set_hook(|_, _, _| panic!("failed"));
+            assert!(std::panic::catch_unwind(|| mark("b")).is_err());
+        }
         Some("killed") => {
             mark("a");
             eprintln!("ready");

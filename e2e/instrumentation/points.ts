@@ -75,6 +75,17 @@ function declared(first: boolean, second: boolean): number {
   return one + fail(second);
 }
 
+type Chunk = { done: true; value: undefined } | { done: false; value: string };
+
+function unpacked(chunk: Chunk, rows: Iterable<{ size?: number; note?: string }>): string {
+  // step chunk: fault
+  const { done, value } = chunk;
+  // step rows_taken: fault
+  let [, { size: length = 7, ...others }, ...rest] = rows;
+  length += rest.length;
+  return done ? "" : `${value.toUpperCase()} ${length} ${others.note}`;
+}
+
 function* produce(): Generator<number> {
   for (const item of [0, 1, 2]) {
     // step produce: commit operation=$call actor=item; fault operation=$call
@@ -132,6 +143,12 @@ async function everything(): Promise<void> {
   assert(thrownIn(() => declared(true, false)).startsWith("fail declared thrownIn"));
   assert(thrownIn(() => declared(false, true)).startsWith("fail declared thrownIn"));
 
+  // An iterator can be taken apart only once.
+  assert(unpacked({ done: false, value: "a" }, [{}, { note: "b" }, {}].values()) === "A 8 b");
+  // expect chunk.fault; rows_taken.fault
+  assert(thrownIn(() => unpacked(undefined as never, [])).startsWith("unpacked thrownIn"));
+  assert(thrownIn(() => unpacked({ done: true, value: undefined }, [])).startsWith("unpacked thrownIn"));
+
   // expect produce.commit operation="call:2"; produce.fault operation="call:2"
   for (const item of produce()) if (item === 1) break;
   // expect wait.invoke actor="a" operation="call:3"; wait.invoke actor="b" operation="call:4"
@@ -153,6 +170,8 @@ async function main(mode = ""): Promise<void> {
   if (mode === "") await everything();
   else if (mode !== "no_events") mark(mode === "bad_value" ? 1.5 : "a");
   if (mode === "bad_state") new Pool().put(1, [0.5]);
+  if (mode === "failed_hook") setHook(() => fail(true));
+  if (mode === "failed_hook") thrownIn(() => mark("b"));
   if (mode === "misread") thrownIn(() => misread(undefined as never));
   if (mode === "several") [shared, () => mark("relayed"), shared].map((step) => step());
   if (mode === "killed") {

@@ -55,10 +55,12 @@ def built(module_workspace):
     for language, source in SOURCES.items():
         instrumented_programs.declare(module_workspace, language, source, as_on_windows(language))
     instrumented_programs.declare(module_workspace, "refused", MARKED / "Refused.cs")
+    instrumented_programs.declare(module_workspace, "serial", MARKED / "serial.go")
     instrumented_programs.declare(module_workspace, "broken", SOURCES["go"])
     module_workspace.write({"broken/BUILD.bazel": BROKEN})
     targets = [f"//{language}:program" for language in SOURCES] + [
         "//refused:copies",
+        "//serial:program",
         "//broken:stale",
         "//broken:copies",
         "//broken:twins",
@@ -127,6 +129,9 @@ def test_lines_keep_their_numbers_and_originals_their_bytes(language, run, modul
     ]
     + [(language, "several", "several bindings needs $FORMAL_TRACE_DIR") for language in SOURCES]
     + [(language, "misread", "t::misread: reading a value") for language in ("python", "typescript")]
+    + [(language, "failed_hook", "reading a value or a hook") for language in SOURCES]
+    + [("go", "misread", "an event is lost"), ("python", "decimal", "it has the Decimal 0.5")]
+    + [("csharp", "half", "it has a Half"), ("csharp", "inline_array", "it has an inline array")]
     + [("python", "two_threads", "t::count: two threads observe")]
     + [(language, "released_guard", "the guard is not held") for language in ("go", "java")],
 )
@@ -172,6 +177,16 @@ def test_each_binding_gets_a_trace_with_its_own_order(language, run, module_work
             {"end": {"events": len(steps)}},
         )
     assert not traces
+
+
+def test_go_names_no_goroutine_where_one_lock_orders_all_events(built, module_workspace, tmp_path):
+    program = instrumented_programs.executable(module_workspace, "serial", MARKED / "serial.go")
+    subprocess.run([program], env=os.environ | {"FORMAL_TRACE_DIR": str(tmp_path)}, check=True, timeout=120)
+    events = [event for trace in tmp_path.iterdir() for event in lines(trace.read_text())[1:-1]]
+    assert sorted((event["step"], event.get("guard"), event["thread"]) for event in events) == [
+        *[("t::add", 1, 0)] * 3,
+        ("u::announce", None, 1),
+    ]
 
 
 def test_a_forked_python_process_has_its_own_trace(run, tmp_path):

@@ -17,6 +17,7 @@
 #include <iterator>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -72,6 +73,26 @@ inline std::string& separated(std::string& json) {
   return json;
 }
 
+inline void refuse(const std::string& cause);
+
+template <typename T>
+void write(std::string& json, const T& value);
+
+// The check would take two keys that are written alike for one.
+template <typename T>
+void require_distinct_keys(const T& container) {
+  std::set<std::string> keys;
+  for (const auto& item : container) {
+    std::string key;
+    if constexpr (has<Mapped, T>) {
+      write(key, item.first);
+    } else {
+      write(key, item);
+    }
+    if (!keys.insert(key).second) return refuse("two members of a set, or keys of a map, are both recorded as " + key);
+  }
+}
+
 template <typename T>
 void write(std::string& json, const T& value) {
   if constexpr (has<Converted, T>) {
@@ -92,6 +113,9 @@ void write(std::string& json, const T& value) {
     value ? write(json, *value) : void(json += "null");
   } else if constexpr (has<Iterator, T>) {
     constexpr bool is_tagged = has<Key, T> && has<Unique, T>;
+    if constexpr (is_tagged) {
+      if (!std::is_integral_v<Key<T>>) require_distinct_keys(value);
+    }
     json += !is_tagged ? "[" : has<Mapped, T> ? "{\"#map\":[" : "{\"#set\":[";
     for (const auto& item : value) write(separated(json), item);
     json += is_tagged ? "]}" : "]";
@@ -178,6 +202,8 @@ class Log {
   bool has_failed_ = false;
   bool is_complete_ = false;
 };
+
+inline void refuse(const std::string& cause) { Log::get().refuse(cause); }
 
 }  // namespace detail
 

@@ -27,6 +27,8 @@ namespace RulesFormal
         private static readonly ConcurrentDictionary<Type, Shape> Shapes = new ConcurrentDictionary<Type, Shape>();
         private static long calls;
         private static long threads;
+        // The program may catch an exception that cuts an event short.
+        private static long begun;
         private static volatile Action<string, string, string>? hook;
         [ThreadStatic]
         private static Lane? threadLane;
@@ -50,6 +52,10 @@ namespace RulesFormal
             lock (Gate)
             {
                 if (complete) Fail("the trace was completed twice");
+                if (Interlocked.Read(ref begun) != Traces.Values.Sum(trace => trace.Events))
+                {
+                    Fail("an event is lost: reading a value or a hook threw, or its thread was not joined");
+                }
                 if (Traces.Count == 0)
                 {
                     Fail("no event was recorded. Was the program built from the instrumented copies?");
@@ -211,6 +217,12 @@ namespace RulesFormal
                 }
                 // Such as a pointer, which holds itself.
                 if (type.IsPrimitive) throw new NotSupportedException($"it has a {type.Name}");
+                // Reflection shows only its first element.
+                var marks = type.CustomAttributes.Select(attribute => attribute.AttributeType.Name);
+                if (marks.Intersect(new[] { "InlineArrayAttribute", "UnsafeValueTypeAttribute" }).Any())
+                {
+                    throw new NotSupportedException("it has an inline array or a fixed buffer");
+                }
             }
         }
 
@@ -227,6 +239,7 @@ namespace RulesFormal
 
             internal Builder(string binding, string step, string point)
             {
+                Interlocked.Increment(ref begun);
                 (this.binding, this.step, this.point) = (binding, step, point);
                 fields.Append(",\"step\":\"").Append(step).Append("\",\"point\":\"").Append(point).Append('"');
             }
@@ -248,8 +261,8 @@ namespace RulesFormal
             }
 
             /// <summary>Adds a value for the action. An enum is recorded as its number.</summary>
-            public Builder Argument(object? value) =>
-                Parameter(value is Enum choice ? Convert.ToInt64(choice, CultureInfo.InvariantCulture) : value);
+            public Builder Argument(object? value) => Parameter(
+                value is Enum choice ? Convert.ChangeType(choice, choice.GetTypeCode(), CultureInfo.InvariantCulture) : value);
 
             /// <summary>Adds a value for the action.</summary>
             public Builder Parameter(object? value)
@@ -353,7 +366,7 @@ namespace RulesFormal
                 else if (value is bool truth) fields.Append(truth ? "true" : "false");
                 else if (value is null) fields.Append("null");
                 else if (value is char letter) Integer((int)letter);
-                else if (value is float || value is double || value is decimal)
+                else if (value is float || value is double || value is decimal || IsNamed(value, "System.Half"))
                 {
                     throw new NotSupportedException($"it has a {value.GetType().Name}");
                 }
@@ -363,7 +376,13 @@ namespace RulesFormal
 
             private static bool IsInteger(object? value) =>
                 value is IConvertible number
-                && number.GetTypeCode() >= TypeCode.SByte && number.GetTypeCode() <= TypeCode.UInt64;
+                    ? number.GetTypeCode() >= TypeCode.SByte && number.GetTypeCode() <= TypeCode.UInt64
+                    : IsNamed(value, "System.Numerics.BigInteger")
+                        || IsNamed(value, "System.Int128") || IsNamed(value, "System.UInt128");
+
+            // By name, since older frameworks lack these types.
+            private static bool IsNamed(object? value, string type) =>
+                value is ValueType && value.GetType().FullName == type;
 
             private void Integer(object number) =>
                 fields.Append(((IFormattable)number).ToString("D", CultureInfo.InvariantCulture));

@@ -62,14 +62,23 @@ var (
 var (
 	hook  atomic.Pointer[func(step, point, actor string)]
 	calls atomic.Uint64
+	begun atomic.Uint64 // The program may recover from a panic that cuts an event short.
+	// Whether a goroutine has accepted a hand-off, which its next event must settle.
+	hasHandoffs atomic.Bool
 )
 
 // Complete finishes each trace. It fails if there is no event, an accepted hand-off is unused, or recording failed.
 func Complete() error {
 	mutex.Lock()
 	defer mutex.Unlock()
+	var recorded uint64
+	for _, t := range traces {
+		recorded += t.events
+	}
 	if complete {
 		fail("the trace was completed twice")
+	} else if begun.Load() != recorded {
+		fail("an event is lost: reading a value or a hook panicked, or its goroutine was not joined")
 	} else if len(traces) == 0 {
 		fail("no event was recorded. Was the program built from the instrumented copies?")
 	}
@@ -113,6 +122,7 @@ func AcceptHandoff(handoff Handoff) {
 		return
 	}
 	id := goroutineID()
+	hasHandoffs.Store(true)
 	mutex.Lock()
 	defer mutex.Unlock()
 	state := goroutineOf(id)
@@ -190,11 +200,11 @@ func traceOf(binding string) *trace {
 	return t
 }
 
-func record(e *Builder) {
-	id := e.stack.id()
+// record takes 0 for a goroutine that was not asked for its number.
+func record(e *Builder, id uint64) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	t, state := traceOf(e.binding), goroutineOf(id)
+	t := traceOf(e.binding)
 	if e.failure != "" {
 		fail(e.step + ": " + e.failure)
 	}
@@ -204,8 +214,13 @@ func record(e *Builder) {
 	if e.guard != 0 {
 		line = strconv.AppendInt(append(line, `,"guard":`...), number(guards, e.guard), 10)
 	}
-	if causes := state.advance(t); len(causes) > 0 {
-		line = append(append(line, `,"causes":`...), strings.ReplaceAll(fmt.Sprint(causes), " ", ",")...)
+	if id != 0 {
+		if causes := goroutineOf(id).advance(t); len(causes) > 0 {
+			line = append(append(line, `,"causes":`...), strings.ReplaceAll(fmt.Sprint(causes), " ", ",")...)
+		}
+	}
+	if e.isSerial {
+		id = 0
 	}
 	t.buffer = append(strconv.AppendUint(append(line, `,"thread":`...), id, 10), "}\n"...)
 	// The check must see that a killed program began a trace, and that an event came after the end.
@@ -245,12 +260,14 @@ type Builder struct {
 	closer                              string // Ends the list or object that fields is in.
 	actor                               []byte
 	guard                               uintptr
+	isSerial                            bool
 	stack                               stackHeader
 	space                               [192]byte // Saves most events an allocation.
 }
 
 // Event begins an event.
 func Event(binding, step, point string) *Builder {
+	begun.Add(1)
 	e := &Builder{binding: binding, step: step, point: point}
 	e.fields = e.space[:0]
 	e.write(`,"step":"`, step, `","point":"`, point, `"`)
@@ -463,16 +480,24 @@ func (e *Builder) Hook(when string) *Builder {
 	return e
 }
 
-// Emit records the event.
-func (e *Builder) Emit() {
-	// This is most of an event's cost, and each frame adds to it.
-	runtime.Stack(e.stack[:], false)
-	e.emit()
+// Serial says that one lock orders all events of the binding, so that their goroutines would add nothing.
+func (e *Builder) Serial() *Builder {
+	e.isSerial = true
+	return e
 }
 
-func (e *Builder) emit() {
+// A Goroutine keeps its number for the later events of one call of a function.
+type Goroutine struct{ id uint64 }
+
+// Emit records the event.
+func (e *Builder) Emit(own *Goroutine) {
+	if own.id == 0 && (!e.isSerial || hasHandoffs.Load()) {
+		// This is most of an event's cost, and each frame adds to it.
+		runtime.Stack(e.stack[:], false)
+		own.id = e.stack.id()
+	}
 	e.callHook("before")
-	record(e)
+	record(e, own.id)
 	e.callHook("after")
 }
 

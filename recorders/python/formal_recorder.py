@@ -10,6 +10,7 @@ import collections
 import dataclasses
 import enum
 import itertools
+import numbers
 import os
 import sys
 import tempfile
@@ -128,7 +129,7 @@ def complete() -> None:
     """Finishes each trace. It raises if there is no event, an accepted hand-off is unused, or recording failed."""
     with _recording.lock:
         for unfinished in list(_recording.begun):
-            _fail(f"{unfinished.step}: reading a value raised an exception, or its thread was not joined")
+            _fail(f"{unfinished.step}: reading a value or a hook raised, or its thread was not joined")
         if _recording.is_complete:
             _fail("the trace was completed twice")
         elif not _recording.traces:
@@ -191,7 +192,9 @@ def _json(value: Any, kept: Sequence[str], depth: int) -> str:
         return int.__repr__(value)
     if isinstance(value, str):
         return _quoted(value)
-    if isinstance(value, (float, complex)):
+    if isinstance(value, numbers.Integral):
+        return str(int(value))
+    if isinstance(value, numbers.Number):
         raise ValueError(f"it has the {type(value).__name__} {value}")
     if depth > _MAX_DEPTH:
         raise ValueError("it is nested too deeply, or contains itself")
@@ -253,7 +256,7 @@ class Event:
     def identity(self, key: str, value: object) -> Event:
         if value is None or isinstance(value, (bool, float, complex)):
             text = self._refuse(f"{key} is {value}, which cannot be recorded")
-        elif isinstance(value, (int, str, enum.Enum, tuple, frozenset, bytes)):
+        elif isinstance(value, (int, str, enum.Enum, tuple, frozenset, bytes, numbers.Number)):
             # Equal values of these types need not be one object.
             text = self._value(key, value, ())
         else:

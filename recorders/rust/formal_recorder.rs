@@ -25,6 +25,8 @@ static RECORDING: Mutex<Recording> = Mutex::new(Recording {
 static HOOK: Mutex<Option<Hook>> = Mutex::new(None);
 static CALLS: AtomicU64 = AtomicU64::new(1);
 static THREADS: AtomicU64 = AtomicU64::new(1);
+/// The events that are being built or wait in a hook. The program may catch a panic that cuts one short.
+static UNDER_WAY: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     // It has no destructor, so it still works while a thread ends.
@@ -40,6 +42,8 @@ pub fn complete() -> io::Result<()> {
     let Recording { traces, unused_handoffs, failure, complete, .. } = &mut *lock(&RECORDING);
     if mem::replace(complete, true) {
         failure.set("the trace was completed twice");
+    } else if UNDER_WAY.load(Ordering::Relaxed) > 0 {
+        failure.set("an event is lost: reading a value or a hook panicked, or its thread was not joined");
     } else if traces.is_empty() {
         failure.set("no event was recorded. Was the program built from the instrumented copies?");
     } else if !unused_handoffs.is_empty() {
@@ -408,6 +412,7 @@ pub struct Event {
 
 #[doc(hidden)]
 pub fn event(binding: &'static str, step: &'static str, point: &'static str) -> Event {
+    UNDER_WAY.fetch_add(1, Ordering::Relaxed);
     let mut fields = String::with_capacity(192);
     fields.extend([",\"step\":\"", step, "\",\"point\":\"", point, "\""]);
     Event { binding, step, point, fields, closer: "", actor: (0, 0), guard: None, hook: "" }
@@ -452,8 +457,14 @@ impl Event {
 
     pub fn emit(self) {
         self.call_hook("before");
-        lock(&RECORDING).record(&self);
-        self.call_hook("after");
+        let event = self.built();
+        lock(&RECORDING).record(&event);
+        event.call_hook("after");
+    }
+
+    fn built(self) -> Self {
+        UNDER_WAY.fetch_sub(1, Ordering::Relaxed);
+        self
     }
 
     fn call_hook(&self, when: &str) {
@@ -470,7 +481,7 @@ pub struct Fault(Option<Event>);
 
 impl Fault {
     pub fn watch(event: Event) -> Self {
-        Self(Some(event))
+        Self(Some(event.built()))
     }
 
     pub fn ended(mut self) {
@@ -481,7 +492,7 @@ impl Fault {
 impl Drop for Fault {
     fn drop(&mut self) {
         if let Some(event) = self.0.take() {
-            event.emit();
+            lock(&RECORDING).record(&event);
         }
     }
 }
@@ -502,7 +513,7 @@ pub struct Closing<'a>(&'a mut Cleanup);
 impl Cleanup {
     pub fn watch<T>(&mut self, _resource: &T, returned: Vec<Event>, panicked: Vec<Event>) -> Closing<'_> {
         const { assert!(mem::needs_drop::<T>(), "`cleanup` is captured on a value whose drop does nothing") };
-        (self.returned, self.panicked) = (returned, panicked);
+        [self.returned, self.panicked] = [returned, panicked].map(|all| all.into_iter().map(Event::built).collect());
         Closing(self)
     }
 }
@@ -516,6 +527,8 @@ impl Drop for Closing<'_> {
 impl Drop for Cleanup {
     fn drop(&mut self) {
         let panicked = thread::panicking() && !self.was_panicking;
-        mem::take(if panicked { &mut self.panicked } else { &mut self.returned }).into_iter().for_each(Event::emit);
+        for event in if panicked { &self.panicked } else { &self.returned } {
+            lock(&RECORDING).record(event);
+        }
     }
 }

@@ -49,7 +49,7 @@ let isComplete = false;
 
 /** Finishes each binding's trace. It throws if there is no event, or recording failed. */
 export function complete(): void {
-  if (begun.length > 0) fail(`${begun[0]}: reading a value threw an exception`);
+  if (begun.length > 0) fail(`${begun[0]}: reading a value or a hook threw`);
   if (isComplete) fail("the trace was completed twice");
   if (traces.size === 0) fail("no event was recorded. Was the program built from the instrumented copies?");
   isComplete = true;

@@ -29,9 +29,10 @@ func bare(worker int) {
 	free += worker
 }
 
-// No recorder can do without this, the only way in which Go tells which goroutine runs.
+// The only way in which Go tells which goroutine runs. The recorder needs it unless one lock orders all steps.
 func floor(int) {
 	var header [32]byte
+	// step floor:
 	runtime.Stack(header[:], false)
 }
 

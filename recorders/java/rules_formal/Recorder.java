@@ -39,6 +39,8 @@ public final class Recorder {
   private static final int BUFFER_CHARS = 1 << 16;
   private static final AtomicLong CALLS = new AtomicLong();
   private static final AtomicLong THREADS = new AtomicLong();
+  /** The program may catch an exception that cuts an event short. */
+  private static final AtomicLong BEGUN = new AtomicLong();
   private static final ThreadLocal<Lane> LANE = ThreadLocal.withInitial(Lane::new);
   private static final int MAX_DEPTH = 100;
   private static final String[] NO_FIELDS = {};
@@ -73,6 +75,8 @@ public final class Recorder {
     synchronized (LOCK) {
       if (complete) {
         fail("the trace was completed twice");
+      } else if (BEGUN.get() != TRACES.values().stream().mapToLong(trace -> trace.events).sum()) {
+        fail("an event is lost: reading a value or a hook threw, or its thread was not joined");
       } else if (TRACES.isEmpty()) {
         fail("no event was recorded. Was the program built from the instrumented copies?");
       } else if (unusedHandoffs > 0) {
@@ -259,6 +263,7 @@ public final class Recorder {
   }
 
   public static Event event(String binding, String step, String point) {
+    BEGUN.incrementAndGet();
     return new Event(binding, step, point);
   }
 

@@ -4,7 +4,7 @@ use crate::code::Code;
 use crate::edits::Edits;
 use crate::operand::quote;
 use crate::plan::{Event, State};
-use link_table::annotation::{Point, ValueType};
+use link_table::annotation::{Hook, Point, ValueType};
 
 /// Says why something cannot be instrumented soundly.
 pub type Checked<T> = Result<T, String>;
@@ -124,6 +124,11 @@ pub trait Dialect {
         "argument"
     }
 
+    /// Whether it is costly to learn which thread runs, so that the recorder is told where that is needless.
+    fn spares_threads(&self) -> bool {
+        false
+    }
+
     /// Whether a statement has to stay at the start of a function's body.
     fn is_preamble(&self, statement: Code<'_>) -> bool {
         statement.is(self.spelling().preamble)
@@ -172,6 +177,12 @@ pub fn require(condition: bool, cause: &str) -> Checked<()> {
 pub fn require_mentioned(place: Place<'_>, name: &str, kinds: &str) -> Checked<()> {
     let is_mentioned = place.statement.root().descendants().any(|each| each.is(kinds) && each.text() == name);
     require(is_mentioned, &format!("there is no variable `{name}` here"))
+}
+
+/// For languages that observe without a lock, where a hook could change a field after it was read.
+pub fn require_no_hook_before(event: &Event<'_>) -> Checked<()> {
+    let cause = "the fields are read before a `hook` that comes `before`, which may change them. Hook another capture.";
+    require(event.hook != Some(Hook::Before), cause)
 }
 
 /// Statements that record these events.

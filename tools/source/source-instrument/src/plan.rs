@@ -33,6 +33,9 @@ pub struct Event<'a> {
     pub observed: Vec<State<'a>>,
     pub guard: Option<&'a str>,
     pub hook: Option<Hook>,
+    /// Whether one lock orders all events of its binding.
+    #[serde(skip)]
+    pub is_serial: bool,
     /// The link, in the model.
     pub declared: &'a Location,
 }
@@ -67,8 +70,12 @@ pub fn sites<'a>(bindings: &[Binding<'a>]) -> Result<Vec<Site<'a>>, Diagnostics>
                 format!("no step has a `capture` entry, so the copies would record nothing for {}", binding.label);
             errors.push(Diagnostic::error(cause));
         }
+        // A check refuses a trace in which one variable is observed under two guards.
+        let is_always_observed =
+            |state: &Link| captured.iter().all(|(.., capture)| capture.observe.contains(&state.id));
+        let is_serial = binding.links.iter().any(|state| state.endpoint.arity == 0 && is_always_observed(state));
         for (link, source, capture) in captured {
-            let Some(event) = event(binding, link, capture) else {
+            let Some(event) = event(binding, link, capture, is_serial) else {
                 errors.push(
                     Diagnostic::error(format!("a capture of {} is not whole", link.id)).at(link.location.clone()),
                 );
@@ -87,7 +94,7 @@ pub fn sites<'a>(bindings: &[Binding<'a>]) -> Result<Vec<Site<'a>>, Diagnostics>
     Diagnostics::check(errors).map(|()| sites)
 }
 
-fn event<'a>(binding: &Binding<'a>, link: &'a Link, capture: &'a Capture) -> Option<Event<'a>> {
+fn event<'a>(binding: &Binding<'a>, link: &'a Link, capture: &'a Capture, is_serial: bool) -> Option<Event<'a>> {
     let state = |id: &'a String| {
         let link = binding.links.iter().find(|link| link.id == *id)?;
         let Capture { guard, value_type, fields, .. } = link.captures.first()?;
@@ -105,6 +112,7 @@ fn event<'a>(binding: &Binding<'a>, link: &'a Link, capture: &'a Capture) -> Opt
         observed: capture.observe.iter().map(state).collect::<Option<_>>()?,
         guard: capture.guard.as_deref(),
         hook: capture.hook,
+        is_serial,
         declared: &link.location,
     })
 }

@@ -120,6 +120,9 @@ impl Instrumenter<'_> {
             (None, Some(guard)) => drop(self.dialect.guard(place, guard)?),
             (None, None) => {}
         }
+        if event.is_serial && self.dialect.spares_threads() {
+            calls.push(spelling.call("serial", ""));
+        }
         if let Some(hook) = event.hook {
             if let Some(lock) = self.dialect.held(place).first().map(String::as_str).or(unproven) {
                 return Err(format!("a `hook` that waits while `{lock}` is held would stop the other threads too"));

@@ -36,6 +36,22 @@ fn is_text(value: Option<&Value>, wanted: &str) -> bool {
     matches!(value, Some(Value::Str(text)) if text == wanted)
 }
 
+/// A member of a set, or a key of a map, that looks like another. The program's collection tells the two apart.
+fn look_alike(value: &Value) -> Option<Value> {
+    fn repeated<'v>(mut keys: impl Iterator<Item = &'v Value>) -> Option<Value> {
+        let mut seen = BTreeSet::new();
+        keys.find(|key| !seen.insert((*key).clone().canonical())).cloned()
+    }
+    match value {
+        Value::Seq(items) | Value::Tuple(items) => items.iter().find_map(look_alike),
+        Value::Record(fields) => fields.iter().find_map(|(_, field)| look_alike(field)),
+        Value::Set(items) => repeated(items.iter()).or_else(|| items.iter().find_map(look_alike)),
+        Value::Map(pairs) => repeated(pairs.iter().map(|(key, _)| key))
+            .or_else(|| pairs.iter().flat_map(|(key, item)| [key, item]).find_map(look_alike)),
+        _ => None,
+    }
+}
+
 impl<'a> Events<'a> {
     pub fn new(options: &'a Options, trace: &mut Unpacked) -> Result<Self, String> {
         let table = options.table.as_ref().filter(|_| !options.is_mapped);
@@ -123,6 +139,13 @@ impl<'a> Events<'a> {
         trace.begin_event(shape, Spot::in_only_file(place), actor, source)?;
         let mut write = |name: &str, value: Option<&Value>| {
             let value = value.ok_or_else(|| format!("this event has no `{name}`, which the model needs"))?;
+            if let Some(twin) = look_alike(value) {
+                return Err(format!(
+                    "`{name}` has two members or keys that are both recorded as {}, and the model would see one. Record \
+                     what tells them apart, as with `fields`.",
+                    json::brief(&twin)
+                ));
+            }
             trace.encoder().write(name, value, Mode::Whole)
         };
         for parameter in &step.parameters {

@@ -282,6 +282,20 @@ fn a_recorders_trace_must_be_whole_and_of_todays_binding() {
 }
 
 #[test]
+fn what_a_programs_collection_tells_apart_is_not_merged() {
+    let with =
+        |value: &str| recorded(&[captured(1, "").replace("\"pool::free\":4", &format!("\"pool::free\":{value}"))]);
+    assert!(read(&with(r##"[{"#set":[{"size":1},{"size":2}]},{"#map":[[1,0],[2,0]]},[1,1]]"##), &bound()).is_ok());
+    for value in [
+        r##"{"#set":[{"size":1},{"size":1}]}"##,
+        r##"{"jobs":[{"#map":[[{"size":1},0],[{"size":1},0]]}]}"##,
+        r##"{"#map":[[1,{"#set":[{"#set":[1,2]},{"#set":[2,1]}]}]]}"##,
+    ] {
+        assert_refused(&bound(), &[(&with(value), "t:2:1: `pool::free` has two members or keys that are both")]);
+    }
+}
+
+#[test]
 fn tlalinks_file_is_read_and_its_own_claims_are_checked() {
     let more = |predecessors: &str| {
         format!(

@@ -2,7 +2,7 @@
 
 use crate::code::Code;
 use crate::dialect::{Checked, Dialect, Events, FieldType, Observation, Place, Spelling, Stability};
-use crate::dialect::{emit, require, required_guard};
+use crate::dialect::{require, required_guard};
 use crate::edits::Edits;
 use crate::locks::Locking;
 use crate::operand::{self, quote};
@@ -76,6 +76,19 @@ fn receiver<'a>(place: Place<'a>, field: Code<'_>) -> Option<&'a str> {
     let receiver = place.statement.enclosing("method_declaration")?.field("receiver")?.first_child()?;
     let own_type = receiver.field("type")?.descendants().find(|each| each.is("type_identifier"))?;
     (own_type.text() == field.enclosing("type_spec")?.field_text("name")).then_some(receiver.field("name")?.text())
+}
+
+/// Declares where the recorder keeps the goroutine's number, for the rest of the function's call.
+fn declare_goroutine(statement: Code<'_>, edits: &mut Edits) -> Checked<&'static str> {
+    // The body of a `range` loop is a function too. An iterator may call it on any goroutine, but not what it defers.
+    if statement.is("defer_statement") {
+        return Ok("new(formalRecorder.Goroutine)");
+    }
+    let is_range = |each: &Code<'_>| each.is("for_statement") && each.part("range_clause").is_some();
+    let function = statement.ancestors().find(|each| each.is(SPELLING.functions) || is_range(each));
+    let open = function.and_then(|function| function.field("body")?.part("{")).ok_or("it is in no function")?;
+    edits.prologue(open.bytes().end, " var formalGoroutine formalRecorder.Goroutine;".to_owned());
+    Ok("&formalGoroutine")
 }
 
 impl Dialect for Go<'_> {
@@ -182,12 +195,18 @@ impl Dialect for Go<'_> {
         Ok(Observation { value: name.clone(), guard })
     }
 
+    fn spares_threads(&self) -> bool {
+        true
+    }
+
     fn rewrite(&self, statement: Code<'_>, events: &Events, edits: &mut Edits) -> Checked<()> {
         let package = statement.ancestors().last().and_then(|file| file.part("package_clause"));
         let import = format!("; import formalRecorder {}", quote(self.recorder_path, SPELLING.escape));
         edits.prologue(package.ok_or("the file has no package clause")?.bytes().end, import);
 
-        let (fault, cleanup) = (emit(&events.fault, "Emit"), emit(&events.cleanup, "Emit"));
+        let own = declare_goroutine(statement, edits)?;
+        let emit = |events: &[String]| String::from_iter(events.iter().map(|event| format!(" {event}.Emit({own});")));
+        let (fault, cleanup) = (emit(&events.fault), emit(&events.cleanup));
         let (open, close) = if fault.is_empty() && cleanup.is_empty() {
             (String::new(), "")
         } else if statement.is("defer_statement") {
@@ -198,8 +217,8 @@ impl Dialect for Go<'_> {
             let watch = format!("defer func() {{ if !formalEnded {{{fault} }} }}();");
             (format!(" func() {{ formalEnded := false; {watch}"), "; formalEnded = true }()")
         };
-        edits.before(statement.bytes(), format!("{}{open} ", emit(&events.before, "Emit")));
-        let after: String = events.after.iter().map(|event| format!("; {event}.Emit()")).collect();
+        edits.before(statement.bytes(), format!("{}{open} ", emit(&events.before)));
+        let after: String = events.after.iter().map(|event| format!("; {event}.Emit({own})")).collect();
         edits.after(statement.bytes(), format!("{close}{after}"));
         Ok(())
     }

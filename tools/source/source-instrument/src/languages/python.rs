@@ -4,7 +4,7 @@
 
 use crate::code::Code;
 use crate::dialect::{Checked, Dialect, Events, FieldType, Observation, Place, Spelling, Stability};
-use crate::dialect::{require, require_mentioned};
+use crate::dialect::{require, require_mentioned, require_no_hook_before};
 use crate::edits::Edits;
 use crate::operand;
 use crate::plan::{Event, State};
@@ -125,6 +125,7 @@ impl Dialect for Python {
 
     /// Without a lock, the recorder takes the field's owner, which one thread must keep to itself.
     fn observe(&self, place: Place<'_>, event: &Event<'_>, state: &State<'_>, field: Code<'_>) -> Checked<Observation> {
+        require_no_hook_before(event)?;
         let (name, id) = (&state.field.name, state.id);
         let lock = event.guard.or(state.guard).map(|guard| checked_path(place, guard)).transpose()?;
         let (owner, value) = if field.enclosing("class_definition").is_none() {

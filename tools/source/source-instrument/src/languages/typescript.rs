@@ -2,7 +2,7 @@
 
 use crate::code::Code;
 use crate::dialect::{Checked, Dialect, Events, FieldType, Observation, Place, Spelling, Stability};
-use crate::dialect::{emit, require, require_mentioned};
+use crate::dialect::{emit, require, require_mentioned, require_no_hook_before};
 use crate::edits::Edits;
 use crate::operand;
 use crate::plan::{Event, State};
@@ -41,6 +41,17 @@ fn calls_super(statement: Code<'_>) -> bool {
 fn only_variable(declaration: Code<'_>) -> Option<(Code<'_>, Code<'_>)> {
     let [variable] = declaration.children()[..] else { return None };
     Some((variable, variable.field("value")?))
+}
+
+/// A value from which a pattern takes what its variables already hold. That is the pattern without its defaults.
+fn put_together(pattern: Code<'_>) -> String {
+    match pattern.field("left").filter(|_| pattern.is("assignment_pattern object_assignment_pattern")) {
+        Some(variable) => put_together(variable),
+        None if pattern.is("object_pattern array_pattern pair_pattern rest_pattern") => {
+            pattern.parts().into_iter().map(put_together).collect()
+        }
+        None => pattern.text().to_owned(),
+    }
 }
 
 /// Whether `this` is an object of the class that declares `field`, or of one that may inherit it.
@@ -130,6 +141,7 @@ impl Dialect for Typescript {
     }
 
     fn observe(&self, place: Place<'_>, event: &Event<'_>, state: &State<'_>, field: Code<'_>) -> Checked<Observation> {
+        require_no_hook_before(event)?;
         let (name, id, statement) = (&state.field.name, state.id, place.statement);
         if field.is("variable_declarator") {
             require(field.root() == statement.root(), &format!("{id} is a variable of another module"))?;
@@ -168,7 +180,13 @@ impl Dialect for Typescript {
                 let sign = variable.part("=").ok_or("this declaration is not whole")?.start();
                 let (head, declared) = (&statement.text()[..sign - id], variable.field_text("type"));
                 edits.replace(id..sign, format!("var formalValue{id}{declared} "));
-                close += &format!(" {head}= formalValue{id};");
+                let declaration = format!(" {head}= formalValue{id};");
+                if let Some(pattern) = variable.field("name").filter(|name| !name.is("identifier")) {
+                    // Taking the value apart may fault too, or run its getters, so that happens once, in the `try`.
+                    let parts = put_together(pattern);
+                    close = format!(" {{{declaration} formalValue{id} = {parts} as any; }}{close}");
+                }
+                close += &declaration;
             }
         }
         close += &emit(&events.after, "emit");

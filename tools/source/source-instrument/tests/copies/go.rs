@@ -84,6 +84,19 @@ fn only_what_can_be_read_safely_is_recorded() {
 }
 
 #[test]
+fn the_goroutine_is_asked_for_once_in_a_call_and_not_if_one_lock_orders_all() {
+    let cases = [
+        ("p.mu.Lock(); «p.free++»", OBSERVE, "Guard(&p.mu).Serial().Emit(&formalGoroutine)"),
+        ("p.mu.Lock(); «g()»", "guard=p.mu", "0).Emit(&formalGoroutine)"),
+        ("for { «g()» }", "", "f(n int) { var formalGoroutine"),
+        ("go func() { «g()» }()", "", "func() { var formalGoroutine"),
+        ("for range n { «g()» }", "", "range n { var formalGoroutine"),
+        ("«defer g()»", "point=cleanup", "Emit(new(formalRecorder.Goroutine))"),
+    ];
+    check("a.go", FRAME, "p.mu", &cases);
+}
+
+#[test]
 fn unsound_shapes_are_refused() {
     let cases = [
         ("if «g()»; x {}", "", "!does not stand directly in a block"),

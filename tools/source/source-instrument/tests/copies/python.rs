@@ -33,6 +33,7 @@ fn unsound_shapes_are_refused() {
         ("«with g(): pass»", "", "!has an end to observe"),
         ("«g(lambda: self.free)»", "", "!may run at another time"),
         ("with self.lock:\n            «g()»", "hook=after", "!while `self.lock` is held"),
+        ("«g()»", "point=invoke observe=t::free hook=before", "!read before a `hook`"),
         ("«g()»", "actor=true", "!cannot be a Boolean"),
         ("«g()»", "actor=n::x", "!this is not Python"),
         ("«g()»", r#"actor="\né""#, r#""actor", "\U0000000a\U000000e9""#),

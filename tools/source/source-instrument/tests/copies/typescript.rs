@@ -45,6 +45,7 @@ fn unsound_shapes_are_refused() {
         ("«await using r = g();»", "point=fault", "!release of a `using`"),
         ("«'use strict';»", "point=invoke", "!a directive"),
         ("«g(() => this.free++);»", "", "!may run at another time"),
+        ("«g();»", "point=invoke observe=t::free hook=before", "!read before a `hook`"),
         ("«g();»", "actor=absent", "!no variable `absent`"),
     ];
     check("a.ts", FRAME, "", &cases);
