@@ -95,3 +95,12 @@ class Backed {
 struct Counter { public int free; public void Reset() {
     this = default; // W
 } }
+
+class Latch { public enum Phase { Open } public int Count; }
+class Door {
+  readonly Latch free = new();
+  void F() {
+    var latch = free;
+    latch.Count = 0; // W
+  }
+}

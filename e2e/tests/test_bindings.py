@@ -70,7 +70,7 @@ Step == LET Either(n) == IF n = 1 THEN Take(n) ELSE Crash(n) IN
 
 CSHARP_WRITES = (REPO / "e2e/bindings/Writes.cs").read_text()
 WRITTEN = ["F:Acme.Pool`1.free", "F:Acme.Hall.free", "F:Acme.Stalls.free", "F:Acme.Counter.free"]
-WRITTEN += ["P:Acme.Automatic.Free", "P:Acme.Backed.Free"]
+WRITTEN += ["F:Acme.Door.free", "P:Acme.Automatic.Free", "P:Acme.Backed.Free"]
 
 CSHARP_IDS = """namespace Acme; class Box<T> : System.IDisposable { class Slot {} public int Size => 1; int a, b;
   public event System.Action? Drained; public int this[int i] => i; Box(ref int n) {} static Box() {}

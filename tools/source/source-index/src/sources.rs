@@ -14,6 +14,7 @@ pub struct Sources<'a> {
     /// Answers that are asked for again and again as a value is followed.
     pub(crate) referents: RefCell<HashMap<Syntax<'a>, Vec<Symbol<'a>>>>,
     pub(crate) bases: RefCell<HashMap<&'a str, HashSet<&'a str>>>,
+    pub(crate) scalars: RefCell<HashMap<*const Declaration, bool>>,
 }
 
 impl<'a> Sources<'a> {

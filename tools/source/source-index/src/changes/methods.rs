@@ -113,7 +113,10 @@ impl<'a> Walk<'_, 'a> {
         }
         let mut part = Hold { is_member: hold.wraps == 0, ..self.part(hold) };
         let fields = self.sources.referents(name);
-        let is_plain = |field: &Symbol<'a>| Shape::of(self.sources, *field, std::iter::empty()).is_scalar();
+        let is_plain = |field: &Symbol<'a>| {
+            let is_scalar = || Shape::of(self.sources, *field, std::iter::empty()).is_scalar();
+            *self.sources.scalars.borrow_mut().entry(field.declaration).or_insert_with(is_scalar)
+        };
         if self.language != Language::Rust
             && (matches!(name.text(), "length" | "size") || !fields.is_empty() && fields.iter().all(is_plain))
         {
@@ -260,6 +263,7 @@ impl<'a> Walk<'_, 'a> {
                     if matches!(token.text(), "self" | "this" | "base" | "super") {
                         self.go(inside.at_name(token, hold.reference()));
                     } else if matches!(self.language, Language::Cpp | Language::Csharp | Language::Java)
+                        && matches!(token.node().usage, Usage::Read | Usage::Call)
                         && is_bare(token)
                     {
                         self.implicit_member(inside.at_name(token, hold), method);
@@ -272,12 +276,12 @@ impl<'a> Walk<'_, 'a> {
     /// A name in `method` that may be a member of its own object.
     fn implicit_member(&mut self, step: Step<'a>, method: Symbol<'a>) {
         let is_own = |each: &Symbol<'a>| {
+            let is_inherited = |(own, other)| self.sources.extends(own, other);
+            // Roslyn has already said whose member it is.
             !is_static(*each)
-                && method.owner().zip(each.owner()).is_some_and(|(own, other)| self.sources.extends(own, other))
+                && (self.language == Language::Csharp || method.owner().zip(each.owner()).is_some_and(is_inherited))
         };
-        let is_used = matches!(step.token.node().usage, Usage::Read | Usage::Call);
-        let members = if is_used { self.sources.referents(step.token) } else { Vec::new() };
-        for member in Vec::from_iter(members.into_iter().filter(is_own)) {
+        for member in Vec::from_iter(self.sources.referents(step.token).into_iter().filter(is_own)) {
             match (member.kind(), step.node.parent()) {
                 (DeclarationKind::Function, Some(call)) if !self.is_entered(step, call) => {
                     self.enter_method(step, member, call)

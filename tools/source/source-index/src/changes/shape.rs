@@ -58,16 +58,16 @@ fn type_words(text: &str, language: Language) -> Vec<&str> {
 fn is_plain_type(declared: Syntax<'_>) -> bool {
     let kind = declared.kind();
     let Some(body) = declared.children().filter(|each| each.text() != ";").last() else { return false };
-    let mut heading = declared.tokens().take_while(|token| token.index < body.index);
+    let mut heading = declared.tokens().take_while(|token| token.index < body.index).map(Syntax::text);
     let is_plain = |token: Syntax<'_>| {
         lists(library::of(token.file.language).plain, token.text()) || token.text().starts_with(['"', '\'', '|'])
     };
     match declared.file.language {
         Language::Rust => kind == "type_item" && body.tokens().all(is_plain),
-        _ => {
-            heading.any(|token| lists("enum *Enum", token.text()))
-                || (kind.starts_with("type_") && body.tokens().all(is_plain))
-        }
+        Language::Csharp => kind == "EnumDeclaration",
+        _ if kind.starts_with("type_") && body.tokens().all(is_plain) => true,
+        Language::Python => heading.any(|word| word == "enum" || word.ends_with("Enum")),
+        _ => heading.any(|word| word == "enum"),
     }
 }
 
