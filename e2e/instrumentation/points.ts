@@ -81,7 +81,7 @@ function unpacked(chunk: Chunk, rows: Iterable<{ size?: number; note?: string }>
   // step chunk: fault
   const { done, value } = chunk;
   // step rows_taken: fault
-  let [, { size: length = 7, ...others }, ...rest] = rows;
+  let [, { size: length = 7, ...others } = {}, ...rest] = rows;
   length += rest.length;
   return done ? "" : `${value.toUpperCase()} ${length} ${others.note}`;
 }
@@ -147,7 +147,7 @@ async function everything(): Promise<void> {
   assert(unpacked({ done: false, value: "a" }, [{}, { note: "b" }, {}].values()) === "A 8 b");
   // expect chunk.fault; rows_taken.fault
   assert(thrownIn(() => unpacked(undefined as never, [])).startsWith("unpacked thrownIn"));
-  assert(thrownIn(() => unpacked({ done: true, value: undefined }, [])).startsWith("unpacked thrownIn"));
+  assert(thrownIn(() => unpacked({ done: true, value: undefined }, null as never)).startsWith("unpacked thrownIn"));
 
   // expect produce.commit operation="call:2"; produce.fault operation="call:2"
   for (const item of produce()) if (item === 1) break;

@@ -241,7 +241,12 @@ def test_cpp_writes_each_kind_of_value(by_hand):
 
 @pytest.mark.parametrize(
     ("mode", "directory", "cause"),
-    [("no_events", "", "no event was recorded"), ("dropped", "", "never emitted"), ("twins", "", "both recorded as 1"), ("", "absent", "cannot create")],
+    [
+        ("no_events", "", "no event was recorded"),
+        ("dropped", "", "never emitted"),
+        ("twins", "", "both recorded as 1"),
+        ("", "absent", "cannot create"),
+    ],
 )
 def test_a_faulty_cpp_recording_is_never_finished(by_hand, mode, directory, cause, tmp_path):
     done = run(by_hand, mode, directory and tmp_path / directory)
