@@ -25,7 +25,7 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Awaitable, Mapping, Sequence, Set
+from collections.abc import Awaitable, Iterable, Mapping, Sequence, Set
 from typing import Any, Protocol
 
 
@@ -63,6 +63,15 @@ def _decode(value: Any) -> Any:
     return Function({name: _decode(field) for name, field in value.items()})
 
 
+def _encode_distinct(members: Iterable[Any]) -> list[Any]:
+    encoded, seen = [_encode(member) for member in members], set()
+    for text in (json.dumps(each) for each in encoded if isinstance(each, (list, dict))):
+        if text in seen:
+            raise ValueError(f"a set or a map has {text} twice, and the model would see it once")
+        seen.add(text)
+    return encoded
+
+
 def _encode(value: Any) -> Any:
     if isinstance(value, enum.Enum):
         return value.name
@@ -71,9 +80,10 @@ def _encode(value: Any) -> Any:
     if isinstance(value, Mapping):
         if all(type(key) is str and (key == "#unserializable" or not key.startswith("#")) for key in value):
             return {name: _encode(field) for name, field in value.items()}
+        _encode_distinct(value)
         return {"#map": _encode(list(value.items()))}
     if isinstance(value, Set):
-        return {"#set": _encode(list(value))}
+        return {"#set": _encode_distinct(value)}
     if isinstance(value, Sequence):
         return [_encode(item) for item in value]
     if dataclasses.is_dataclass(value):

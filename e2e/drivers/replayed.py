@@ -20,6 +20,13 @@ class Row:
     count: int
 
 
+class Twin(tuple[int]):
+    """Equal only to itself."""
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+
 def changed(given: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "big": given["big"] + 1,
@@ -49,6 +56,9 @@ class Driver:
             self.x = changed(arguments)
         elif action == "Halve":
             self.x = 0.5
+        elif action in ("Twins", "TwinKeys"):
+            twins = {Twin([2]), Twin([2])}
+            self.x = twins if action == "Twins" else dict.fromkeys(twins, 0)
         else:
             raise RuntimeError("out of luck é")
 

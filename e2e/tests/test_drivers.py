@@ -130,9 +130,9 @@ REPLAYS = {
     "unknown_argument": Replay([step("Add", amount=0)], "incomplete", ("[\"'`]by[\"'`]",)),
     "other_kind": Replay([step("Add", by="0")], "incomplete", ('the model gave "0"',), ("python", "typescript")),
     "too_large": Replay([step("Add", by=big(2**64))], "incomplete", (f"{2**64} does not fit|i32, but",), ("python",)),
-    # Python's and Rust's own sets go by value.
-    "twins": Replay([step("Twins", x=set_of([2]))], "incomplete", (r"has \[2\] twice",), ONE_FUNCTION),
-    "twin_keys": Replay([step("TwinKeys", x=function(([2], 0)))], "incomplete", (r"has \[2\] twice",), ONE_FUNCTION),
+    # In Rust, the user's own code makes each value.
+    "twins": Replay([step("Twins", x=set_of([2]))], "incomplete", (r"has \[2\] twice",), ("rust",)),
+    "twin_keys": Replay([step("TwinKeys", x=function(([2], 0)))], "incomplete", (r"has \[2\] twice",), ("rust",)),
     "no_such_value": Replay([step("Halve", x=0)], "incomplete", ("has no value",), ("rust",)),
 }
 # By mode: the verdict, and what the log must say.
