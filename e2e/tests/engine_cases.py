@@ -134,6 +134,9 @@ CASES = {
         "incomplete",
         steps(),
     ),
+    "error_in_a_filter_of_a_range": Both(
+        counter("x' = x + 1 /\\ 0 \\in {a \\in 0..x : 4 \\div (4 - a) > 0}"), "incomplete", steps()
+    ),
     "unassigned": Both(counter("x < 2 => x' = x + 1"), "incomplete", steps()),
     "tlcget": Both(
         counter("x' = x + 1", 'Short == x < 2 \\/ TLCGet("level") < 5'),

@@ -235,8 +235,22 @@ impl<'a> Tree<'a> {
             Node::Operate(Union, parts) => parts.iter().any(is),
             Node::Operate(Difference, parts) => is(&parts[0]),
             Node::Operate(Flatten, parts) => self.has_symbolic_elements(parts[0]),
-            Node::Loop(Loop::Filter, _, [part, _]) | Node::Bind(_, [_, part]) => is(part),
+            Node::Loop(Loop::Filter, _, [all, _]) => !self.is_listed(*all),
+            Node::Bind(_, [_, part]) => is(part),
             Node::If([_, branches @ ..]) => branches.iter().any(is),
+            _ => false,
+        }
+    }
+
+    /// Whether TLC goes through the whole set to filter it or make a function on it, and so meets each error.
+    pub fn is_listed(&self, set: NodeId) -> bool {
+        match self.node(set) {
+            _ if !self.facts(set).is_symbolic => true,
+            Node::Operate(Operator::Range, _) => true,
+            Node::Operate(Operator::Union, parts) => parts.iter().all(|part| self.is_listed(*part)),
+            Node::Operate(Operator::Difference, parts) => self.is_listed(parts[0]),
+            Node::Bind(_, [_, body]) => self.is_listed(*body),
+            Node::If([_, branches @ ..]) => branches.iter().all(|branch| self.is_listed(*branch)),
             _ => false,
         }
     }

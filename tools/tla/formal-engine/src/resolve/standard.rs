@@ -47,11 +47,10 @@ fn plain(name: &str) -> Option<Operator> {
 
 /// Whether TLC leaves a function's values unevaluated, and so meets none of their errors.
 fn is_lazy(tree: &Tree<'_>, domain: NodeId, body: NodeId) -> bool {
-    let is_listed = |set: &NodeId| !tree.facts(*set).is_symbolic || matches!(tree.node(*set), Node::Operate(Range, _));
     match (tree.node(domain), tree.node(body)) {
         (_, Node::Call(function, _)) if !tree.functions[*function as usize].is_operator => true,
-        (Node::Build(Shape::Product(_), sets), _) => !sets.iter().all(is_listed),
-        _ => !is_listed(&domain),
+        (Node::Build(Shape::Product(_), sets), _) => !sets.iter().all(|set| tree.is_listed(*set)),
+        _ => !tree.is_listed(domain),
     }
 }
 
