@@ -16,6 +16,7 @@ CLAIM = ("accept", "claim", "assumptions", "limits", "reviews")
 INTERNAL = (
     "configs_nearby",
     "deadlock_choice",
+    "declared_as",
     "finds_config",
     "merge_choice",
     "survivor_names",

@@ -2,32 +2,21 @@
 
 import json
 import re
-from dataclasses import dataclass
 
 import pytest
 
 import checkers
 from formal_cli import Formal
 from harness import REPO, Tested, Workspace, raises
+from quint_cases import LOADS, Case, verify
 from tla_cases import target, use_tlc_under_test
 
-LOADS = (
-    'load("@rules_formal//rules:defs.bzl", "quint_binding", "quint_check", "quint_library", "quint_model",'
-    ' "quint_simulate", "quint_test", "source_set", "tla_trace_check")\n'
-)
 FACTS = re.findall(r"val (\w+Test)", (REPO / "e2e/quint/operators.qnt").read_text())
 PAIR = {"module": "pair.qnt", "deps": ["//models/lib"], "constants": {"Right": 2}}
 STORE = {"module": "store.qnt", "invariants": ["roomy"]}
 GROWTH = {"module": "growth.qnt", "invariants": ["positive"]}
+SWAP = {"module": "swap.qnt", "main": "swap", "constants": {"Size": 1}}
 STORED = 'entries = Map(1 -> Stored({ path: ["a"], value: 1 }))'
-
-
-@dataclass(frozen=True)
-class Case:
-    rule: str
-    attributes: dict[str, object]
-    verdict: str
-    says: tuple[str, ...] = ()
 
 
 CASES = {
@@ -90,6 +79,13 @@ CASES = {
         ("models/store.qnt:21:15: this is false: entries.keys().size() < 2", STORED, "last = (2, true)"),
     ),
     "overflow": Case("quint_check", GROWTH, "incomplete", ("overflowed", "models/growth.qnt:4:")),
+    "set_of_variables": Case("quint_check", SWAP | {"properties": ["isStill"]}, "rejected", ("isStill is violated",)),
+    "imported_assumption": Case(
+        "quint_check", SWAP | {"constants": {"Size": 0}}, "rejected", ("models/swap.qnt:4:", "assumption")
+    ),
+    "action_as_argument": Case(
+        "quint_check", SWAP | {"step": "either(setX)", "invariants": ["x < 2"]}, "rejected", ("x < 2 is violated",)
+    ),
     "misfit": Case(
         "tla_trace_check",
         {"module": ":model", "traces": ["twice.ndjson"]},
@@ -106,6 +102,10 @@ APALACHE_CASES = {
 FAULTY = {
     "mistyped": ('module m {\n  /* é */ val a = 1 + "b"\n}\n', "mistyped/m.qnt:2:19: [QNT000]"),
     "undeclared": ('module m {\n  import cell.* from "../models/lib/counter"\n}\n', "undeclared/m.qnt:2:3: [QNT013]"),
+}
+UNTRANSLATABLE = {
+    "hidden_variables": ({"properties": ["keeps(Set(x, y))"]}, "swap.qnt:21:50: cannot tell which variables"),
+    "alike_strings": ({"invariants": ['"0" != "\u0430"']}, 'TLC cannot tell states with "\u0430" from those with "0"'),
 }
 COMPILED = {f"{name}_compiled": case for name, case in CASES.items() if case.rule == "quint_check"}
 CODE = """class Store:
@@ -125,6 +125,7 @@ def tested(module_workspace: Workspace) -> Tested:
     module_workspace.copy(REPO / "e2e/quint", "models")
     build = LOADS + declare(CASES) + target("quint_model", "model", module="store.qnt")
     build += declare(COMPILED, engine="compiled")
+    build += "".join(target("quint_check", name, **SWAP, **more) for name, (more, _) in UNTRANSLATABLE.items())
     build += target("source_set", "code", srcs=["store.py"])
     build += target("quint_binding", "links", srcs=["store.qnt"], sources=[":code"], tags=["manual"])
     library = target("quint_library", "lib", srcs=["counter.qnt"], visibility=["//visibility:public"])
@@ -135,15 +136,6 @@ def tested(module_workspace: Workspace) -> Tested:
         build = LOADS + target("quint_library", "m", srcs=["m.qnt"])
         module_workspace.write({f"{package}/m.qnt": text, f"{package}/BUILD.bazel": build})
     return module_workspace.test("//...")
-
-
-def verify(tested: Tested, name: str, case: Case) -> None:
-    outcome = tested[f"//models:{name}"]
-    assert outcome.runs, tested.output
-    for run in outcome.runs:
-        assert run.result["verdict"] == case.verdict, run.log
-        assert [phrase for phrase in case.says if phrase not in run.log] == [], run.log
-    assert outcome.status == ("PASSED" if case.verdict == "passed" or "expect" in case.attributes else "FAILED")
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -164,6 +156,12 @@ def test_the_compiled_engine_covers_the_translation(tested: Tested) -> None:
 @pytest.mark.parametrize("package", FAULTY)
 def test_a_faulty_library_fails_the_build_at_its_position(tested: Tested, package: str) -> None:
     assert FAULTY[package][1] in tested.output
+
+
+@pytest.mark.parametrize("name", UNTRANSLATABLE)
+def test_what_tlc_would_get_wrong_fails_the_build(tested: Tested, name: str) -> None:
+    assert tested[f"//models:{name}"].status == "FAILED_TO_BUILD"
+    assert UNTRANSLATABLE[name][1] in tested.output
 
 
 def test_each_test_is_a_case_and_the_result_names_the_evaluator(tested: Tested) -> None:

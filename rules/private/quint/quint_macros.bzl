@@ -91,7 +91,7 @@ def quint_check(name, module, engine = None, **kwargs):
         visibility = ["//visibility:private"],
         **_with_constants({"testonly": True} | {key: value for key, value in kwargs.items() if key in MODEL_ATTRS or key in _SHARED})
     )
-    check = {key: value for key, value in kwargs.items() if key not in MODEL_ATTRS}
+    check = {key: value for key, value in kwargs.items() if key not in MODEL_ATTRS} | {"declared_as": "quint_check"}
     if engine != "apalache":
         tla_check(name = name, module = model, engine = engine, reachable = ["q_witness_{}".format(at + 1) for at in range(len(witnesses))], **check)
     elif is_inductive:

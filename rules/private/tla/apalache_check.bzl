@@ -78,7 +78,7 @@ def _pieces(ctx, request, runtime, heap):
         directories += [check_ahead(
             ctx,
             stem = "{}.{}".format(stem, index + 1),
-            terms = {"accept": steering(attr.accept), "label": shown_label(ctx.label), "rule": "apalache_check"},
+            terms = {"accept": steering(attr.accept), "label": shown_label(ctx.label), "rule": attr.declared_as},
             request = request | {"model": runfile_path(ctx, model), "piece": {"count": attr.transition_groups, "index": index}},
             files = depset([model] + runtime.values()),
             tool_files = ctx.exec_groups["test"].toolchains[JDK].files,
@@ -112,7 +112,7 @@ def _apalache_check_impl(ctx):
     pieces = {"directories": [runfile_path(ctx, each) for each in directories], "groups": attr.transition_groups, "lemmas": _premises(attr).keys()}
     return check_test(
         ctx,
-        rule = "apalache_check",
+        rule = attr.declared_as,
         kind = "check",
         request = request | ({"pieces": pieces} if directories else {}),
         runfiles = ctx.runfiles([model]),
@@ -128,6 +128,7 @@ apalache_check_test = rule(
     attrs = {name: value for name, value in MODEL_ATTRS.items() if name not in ["data", "env", "tlc_flags"]} | CLAIM_ATTRS | APALACHE_RUNTIME_ATTRS | {
         "apalache_flags": attr.string_list(doc = "More flags for Apalache. Those that could weaken the verdict are refused."),
         "cinit": attr.string(doc = "A predicate on the constants, as a name or an expression. The claim is for all values that satisfy it."),
+        "declared_as": attr.string(default = "apalache_check"),
         "expect": attr.string(
             doc = """The outcome that makes the test succeed: `pass`, `invariant:Name`, `property:Name`, `property`,
             `deadlock`, `assumption`, `type_error`, `induction:base`, `induction:step`, `induction:implication`, or `rejected` for any violation.""",

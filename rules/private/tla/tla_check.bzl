@@ -64,7 +64,7 @@ def _tla_check_impl(ctx):
     attr = ctx.attr
     if attr.search_once and attr.shard_count > 1:
         fail("`search_once` makes the search one action, so it has no shards. Give safety and liveness a target each.")
-    return _test(ctx, "tla_check", is_once = attr.search_once, search = {
+    return _test(ctx, attr.declared_as, is_once = attr.search_once, search = {
         "counts": {name: _band(attr, name) for name in COUNTS if _band(attr, name)},
         "max_depth": None if attr.max_depth == UNSET else require_positive("max_depth", attr.max_depth),
         "state_graph": attr.state_graph,

@@ -83,6 +83,7 @@ _SEARCH_ATTRS = MODEL_ATTRS | CLAIM_ATTRS | ENGINE_ATTRS | {
 
 CHECK_ATTRS = _SEARCH_ATTRS | {
     "allow_liveness_with_symmetry": attr.bool(doc = "Whether to accept the doubt `liveness_with_symmetry`."),
+    "declared_as": attr.string(default = "tla_check"),
     "max_depth": attr.int(doc = "The most steps to explore. A pass states this bound. By default there is none.", default = UNSET),
     "search_once": attr.bool(doc = "Whether the search is a build action, whose result is kept whatever the target's name and budget."),
     "state_graph": attr.bool(doc = "Whether `trace.html` draws the state graph, up to its first 1,000 states."),

@@ -88,8 +88,10 @@ fn reach(check: &Check) -> impl Iterator<Item = &'static str> {
         (State::Rejected, _) => Some("The claim itself: the check found a defect."),
         _ => Some("The claim itself: there is no finished result for today's sources."),
     };
-    let is_of_model_alone =
-        matches!(check.claim.check.as_str(), "tla_check" | "tla_simulate" | "apalache_check" | "p_check");
+    let is_of_model_alone = matches!(
+        check.claim.check.as_str(),
+        "tla_check" | "tla_simulate" | "apalache_check" | "p_check" | "quint_check" | "quint_simulate" | "quint_test"
+    );
     let further = [
         (has("constants"), "Other values of the constants."),
         (has("constraints"), "States outside the constraints."),

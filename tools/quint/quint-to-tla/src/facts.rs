@@ -50,10 +50,13 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn of_definition(&mut self, definition: &Definition) -> Facts {
-        match definition.body {
-            Some(body) => self.of(body),
-            None => Facts { is_open: matches!(definition.kind, Kind::Var | Kind::Const), ..Facts::default() },
-        }
+        let own = Facts { is_open: matches!(definition.kind, Kind::Var | Kind::Const), ..Facts::default() };
+        definition.body.map_or(own, |body| own.and(self.of(body)))
+    }
+
+    /// None for a parameter.
+    pub fn definition(&self, id: Id) -> Option<&'a Definition> {
+        self.definitions.get(&id).copied()
     }
 
     pub fn of(&mut self, node: Node) -> Facts {
@@ -67,12 +70,10 @@ impl<'a> Analysis<'a> {
             Form::Call(call) => {
                 let is_about_actions = call.meaning.is_none() && ABOUT_ACTIONS.contains(&&*call.name);
                 let own = match call.meaning {
-                    Some(id) => {
-                        self.definitions.get(&id).copied().map(|each| self.of_definition(each)).unwrap_or_default()
-                    }
+                    Some(id) => self.definition(id).map(|each| self.of_definition(each)).unwrap_or_default(),
                     None => Facts {
                         assigns: call.name == "assign",
-                        branches: ["or", "exists", "actionAny"].contains(&&*call.name),
+                        branches: ["or", "exists"].contains(&&*call.name),
                         is_open: false,
                         is_temporal: is_about_actions && call.name != "enabled",
                     },

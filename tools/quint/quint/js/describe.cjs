@@ -82,7 +82,7 @@ function compiled(program) {
   function definition(node) {
     const { id, name } = node;
     const body = node.expr ?? node.assumption;
-    const kind = node.qualifier === "nondet" ? "nondet" : node.kind;
+    const kind = node.isConstant ? "const" : node.qualifier === "nondet" ? "nondet" : node.kind;
     return { id, name, kind, type: typeAt(id), place: placeAt(id), body: body ? expression(body) : null };
   }
 

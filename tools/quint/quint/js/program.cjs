@@ -94,7 +94,7 @@ function setConstant(constant, main, { modules, sourceMap }, ids) {
     const index = declarations.findIndex((each) => each.kind === "const" && each.name === constant.name);
     if (index < 0) continue;
     const expr = expressionOf(constant, ids, sourceMap);
-    declarations[index] = { ...declarations[index], kind: "def", qualifier: "pureval", expr };
+    declarations[index] = { ...declarations[index], kind: "def", qualifier: "pureval", expr, isConstant: true };
     return;
   }
   refuse(`\`constants\` names ${constant.name}, but module ${main.name} has no such \`const\` without a value.`);

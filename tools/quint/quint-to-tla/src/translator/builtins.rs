@@ -5,6 +5,7 @@ use crate::code::Code;
 use crate::facts::ABOUT_ACTIONS;
 use crate::helpers::{self, Builtin, Checker};
 use anyhow::Result;
+use model_values::quint::Type;
 use quint::tree::{Call, Form, Node};
 
 impl<'a> Translator<'a> {
@@ -86,7 +87,13 @@ impl<'a> Translator<'a> {
                 Code::call("Gen", &self.values(arguments, context)?)
             }
             _ if ABOUT_ACTIONS.contains(&name) => {
-                let values = self.values(arguments, &Context { is_initial: false, ..context.clone() })?;
+                let context = Context { is_initial: false, ..context.clone() };
+                let values = match arguments {
+                    &[action, variables] if name != "leadsTo" => {
+                        vec![self.value(action, &context)?, self.subscript(variables, &context)?]
+                    }
+                    _ => self.values(arguments, &context)?,
+                };
                 self.applied(node, name, &values)?
             }
             _ => match self.data(node, call, context)? {
@@ -101,6 +108,32 @@ impl<'a> Translator<'a> {
                 }
             },
         })
+    }
+
+    /// `Set(x, y)` means each of those variables. The set itself would not change when they swap their values.
+    fn subscript(&mut self, node: Node, context: &Context<'a>) -> Result<Code<'a>> {
+        let Form::Call(call) = &self.program.expressions[node].form else { return self.value(node, context) };
+        let may_be_set = matches!(self.type_of(node), Type::Set(_) | Type::Variable(_));
+        let (scope, definition) = match call.meaning {
+            None if ["Set", "Tup", "union"].contains(&&*call.name) => {
+                let parts = call.arguments.iter().map(|each| self.subscript(*each, context));
+                let parts = parts.collect::<Result<Vec<_>>>()?;
+                return Ok(self.tuple(&parts));
+            }
+            Some(id) if context.locals.iter().any(|(local, _)| *local == Some(id)) => {
+                (context.scope, self.analysis.definition(id))
+            }
+            Some(_) => self.resolve(node, call, context.scope).map(|(scope, found)| (scope, Some(found)))?,
+            None => (context.scope, None),
+        };
+        match definition.filter(|_| call.arguments.is_empty()).map(|definition| definition.body) {
+            Some(Some(body)) => self.subscript(body, &Context { scope, ..context.clone() }),
+            None if may_be_set => Err(self.error_at(
+                node,
+                "cannot tell which variables this means. Name them here, or give it the type of a tuple.",
+            )),
+            _ => self.value(node, context),
+        }
     }
 
     fn is_infinite_set(&self, node: Node) -> bool {

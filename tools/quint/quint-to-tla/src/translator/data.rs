@@ -41,7 +41,7 @@ impl<'a> Translator<'a> {
         Code::call(&name, arguments)
     }
 
-    fn tuple(&mut self, items: &[Code<'a>]) -> Code<'a> {
+    pub(super) fn tuple(&mut self, items: &[Code<'a>]) -> Code<'a> {
         let (names, types) = (numbered("x", items.len()), numbered("a", items.len()));
         match self.checker {
             Checker::Tlc => Code::filled("<<$0>>", &[Code::joined(items, ", ")]),
