@@ -108,6 +108,37 @@ def test_what_it_cannot_change_is_an_error_at_its_place(formal):
     assert formal.workspace.read("hard/BUILD.bazel") == build
 
 
+def test_it_follows_quint_files_and_their_imports(formal: Formal) -> None:
+    def qnt(name: str, body: str = "", imported: str = "") -> dict[str, str]:
+        link = f'import {imported}.* from "./{imported}"' if imported else ""
+        return {f"quint/{name}.qnt": f"module {name} {{ {link}\n{body} }}\n"}
+
+    workspace = formal.workspace
+    machine = "var n: int\naction init = n' = 0\naction step = n' = n\ninvariant zero = n == 0"
+    workspace.write(qnt("old", "val oldTest = true") | qnt("main", "val mainTest = true", "old"))
+    formal("init", "quint")
+    assert formal("update", "--check", "quint/...").stdout == "Up to date.\n"
+
+    workspace.append("quint/BUILD.bazel", 'quint_check(name = "search", module = "alone.qnt")')
+    build = workspace.read("quint/BUILD.bazel").replace('"quint_library"', '"quint_check", "quint_library"')
+    workspace.write({"quint/BUILD.bazel": build} | qnt("main", "val mainTest = true", "new"))
+    workspace.write(qnt("new") | qnt("alone", machine, "new") | qnt("clock", machine))
+    (workspace.root / "quint/old.qnt").unlink()
+    [changed] = formal.json("update", "quint")["build_files"]
+    assert sorted(changed["changes"]) == [
+        "add :new to the deps of main",
+        "add :new to the deps of search",
+        "add quint_library clock",
+        "add quint_library new",
+        "add quint_simulate clock_simulate",
+        "remove :old from the deps of main",
+        "remove old, since old.qnt is gone",
+        "remove old_test, since old.qnt is gone",
+    ]
+    assert formal("update", "--check", "quint").stdout == "Up to date.\n"
+    assert len(workspace.test("//quint:all", check=True).tests) == 3
+
+
 def test_it_changes_nothing_that_init_wrote_for_the_corpus(formal, corpus):
     formal.workspace.copy(corpus, "corpus")
     directories = [f"corpus/{each.name}" for each in corpus.iterdir() if each.is_dir()]

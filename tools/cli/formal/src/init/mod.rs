@@ -6,7 +6,7 @@ mod doubts;
 pub mod imports;
 pub mod packages;
 pub mod pairing;
-mod quint_files;
+pub mod quint_files;
 mod quint_modules;
 mod report;
 pub mod sources;
@@ -75,8 +75,9 @@ fn write_build_file(directory: &Path, bazel: &Bazel) -> Result<Report> {
     }
     let imports = imports::resolve(&sources, packages.as_mut(), &mut diagnostics);
     let models = pairing::pair(&sources, &imports, &mut diagnostics);
-    let mut targets = targets::declare(&sources, &imports, &models, &targets::Declared::default());
-    quint_files::declare(&absolute, &sources.quint, packages.as_mut(), &mut targets, &mut diagnostics);
+    let nothing = targets::Declared::default();
+    let mut targets = targets::declare(&sources, &imports, &models, &nothing);
+    quint_files::declare(&absolute, &sources.quint, packages.as_mut(), &nothing, &mut targets, &mut diagnostics);
 
     let path = directory.join("BUILD.bazel");
     create(&path, &build_file::render(&targets))?;

@@ -62,9 +62,8 @@ impl<'a> Packages<'a> {
         let package = tree::label_path(&self.root, directory).unwrap_or_default();
         let source = format!("//{package}:{}", tree::label_path(directory, &path).unwrap_or_default());
         self.rules_of(&package)?;
-        let holders = self.rules[&package].iter().filter(|rule| {
-            (is_library(rule) || rule.rule_class == "quint_library") && rule.list("srcs").contains(&source)
-        });
+        let holders =
+            self.rules[&package].iter().filter(|rule| is_library(rule) && rule.list("srcs").contains(&source));
         holders
             .map(|rule| {
                 let is_visible = self.is_admitted(rule.list("visibility"), &mut HashSet::new());
@@ -116,7 +115,7 @@ impl<'a> Packages<'a> {
 }
 
 pub fn is_library(rule: &Rule) -> bool {
-    ["tla_library", "pluscal_library"].contains(&rule.rule_class.trim_start_matches('_'))
+    ["tla_library", "pluscal_library", "quint_library"].contains(&rule.rule_class.trim_start_matches('_'))
 }
 
 /// Whether a pattern such as `//a/b` or `//a/...` names a package of the main repository.

@@ -11,15 +11,15 @@ use system::files::read_source;
 use super::packages::Packages;
 use super::quint_modules::{self, Module};
 use super::sources::File;
-use super::targets::{Names, Rule, Target};
+use super::targets::{Declared, Names, Rule, Target};
 use super::tree;
 
 /// The code of each file that was read, by its path from the package's directory.
 struct Codes(BTreeMap<String, String>);
 
 impl Codes {
-    /// Those of a file and of all that it imports. Its own come first.
-    fn modules(&mut self, directory: &Path, path: &str) -> Vec<Module> {
+    /// A file, and then all that it imports.
+    fn reached(&mut self, directory: &Path, path: &str) -> Vec<String> {
         let mut paths = vec![path.to_owned()];
         let mut next = 0;
         while let Some(path) = paths.get(next).cloned() {
@@ -29,7 +29,29 @@ impl Codes {
             }
             next += 1;
         }
-        paths.iter().flat_map(|path| quint_modules::scan(&self.0[path])).collect()
+        paths
+    }
+
+    fn modules(&mut self, directory: &Path, path: &str) -> Vec<Module> {
+        self.reached(directory, path).iter().flat_map(|path| quint_modules::scan(&self.0[path])).collect()
+    }
+
+    /// What `files` import through a link in this package. An import finds a file only by the path that it names.
+    fn linked(&mut self, directory: &Path, files: &[File]) -> Vec<File> {
+        let mut linked = BTreeMap::new();
+        for file in files {
+            for path in self.reached(directory, &file.path) {
+                let full = directory.join(&path);
+                let mut between = full.ancestors().skip(1).take_while(|each| *each != directory);
+                let is_ours = !path.starts_with("../") && between.all(|each| tree::build_file_in(each).is_none());
+                let is_listed = files.iter().any(|each| each.path == path);
+                if is_ours && !is_listed && full.canonicalize().is_ok_and(|real| real != full) {
+                    let shown = format!("{}{path}", file.shown.strip_suffix(&file.path).unwrap_or_default());
+                    linked.insert(path.clone(), File { path, shown });
+                }
+            }
+        }
+        linked.into_values().collect()
     }
 }
 
@@ -37,16 +59,21 @@ fn code_of(path: &Path, shown: &str) -> Result<String> {
     Ok(without_comments(&read_source(path, shown)?, shown)?)
 }
 
+/// A file that has a library keeps that one's name.
 pub fn declare(
     directory: &Path,
     files: &[File],
     mut packages: Option<&mut Packages<'_>>,
+    declared: &Declared,
     targets: &mut Vec<Target>,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let (mut names, mut codes) = (Names::beside(targets), Codes(BTreeMap::new()));
-    let libraries: BTreeMap<_, _> = files.iter().map(|file| (&file.path, names.choose(file, ""))).collect();
-    for file in files {
+    let (mut names, mut codes) = (Names::beside(declared, targets), Codes(BTreeMap::new()));
+    let mut name_for =
+        |file: &File| declared.libraries.get(&file.path).cloned().unwrap_or_else(|| names.choose(file, ""));
+    let linked = codes.linked(directory, files);
+    let libraries: BTreeMap<_, _> = files.iter().chain(&linked).map(|file| (&file.path, name_for(file))).collect();
+    for (index, file) in files.iter().chain(&linked).enumerate() {
         let code = code_of(&directory.join(&file.path), &file.shown).unwrap_or_else(|error| {
             diagnostics.extend(diagnostics::from_error(error));
             String::new()
@@ -64,6 +91,9 @@ pub fn declare(
         }
         let deps = vec![format!(":{}", library.name)];
         targets.push(library);
+        if index >= files.len() {
+            continue;
+        }
 
         let (own, all) = (quint_modules::scan(&code).len(), codes.modules(directory, &file.path));
         for module in all.iter().take(own).filter(|module| !needs_constants(module, &all, all.len())) {

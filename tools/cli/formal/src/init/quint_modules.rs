@@ -45,7 +45,10 @@ pub fn scan(code: &str) -> Vec<Module> {
                     is_unqualified,
                 });
             }
-            ([qualifier, name, ..], Some(module)) if QUALIFIERS.contains(qualifier) => {
+            // `invariant` can be a name too.
+            ([qualifier, name, "=" | ":" | "(", ..], Some(module))
+                if QUALIFIERS.contains(qualifier) && *name != "=" =>
+            {
                 module.definitions.push(((*qualifier).to_owned(), (*name).to_owned()));
             }
             _ => {}

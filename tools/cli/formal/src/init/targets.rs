@@ -24,6 +24,15 @@ pub enum Rule {
 }
 
 impl Rule {
+    pub const ALL: [Self; 6] = [
+        Self::PluscalLibrary,
+        Self::QuintLibrary,
+        Self::QuintSimulate,
+        Self::QuintTest,
+        Self::TlaCheck,
+        Self::TlaLibrary,
+    ];
+
     pub fn is_check(self) -> bool {
         matches!(self, Self::QuintSimulate | Self::QuintTest | Self::TlaCheck)
     }
@@ -60,8 +69,7 @@ pub struct Declared {
 
 /// A module that has a library keeps that one's name.
 pub fn declare(sources: &Sources, imports: &Imports, models: &[Model], declared: &Declared) -> Vec<Target> {
-    let mut names = Names::default();
-    names.0.extend(declared.names.iter().map(|name| name.to_lowercase()));
+    let mut names = Names::beside(declared, &[]);
     let name_for = |module: &Module| {
         declared.libraries.get(&module.file.path).cloned().unwrap_or_else(|| names.choose(&module.file, ""))
     };
@@ -121,9 +129,10 @@ impl Default for Names {
 }
 
 impl Names {
-    pub fn beside(targets: &[Target]) -> Self {
+    pub fn beside(declared: &Declared, targets: &[Target]) -> Self {
         let mut names = Self::default();
-        names.0.extend(targets.iter().map(|target| target.name.to_lowercase()));
+        let taken = declared.names.iter().chain(targets.iter().map(|target| &target.name));
+        names.0.extend(taken.map(|name| name.to_lowercase()));
         names
     }
 

@@ -86,8 +86,9 @@ fn packages_at(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let is_ours = |file: &PathBuf| {
         let is_build_file = tree::build_file_in(file.parent().unwrap_or(file)).as_ref() == Some(file);
-        file.extension().is_some_and(|end| end == "tla")
-            || (is_build_file && fs::read_to_string(file).is_ok_and(|text| text.contains(".tla\"")))
+        file.extension().is_some_and(|end| end == "tla" || end == "qnt")
+            || (is_build_file
+                && fs::read_to_string(file).is_ok_and(|text| text.contains(".tla\"") || text.contains(".qnt\"")))
     };
     tree::files(&top, |_| true).into_iter().flatten().filter(is_ours).map(|file| package_of(&file)).collect()
 }

@@ -5,7 +5,7 @@ use crate::init::build_file::{quote, render_target, rule_name};
 use crate::init::packages::{Packages, is_library};
 use crate::init::sources::Sources;
 use crate::init::targets::{self, Declared, Rule as Kind, Target};
-use crate::init::{imports, pairing};
+use crate::init::{imports, pairing, quint_files};
 use anyhow::Result;
 use bazel_client::Rule;
 use diagnostics::Diagnostic;
@@ -14,7 +14,7 @@ use std::path::Path;
 use tla_syntax::known_modules::COMMUNITY_MODULES_LABEL;
 
 /// A target with no other attributes than these has nothing of the user's, so it goes when its file goes.
-const WRITTEN_BY_INIT: [&str; 6] = ["name", "srcs", "module", "config", "deps", "tlc"];
+const WRITTEN_BY_INIT: [&str; 7] = ["name", "srcs", "module", "main", "config", "deps", "tlc"];
 const EXCLUDE: &str = "# formal:exclude ";
 
 pub struct Package<'a> {
@@ -29,8 +29,10 @@ pub struct Package<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// As the BUILD file has it. A `quint_check` gives its `module` and its `deps` to a model of its own.
 fn name_of(rule: &Rule) -> &str {
-    rule.name.rsplit_once(':').map_or(&*rule.name, |(_, name)| name)
+    let name = rule.name.rsplit_once(':').map_or(&*rule.name, |(_, name)| name);
+    name.strip_suffix(".model").filter(|_| rule.given("generator_function") == Some("quint_check")).unwrap_or(name)
 }
 
 impl Package<'_> {
@@ -66,6 +68,7 @@ impl Package<'_> {
             .collect();
         let is_excluded = |path: &str| excluded.iter().any(|start| Path::new(path).starts_with(start));
         sources.modules.retain(|module| !is_excluded(&module.file.path));
+        sources.quint.retain(|file| !is_excluded(&file.path));
         sources.cfgs.retain(|cfg| !is_excluded(&cfg.file.path) && !self.is_read(&cfg.file.path));
         let removed = self.remove_what_is_gone()?;
         self.rules.retain(|rule| !removed.contains(&rule.name));
@@ -79,19 +82,34 @@ impl Package<'_> {
         let mut remarks = Vec::new();
         let imports = imports::resolve(&sources, Some(&mut self.packages), &mut remarks);
         let models = pairing::pair(&sources, &imports, &mut self.diagnostics);
-        let wanted = targets::declare(&sources, &imports, &models, &declared);
+        let mut wanted = targets::declare(&sources, &imports, &models, &declared);
+        let mut on_quint = Vec::new();
+        quint_files::declare(
+            self.directory,
+            &sources.quint,
+            Some(&mut self.packages),
+            &declared,
+            &mut wanted,
+            &mut on_quint,
+        );
+        wanted.retain(|target| !self.has_quint_check(target, &declared));
+        let files = || sources.modules.iter().map(|module| &module.file).chain(&sources.quint);
+        let path_in = |remark: &Diagnostic| {
+            files()
+                .find(|file| remark.location.as_ref().is_some_and(|place| place.path == file.shown))
+                .map(|file| &file.path)
+        };
+        let is_new = |path: &String| !declared.libraries.contains_key(path) && self.checks_of(path).next().is_none();
+        remarks.extend(on_quint.into_iter().filter(|each| each.is_error() || path_in(each).is_some_and(is_new)));
 
         let settled = self.settle_deps(&wanted, &removed)?;
-        let is_settled = |shown: &str| {
-            sources.modules.iter().any(|each| each.file.shown == shown && settled.contains(&each.file.path))
-        };
-        remarks.retain(|each| each.location.as_ref().is_none_or(|place| !is_settled(&place.path)));
+        remarks.retain(|each| path_in(each).is_none_or(|path| !settled.contains(path)));
         self.diagnostics.extend(remarks);
         for target in &wanted {
             // A module that stands alone in a check needs a library only once something else imports it.
             let is_needed = wanted.iter().any(|other| other.deps.contains(&format!(":{}", target.name)));
             let is_alone = self.checks_of(&target.module).next().is_some() && !is_needed;
-            if target.rule == Kind::TlaCheck || !(declared.libraries.contains_key(&target.module) || is_alone) {
+            if target.rule.is_check() || !(declared.libraries.contains_key(&target.module) || is_alone) {
                 self.file.append(&render_target(target))?;
                 self.changes.push(format!("add {} {}", rule_name(target.rule), target.name));
                 let doubts = target
@@ -101,9 +119,23 @@ impl Package<'_> {
                 self.diagnostics.extend(doubts.map(Diagnostic::warning));
             }
         }
-        let kinds =
-            if self.changes.is_empty() { &[][..] } else { &[Kind::PluscalLibrary, Kind::TlaCheck, Kind::TlaLibrary] };
+        let kinds = if self.changes.is_empty() { &[][..] } else { &Kind::ALL };
         kinds.iter().try_for_each(|kind| self.file.settle_load(rule_name(*kind)))
+    }
+
+    /// Whether a target does the work of `wanted` already. A search or a model stands for a simulation.
+    fn has_quint_check(&self, wanted: &Target, declared: &Declared) -> bool {
+        let classes = match wanted.rule {
+            Kind::QuintTest => &["quint_runs_test"][..],
+            Kind::QuintSimulate => &["quint_simulate_test", "quint_model"],
+            _ => return false,
+        };
+        let mut modules = [&wanted.module].into_iter().chain(declared.libraries.get(&wanted.module));
+        let does_it = |rule: &Rule| {
+            classes.contains(&&*rule.rule_class)
+                && wanted.main.as_deref().is_none_or(|main| rule.given("main") == Some(main))
+        };
+        modules.any(|module| self.checks_of(module).any(does_it))
     }
 
     /// A check with no `config` reads the cfg beside its module.
@@ -167,7 +199,7 @@ impl Package<'_> {
         let mut work = Vec::new();
         for library in self.rules.iter().filter(|rule| is_library(rule)) {
             let is_own = |target: &&Target| {
-                target.rule != Kind::TlaCheck && library.list("srcs").contains(&self.label(&target.module))
+                !target.rule.is_check() && library.list("srcs").contains(&self.label(&target.module))
             };
             let modules: Vec<_> = wanted.iter().filter(is_own).collect();
             // With a source that was not read, such as a generated one, its imports are not known.
@@ -180,7 +212,7 @@ impl Package<'_> {
                 may_drop,
             ));
         }
-        for target in wanted.iter().filter(|target| target.rule != Kind::TlaCheck) {
+        for target in wanted.iter().filter(|target| !target.rule.is_check()) {
             let library = self.label(&target.name);
             let is_alone = |check: &&Rule| {
                 !check.list("deps").contains(&library)

@@ -251,9 +251,9 @@ impl BuildText {
         } else if self.calls().all(|(_, function, _)| function != symbol) {
             return Ok(());
         }
+        let family = if symbol.starts_with("quint_") { "//rules:quint.bzl" } else { "//rules:tla.bzl" };
         let is_ours = |file: &Node<'_>| {
-            self.string(*file)
-                .is_some_and(|file| file.ends_with("//rules:defs.bzl") || file.ends_with("//rules:tla.bzl"))
+            self.string(*file).is_some_and(|file| file.ends_with("//rules:defs.bzl") || file.ends_with(family))
         };
         if let Some((call, _, arguments)) = loads.iter().find(|(.., arguments)| arguments.first().is_some_and(is_ours))
         {
