@@ -9,6 +9,11 @@ load("//rules/private/tla:tla_check_attrs.bzl", "SEED_OF_FLAG", "SIMULATE_ATTRS"
 load(":quint_tool.bzl", "MACHINE_ATTRS", "MODULE_ATTRS", "NODE", "QUINT", "TOOL", "TOOLCHAINS", "read_sources", "subject")
 
 _ATTRS = CLAIM_ATTRS | {
+    "evaluator": attr.label(
+        doc = "Quint's Rust evaluator, to use in place of its TypeScript one. It is faster, but its integers have 64 bits.",
+        allow_single_file = True,
+        cfg = config.exec("test"),
+    ),
     "heap": attr.string(doc = "Node's heap, such as `512m` or `4g`. Bazel's scheduler reserves it.", default = "1g"),
     "seed": SIMULATE_ATTRS["seed"],
     "_seed": SIMULATE_ATTRS["_seed"],
@@ -18,6 +23,7 @@ def _test(ctx, rule_name, kind, request):
     attr, toolchains = ctx.attr, ctx.exec_groups["test"].toolchains
     code, heap = read_sources(ctx, [ctx.file.module]), heap_megabytes(attr.heap)
     node, bundle = toolchains[NODE], toolchains[QUINT].bundle
+    evaluator = ctx.file.evaluator
     return check_test(
         ctx,
         rule = rule_name,
@@ -28,10 +34,10 @@ def _test(ctx, rule_name, kind, request):
             "sources": runfile_path(ctx, code),
             "subject": subject(ctx),
         },
-        runtime = {"bundle": runfile_path(ctx, bundle), "node": runfile_path(ctx, node.node)},
+        runtime = {"bundle": runfile_path(ctx, bundle), "evaluator": runfile_path(ctx, evaluator) if evaluator else None, "node": runfile_path(ctx, node.node)},
         runfiles = ctx.runfiles([code]),
         tool = TOOL,
-        tools = {"quint": bundle},
+        tools = {"quint": bundle} | ({"quint evaluator": evaluator} if evaluator else {}),
         tool_files = node.files,
         digester = TOOL,
     ) + [testing.ExecutionInfo(reservation(1, heap))]

@@ -12,6 +12,7 @@ use quint::bridge::{Bridge, Runtime, Session, Subject};
 use quint::sources::Sources;
 use serde::Deserialize;
 use serde_json::json;
+use std::path::absolute;
 use system::files;
 use verdicts::caveat::Caveat;
 use verdicts::finding::Finding;
@@ -25,6 +26,8 @@ pub const ASSERTION_FAILED: &str = "QNT508";
 struct RuntimeFiles {
     node: String,
     bundle: String,
+    /// The Rust evaluator, which takes the place of the TypeScript one.
+    evaluator: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -36,10 +39,14 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
+    pub fn is_in_rust(&self) -> bool {
+        self.runtime.evaluator.is_some()
+    }
+
     pub fn run(
         &self,
         command: &str,
-        options: serde_json::Value,
+        mut options: serde_json::Value,
         context: &Context,
         finding: &mut Finding,
     ) -> Result<(Sources, Session)> {
@@ -54,6 +61,9 @@ impl Evaluation {
         if !sources.edited.is_empty() {
             finding.raise(Caveat::EditedModel { paths: Vec::from_iter(sources.edited.clone()).join(" and ") });
         }
+        if let Some(evaluator) = &self.runtime.evaluator {
+            options["evaluator"] = json!(absolute(runfiles.path(evaluator)?)?);
+        }
         let runtime =
             Runtime { node: runfiles.path(&self.runtime.node)?, bundle: runfiles.path(&self.runtime.bundle)? };
         let (scratch, heap_megabytes, deadline) = (&test.scratch, self.heap_megabytes, test.deadline());
@@ -63,7 +73,7 @@ impl Evaluation {
             options,
         )?;
         if let Some(Answer::Versions { quint, node }) = session.answers.first() {
-            finding.tools = tools(quint, node);
+            finding.tools = tools(quint, if self.is_in_rust() { "rust" } else { "typescript" }, node);
         }
         if !session.output.is_empty() {
             finding.diagnostics.push(Diagnostic::note(format!("Quint printed:\n{}", session.output.join("\n"))));
@@ -72,7 +82,7 @@ impl Evaluation {
     }
 }
 
-fn tools(quint: &str, node: &str) -> Vec<Tool> {
+fn tools(quint: &str, evaluator: &str, node: &str) -> Vec<Tool> {
     let parts = Fingerprint::of_this_test().map(|fingerprint| fingerprint.parts).unwrap_or_default();
     let tool = |name: &str, version: &str| {
         let part = parts.iter().find(|part| part.kind == "tool" && part.name.trim_end_matches(".exe") == name);
@@ -80,7 +90,7 @@ fn tools(quint: &str, node: &str) -> Vec<Tool> {
     };
     vec![
         tool("quint", quint),
-        tool("quint evaluator", "typescript"),
+        tool("quint evaluator", evaluator),
         tool("node", node),
         tool("formal-quint", env!("CARGO_PKG_VERSION")),
     ]

@@ -31,6 +31,10 @@ impl Check for Request {
         let (choices, others): (Vec<_>, Vec<_>) =
             context.arguments.iter().cloned().partition(|each| each.starts_with(BEHAVIOUR_FLAG));
         evaluation::refuse_arguments(&others)?;
+        ensure!(
+            choices.is_empty() || !self.evaluation.is_in_rust(),
+            "the Rust evaluator cannot draw one behaviour alone. Remove --behaviour, or `evaluator`."
+        );
         let choice = choices.last().map(|flag| flag[BEHAVIOUR_FLAG.len()..].parse::<u32>().map(u64::from)).transpose();
         let (first, end, stride) = match choice.context("--behaviour takes the number of a behaviour")? {
             Some(number) => (number, number + 1, 1),
@@ -52,14 +56,13 @@ impl Check for Request {
             return Ok(Exhibit::default());
         };
         judge_failure(failure, &sources, finding);
-        let command = format!(
-            "bazel test {} --test_arg={BEHAVIOUR_FLAG}{}",
-            shlex::try_quote(&context.terms.label)?,
-            failure.behaviour
-        );
-        finding
-            .diagnostics
-            .push(Diagnostic::note(format!("To draw this behaviour alone, with the same seed: {command}")));
+        if let Some(number) = failure.behaviour {
+            let command =
+                format!("bazel test {} --test_arg={BEHAVIOUR_FLAG}{number}", shlex::try_quote(&context.terms.label)?);
+            finding
+                .diagnostics
+                .push(Diagnostic::note(format!("To draw this behaviour alone, with the same seed: {command}")));
+        }
         Ok(Exhibit { trace: evaluation::trace(&failure.steps, &sources)?, ..Exhibit::default() })
     }
 }
@@ -71,7 +74,8 @@ impl Request {
             ("depth", json!(self.depth)),
             ("seed", json!(self.seed)),
         ]);
-        finding.metrics.extend([("steps", json!(simulated.steps)), ("longest", json!(simulated.longest))]);
+        finding.metrics.extend(simulated.steps.map(|steps| ("steps", json!(steps))));
+        finding.metrics.insert("longest", json!(simulated.longest));
         let reached = simulated.witnesses.iter().map(|(name, count)| (name.clone(), json!(count)));
         finding.metrics.insert("witnesses", serde_json::Map::from_iter(reached).into());
         for name in &simulated.invariants {

@@ -76,4 +76,9 @@ function recorded(program, evaluator, isRelation, behave) {
   return steps.filter(({ state }) => state !== "{}");
 }
 
-module.exports = { recorded, seedOf };
+/** An invariant's text, and the place of its definition if it is a name. */
+function violationOf({ sourceMap, table }, { text, expr }) {
+  return [text, expr.kind === "name" ? placeOf(sourceMap.get(table.get(expr.id)?.id)) : null];
+}
+
+module.exports = { recorded, seedOf, violationOf };

@@ -5,6 +5,7 @@ const fs = require("node:fs");
 const { version } = require("quint/version");
 const { compiled, outline } = require("./describe.cjs");
 const { Faults, load } = require("./program.cjs");
+const { simulateInRust } = require("./rust.cjs");
 const { simulate } = require("./simulate.cjs");
 const { runTests } = require("./tests.cjs");
 
@@ -14,7 +15,8 @@ const COMMANDS = {
   },
   compile: (request, say) => say({ compiled: compiled(load(request)) }),
   test: (request, say) => runTests(load(request), request.options, say),
-  simulate: (request, say) => simulate(load(request), request.options, say),
+  simulate: (request, say) =>
+    (request.options.evaluator ? simulateInRust : simulate)(load(request), request.options, say),
 };
 
 exports.main = () => {

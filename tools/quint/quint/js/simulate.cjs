@@ -4,8 +4,8 @@ const { newRng } = require("quint/rng");
 const { buildExpr } = require("quint/runtime/impl/builder");
 const { Evaluator } = require("quint/runtime/impl/evaluator");
 const { noExecutionListener } = require("quint/runtime/trace");
-const { recorded, seedOf } = require("./evaluation.cjs");
-const { faultOf, placeOf } = require("./program.cjs");
+const { recorded, seedOf, violationOf } = require("./evaluation.cjs");
+const { faultOf } = require("./program.cjs");
 
 class Failed extends Error {
   constructor(error) {
@@ -47,10 +47,9 @@ function simulate(program, options, say) {
   }
 
   function failureOf(number, { violated, error }) {
-    const placeAt = ({ expr }) => placeOf(program.sourceMap.get(program.table.get(expr.id)?.id));
     return {
       behaviour: number,
-      violated: violated.map((goal) => [goal.text, goal.expr.kind === "name" ? placeAt(goal) : null]),
+      violated: violated.map((goal) => violationOf(program, goal)),
       fault: error && violated.length === 0 ? faultOf(error, program.sourceMap) : null,
       steps: recorded(program, evaluator, true, () => draw(number)),
     };

@@ -6,6 +6,7 @@ const { Evaluator, isTrue } = require("quint/runtime/impl/evaluator");
 const { noExecutionListener } = require("quint/runtime/trace");
 const { recorded, seedOf } = require("./evaluation.cjs");
 const { Faults, faultOf } = require("./program.cjs");
+const { runTestInRust } = require("./rust.cjs");
 
 function patternOf(attribute, text) {
   try {
@@ -55,7 +56,8 @@ function runTests(program, options, say) {
   const idle = definitions.filter((each) => !tests.includes(each) && looksLikeTest(each[1]) && !used.has(each[1].id));
   const names = (entries) => entries.map(([name]) => name);
   say({ plan: { tests: names(tests), chosen: names(chosen), own: names(own), idle_runs: names(idle) } });
-  for (const [name, definition] of own) say({ tested: runTest(program, name, definition, options) });
+  const run = options.evaluator ? runTestInRust : runTest;
+  for (const [name, definition] of own) say({ tested: run(program, name, definition, options) });
 }
 
 module.exports = { runTests };

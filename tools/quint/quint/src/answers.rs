@@ -64,7 +64,8 @@ pub struct Simulated {
     pub traces: u64,
     /// Those in which `init` held.
     pub started: u64,
-    pub steps: u64,
+    /// The Rust evaluator does not count them.
+    pub steps: Option<u64>,
     pub longest: u64,
     pub invariants: Vec<String>,
     /// Each with the number of traces that reached it.
@@ -74,7 +75,8 @@ pub struct Simulated {
 
 #[derive(Debug, Deserialize)]
 pub struct SimulationFailure {
-    pub behaviour: u64,
+    /// None if it cannot be drawn alone.
+    pub behaviour: Option<u64>,
     pub violated: Vec<(String, Option<Place>)>,
     pub fault: Option<Fault>,
     pub steps: Vec<Step>,

@@ -148,6 +148,7 @@ impl Sources {
         let advice = match code.as_str() {
             "QNT013" => "\nPut that file in `srcs`, or depend on the `quint_library` that has it.",
             "QNT500" => "\nOr give it a value in `constants`.",
+            "QNT601" => "\nThe Rust evaluator has 64-bit integers. Remove `evaluator` to compute with any size.",
             _ => "",
         };
         let code = if code.is_empty() { String::new() } else { format!("[{code}] ") };
