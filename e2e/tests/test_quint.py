@@ -86,6 +86,12 @@ CASES = {
     "action_as_argument": Case(
         "quint_check", SWAP | {"step": "either(setX)", "invariants": ["x < 2"]}, "rejected", ("x < 2 is violated",)
     ),
+    "own_export": Case(
+        "quint_check",
+        {"module": "exporter.qnt", "deps": ["//models/lib"], "invariants": ["count <= 1"]},
+        "passed",
+        ("2 distinct states",),
+    ),
     "misfit": Case(
         "tla_trace_check",
         {"module": ":model", "traces": ["twice.ndjson"]},

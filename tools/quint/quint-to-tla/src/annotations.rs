@@ -7,6 +7,12 @@ pub fn annotation(of_type: &Type) -> Option<String> {
     Writer::default().of(of_type)
 }
 
+/// None too if it has a type variable, which would not be that of the definition around it.
+pub fn exact_annotation(of_type: &Type) -> Option<String> {
+    let mut writer = Writer::default();
+    writer.of(of_type).filter(|_| writer.variables.is_empty())
+}
+
 #[derive(Default)]
 struct Writer<'a> {
     variables: Vec<&'a str>,
@@ -41,7 +47,13 @@ impl<'a> Writer<'a> {
                 let parameters: Vec<_> = parameters.iter().map(|each| self.of(each)).collect::<Option<_>>()?;
                 format!("(({}) => {})", parameters.join(", "), self.of(result)?)
             }
-            Type::Tuple(Row { rest: Some(_), .. }) => return None,
+            // Only these of its items are known. Quint counts them from 0.
+            Type::Tuple(Row { rest: Some(_), fields }) => {
+                let item = |(name, of): &'a (String, Type)| {
+                    Some(format!("{}: {}", name.parse::<usize>().ok()? + 1, self.of(of)?))
+                };
+                format!("<| {} |>", fields.iter().map(item).collect::<Option<Vec<_>>>()?.join(", "))
+            }
             Type::Tuple(row) if row.fields.is_empty() => "UNIT".to_owned(),
             Type::Tuple(row) => {
                 let mut items: Vec<_> = row.fields.iter().collect();

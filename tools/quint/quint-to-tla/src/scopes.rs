@@ -56,7 +56,8 @@ impl<'a> Scopes<'a> {
 
     /// Each definition that `name` can mean within a module, with the scope of its body.
     pub fn find(&mut self, scope: Scope<'a>, name: &str) -> Vec<(Scope<'a>, &'a Definition)> {
-        let mut found = own(scope, name);
+        // A module sees what it exports too.
+        let mut found = self.offered(scope, name);
         for link in &scope.module.imports {
             found.extend(self.imported(scope, link, through(link, name)));
         }
@@ -67,6 +68,11 @@ impl<'a> Scopes<'a> {
         let Some((name, inner)) = name.and_then(|name| Some((name, self.behind(scope, link)?))) else {
             return Vec::new();
         };
+        self.offered(inner, name)
+    }
+
+    /// What a module defines or exports as `name`.
+    fn offered(&mut self, inner: Scope<'a>, name: &str) -> Vec<(Scope<'a>, &'a Definition)> {
         let mut found = own(inner, name);
         for export in &inner.module.exports {
             let is_aliased = |import: &&Link| import.alias.as_ref() == Some(&export.module);

@@ -1,6 +1,7 @@
 //! The built-in operators that bind a name, or that may be actions.
 
 use super::{Context, Translator};
+use crate::annotations::exact_annotation;
 use crate::code::Code;
 use crate::facts::ABOUT_ACTIONS;
 use crate::helpers::{self, Builtin, Checker};
@@ -62,16 +63,27 @@ impl<'a> Translator<'a> {
                 Code::call("SelectSeq", &[self.value(list, context)?, self.lambda(test, 1, context)?])
             }
             ("fold" | "foldl" | "foldr", &[items, start, step]) => {
-                let ((mut names, body), mut items) = (self.operator(step, 2, context)?, self.value(items, context)?);
+                // Apalache stops at a step whose type it finds more general than the fold's.
+                let of_step = exact_annotation(self.type_of(step))
+                    .filter(|_| self.checker == Checker::Apalache && name != "foldr");
+                let mut inner = context.clone();
+                let typed = of_step.map(|of_step| (of_step, self.bind(None, "folded", &mut inner)));
+                let ((mut names, body), mut items) = (self.operator(step, 2, &inner)?, self.value(items, &inner)?);
                 if name == "foldr" {
                     names.reverse();
                     items = self.applied(node, "q::reversed", &[items])?;
                 }
-                let step = Code::filled("LAMBDA $0 : $1", &[Code::joined(&names, ", "), body]);
-                Code::call(
-                    if name == "fold" { "ApaFoldSet" } else { "ApaFoldSeqLeft" },
-                    &[step, self.value(start, context)?, items],
-                )
+                let (names, start) = (Code::joined(&names, ", "), self.value(start, &inner)?);
+                let fold = |step| {
+                    Code::call(if name == "fold" { "ApaFoldSet" } else { "ApaFoldSeqLeft" }, &[step, start, items])
+                };
+                match typed {
+                    Some((of_step, step)) => {
+                        let parts = [Code::plain(of_step), step.clone(), names, body, fold(step)];
+                        Code::filled("LET\n    \\* @type: $0;\n    $1($2) == $3 IN $4", &parts).loose()
+                    }
+                    None => fold(Code::filled("LAMBDA $0 : $1", &[names, body])),
+                }
             }
             ("setBy", &[map, key, change]) => {
                 let (names, new) = self.operator(change, 1, context)?;
