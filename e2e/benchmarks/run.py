@@ -16,6 +16,7 @@ import histories
 import instrumentation
 import mutation
 import p_checks
+import quint_checks
 import replay
 import searches
 import traces
@@ -50,6 +51,7 @@ BENCHMARKS = {
     "apalache": apalache.against_plain,
     "split-induction": apalache.split_induction,
     "apalache-examples": apalache.public_models,
+    "quint": quint_checks.against_bare_quint,
     "p-against-bare": p_checks.against_bare_p,
     "dafny-check": dafny.one_check,
     "dafny-edit": dafny.one_edit,
