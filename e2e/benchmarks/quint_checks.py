@@ -33,7 +33,14 @@ def actions_of(workspace: Workspace, name: str) -> list[Command]:
     for output in (workspace.root / "bazel-bin/q").rglob("*"):
         if not output.is_symlink():
             output.chmod(output.stat().st_mode | 0o200)
-    return [action["arguments"] for action in graph["actions"]]
+    commands: list[Command] = []
+    for index, action in enumerate(graph["actions"]):
+        # Bazel hands over all but the request in a file.
+        tool, request, *listed = action["arguments"]
+        listing = workspace.root / f"{name}.{index}.params"
+        listing.write_text("".join(f"{line}\n" for line in listed))
+        commands.append([tool, request, listing])
+    return commands
 
 
 def bare_tlc(built: Path, runfiles: Path, runtime: dict[str, str], scratch: Path) -> Command:
@@ -52,7 +59,7 @@ def against_bare_quint(workspace: Workspace, scratch: Path) -> Iterator[str]:
         target(rule, name, module=MODULE, deps=[":pool"], **own) for name, (rule, own, _) in CHECKS.items()
     )
     workspace.write({"q/BUILD.bazel": build})
-    workspace.bazel("build", "--materialize_param_files", "//q:all")
+    workspace.bazel("build", "//q:all")
     actions = {name: actions_of(workspace, name) for name in CHECKS}
     workspace.bazel("shutdown")
     built, execroot = (workspace.root / "bazel-bin/q").resolve(), workspace.output_base / "execroot/_main"
