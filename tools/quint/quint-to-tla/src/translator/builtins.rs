@@ -1,10 +1,12 @@
 //! The built-in operators that bind a name, or that may be actions.
 
 use super::{Context, Translator};
+use crate::annotations::exact_annotation;
 use crate::code::Code;
 use crate::facts::ABOUT_ACTIONS;
 use crate::helpers::{self, Builtin, Checker};
 use anyhow::Result;
+use model_values::quint::Type;
 use quint::tree::{Call, Form, Node};
 
 impl<'a> Translator<'a> {
@@ -61,16 +63,27 @@ impl<'a> Translator<'a> {
                 Code::call("SelectSeq", &[self.value(list, context)?, self.lambda(test, 1, context)?])
             }
             ("fold" | "foldl" | "foldr", &[items, start, step]) => {
-                let ((mut names, body), mut items) = (self.operator(step, 2, context)?, self.value(items, context)?);
+                // Apalache stops at a step whose type it finds more general than the fold's.
+                let of_step = exact_annotation(self.type_of(step))
+                    .filter(|_| self.checker == Checker::Apalache && name != "foldr");
+                let mut inner = context.clone();
+                let typed = of_step.map(|of_step| (of_step, self.bind(None, "folded", &mut inner)));
+                let ((mut names, body), mut items) = (self.operator(step, 2, &inner)?, self.value(items, &inner)?);
                 if name == "foldr" {
                     names.reverse();
                     items = self.applied(node, "q::reversed", &[items])?;
                 }
-                let step = Code::filled("LAMBDA $0 : $1", &[Code::joined(&names, ", "), body]);
-                Code::call(
-                    if name == "fold" { "ApaFoldSet" } else { "ApaFoldSeqLeft" },
-                    &[step, self.value(start, context)?, items],
-                )
+                let (names, start) = (Code::joined(&names, ", "), self.value(start, &inner)?);
+                let fold = |step| {
+                    Code::call(if name == "fold" { "ApaFoldSet" } else { "ApaFoldSeqLeft" }, &[step, start, items])
+                };
+                match typed {
+                    Some((of_step, step)) => {
+                        let parts = [Code::plain(of_step), step.clone(), names, body, fold(step)];
+                        Code::filled("LET\n    \\* @type: $0;\n    $1($2) == $3 IN $4", &parts).loose()
+                    }
+                    None => fold(Code::filled("LAMBDA $0 : $1", &[names, body])),
+                }
             }
             ("setBy", &[map, key, change]) => {
                 let (names, new) = self.operator(change, 1, context)?;
@@ -86,7 +99,13 @@ impl<'a> Translator<'a> {
                 Code::call("Gen", &self.values(arguments, context)?)
             }
             _ if ABOUT_ACTIONS.contains(&name) => {
-                let values = self.values(arguments, &Context { is_initial: false, ..context.clone() })?;
+                let context = Context { is_initial: false, ..context.clone() };
+                let values = match arguments {
+                    &[action, variables] if name != "leadsTo" => {
+                        vec![self.value(action, &context)?, self.subscript(variables, &context)?]
+                    }
+                    _ => self.values(arguments, &context)?,
+                };
                 self.applied(node, name, &values)?
             }
             _ => match self.data(node, call, context)? {
@@ -101,6 +120,32 @@ impl<'a> Translator<'a> {
                 }
             },
         })
+    }
+
+    /// `Set(x, y)` means each of those variables. The set itself would not change when they swap their values.
+    fn subscript(&mut self, node: Node, context: &Context<'a>) -> Result<Code<'a>> {
+        let Form::Call(call) = &self.program.expressions[node].form else { return self.value(node, context) };
+        let may_be_set = matches!(self.type_of(node), Type::Set(_) | Type::Variable(_));
+        let (scope, definition) = match call.meaning {
+            None if ["Set", "Tup", "union"].contains(&&*call.name) => {
+                let parts = call.arguments.iter().map(|each| self.subscript(*each, context));
+                let parts = parts.collect::<Result<Vec<_>>>()?;
+                return Ok(self.tuple(&parts));
+            }
+            Some(id) if context.locals.iter().any(|(local, _)| *local == Some(id)) => {
+                (context.scope, self.analysis.definition(id))
+            }
+            Some(_) => self.resolve(node, call, context.scope).map(|(scope, found)| (scope, Some(found)))?,
+            None => (context.scope, None),
+        };
+        match definition.filter(|_| call.arguments.is_empty()).map(|definition| definition.body) {
+            Some(Some(body)) => self.subscript(body, &Context { scope, ..context.clone() }),
+            None if may_be_set => Err(self.error_at(
+                node,
+                "cannot tell which variables this means. Name them here, or give it the type of a tuple.",
+            )),
+            _ => self.value(node, context),
+        }
     }
 
     fn is_infinite_set(&self, node: Node) -> bool {
