@@ -180,6 +180,28 @@ def test_without_the_repairs_tlc_fails_the_probes_that_the_list_says(built, tmp_
     assert {name for name in RUN_ON_EACH_JAR if f"{name}IsRight" not in reached} == expected & set(RUN_ON_EACH_JAR)
 
 
+WIDE = r"""import tlc2.value.*;
+import tlc2.value.impl.*;
+class Wide {
+    public static void main(String[] args) throws Exception {
+        tlc2.util.FP64.Init(0);
+        StringValue wide = new StringValue("\u00e9\u0430");
+        ValueOutputStream out = new ValueOutputStream("queue");
+        wide.write(out);
+        out.close();
+        System.out.println(wide.fingerPrint(1) != new StringValue("\u00e90").fingerPrint(1));
+        System.out.println(new ValueInputStream("queue").read().toString().equals(wide.toString()));
+    }
+}"""
+
+
+def test_strings_outside_ascii_are_told_apart_and_survive_the_disk(built, tmp_path):
+    (tmp_path / "Wide.java").write_text(WIDE)
+    for jars, expected in [((built.bridge, built.jar), "true"), ((built.jar,), "false")]:
+        command = [built.java, "-cp", os.pathsep.join(map(str, jars)), "Wide.java"]
+        assert subprocess.check_output(command, cwd=tmp_path, text=True).split() == [expected] * 2
+
+
 def with_methods_renamed(jar: Path, changed: Path, renamed: dict[str, bytes]) -> bytes:
     """A TLC that behaves the same, if the methods are private, and that their repairs do not fit."""
     with zipfile.ZipFile(jar) as old, zipfile.ZipFile(changed, "w") as new:

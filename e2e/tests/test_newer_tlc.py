@@ -54,6 +54,17 @@ CASES = {
         {"invariants": ["x < 3"], "jvm_flags": ["-Dtlc2.tool.impl.Tool.probabilistic=true"]},
         rule="tla_simulate",
     ),
+    "wide_characters": Case(
+        'VARIABLE s\nInit == s = "0"\nNext == s\' = IF s = "0" THEN "а" ELSE "bad"',
+        "rejected",
+        {"invariants": ['s # "bad"']},
+    ),
+    # More states than TLC queues in memory.
+    "wide_characters_on_disk": Case(
+        'EXTENDS Naturals\nVARIABLES n, s\nInit == n \\in 1..40000 /\\ s = "éа"\nNext == UNCHANGED <<n, s>>',
+        "passed",
+        {"distinct_states": 40000},
+    ),
     "postcondition_holds": Case(COUNTED, "passed", cfg="SPECIFICATION Spec POSTCONDITION Four"),
     "postcondition": Case(
         COUNTED,

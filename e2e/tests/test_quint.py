@@ -111,7 +111,6 @@ FAULTY = {
 }
 UNTRANSLATABLE = {
     "hidden_variables": ({"properties": ["keeps(Set(x, y))"]}, "swap.qnt:21:50: cannot tell which variables"),
-    "alike_strings": ({"invariants": ['"0" != "\u0430"']}, 'TLC cannot tell states with "\u0430" from those with "0"'),
 }
 COMPILED = {f"{name}_compiled": case for name, case in CASES.items() if case.rule == "quint_check"}
 CODE = """class Store:

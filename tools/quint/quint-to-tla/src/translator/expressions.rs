@@ -2,7 +2,6 @@
 
 use super::{Context, Translator};
 use crate::code::Code;
-use crate::helpers::Checker;
 use anyhow::Result;
 use model_values::quint::Type;
 use quint::tree::{Call, Definition, Form, Id, Kind, Node};
@@ -38,7 +37,7 @@ impl<'a> Translator<'a> {
         let code = match &expression.form {
             Form::Bool(value) => Code::plain(if *value { "TRUE" } else { "FALSE" }),
             Form::Int(decimal) => integer(decimal),
-            Form::Str(text) => self.string(node, text)?,
+            Form::Str(text) => Code::string(text),
             Form::Call(call) if call.meaning.is_none() => self.builtin(node, call, context)?,
             Form::Call(call) => {
                 let is_action = self.analysis.of(node).assigns;
@@ -57,17 +56,6 @@ impl<'a> Translator<'a> {
             Form::Lambda(..) => return Err(self.error_at(node, "TLA+ cannot hold an operator as a value.")),
         };
         Ok(code.marked(expression.place.as_ref(), expression.of_type))
-    }
-
-    /// TLC tells states apart by the low byte of each character, so it would take `"0"` and a Cyrillic `"а"` for one.
-    fn string(&mut self, node: Node, text: &'a str) -> Result<Code<'a>> {
-        let low_bytes = text.encode_utf16().map(|unit| unit.to_le_bytes()[0]).collect();
-        let other = *self.output.strings.entry(low_bytes).or_insert(text);
-        if self.checker == Checker::Tlc && other != text {
-            let message = format!("TLC cannot tell states with \"{text}\" from those with \"{other}\". Rename one.");
-            return Err(self.error_at(node, &message));
-        }
-        Ok(Code::string(text))
     }
 
     /// An operand of `whole`, which may be an action.

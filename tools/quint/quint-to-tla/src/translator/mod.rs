@@ -52,8 +52,6 @@ pub struct Output<'a> {
     /// Those of which something is used.
     pub scopes: Vec<Scope<'a>>,
     done: HashSet<Entity>,
-    /// The first string that has these low bytes.
-    strings: BTreeMap<Vec<u8>, &'a str>,
 }
 
 pub struct Translator<'a> {

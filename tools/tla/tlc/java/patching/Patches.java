@@ -90,6 +90,11 @@ public final class Patches {
         repair = REPAIRS + "FunctionCopies";
         wrap(VALUES + "FcnRcdValue", "deepCopy", "()Ltlc2/value/IValue;");
 
+        repair = REPAIRS + "WideCharacters";
+        replace("tlc2/util/FP64", "Extend", "(JLjava/lang/String;)J", "extended");
+        wrap("util/UniqueString", "write", "(Lutil/IDataOutputStream;)V");
+        wrap("util/UniqueString", "read", "(Lutil/IDataInputStream;)Lutil/UniqueString;");
+
         repair = REPAIRS + "SizedSubsets";
         wrap(VALUES + "SubsetValue", "equals", EQUALS);
         wrap(VALUES + "SubsetValue", "compareTo", COMPARE);
