@@ -8,6 +8,10 @@ module operators {
   pure def area(shape) = match shape { | Line(n) => n | Box(b) => b.w * b.h | _ => 0 }
   pure def twice(f, value) = f(f(value))
   pure def second(items) = items._2
+  pure def sources(flag: bool): Set[int] = {
+    pure def senders(messages) = messages.map(m => m.src)
+    senders(Set({ src: 1, flag: flag })).union(senders(Set({ src: 2 })))
+  }
   pure val zero = 0
   pure def Len(IF) = IF + 1
 
@@ -41,6 +45,7 @@ module operators {
   val recordsTest = and {
     { ...{ a: 1, b: 2 }, a: 3 } == { b: 2, a: 3 } and { a: 1 }.with("a", 2).a == 2 and (1, "a")._2 == "a",
     second((1, "a")) == "a" and second((true, 2, 3)) == 2 and Set(7).fold(0, (_, n) => n) == 7,
+    sources(true) == Set(1, 2),
     Set(Dot, Line(2), Named("n"), Box({ w: 2, h: 3 })).map(area) == Set(0, 2, 6) and Line(1) != Named("1"),
     twice(Len, 1) == 3 and twice(n => n * n, 3) == 81,
   }

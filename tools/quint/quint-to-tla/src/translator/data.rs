@@ -79,6 +79,18 @@ impl<'a> Translator<'a> {
         })
     }
 
+    fn field(&mut self, record: Node, field: Node, context: &Context<'a>) -> Result<Code<'a>> {
+        let (name, value) = (self.label(field)?, self.value(record, context)?);
+        Ok(match self.type_of(record) {
+            // Apalache infers nothing from a field's use, and a local definition has no annotation.
+            Type::Record(row) if self.checker == Checker::Apalache && row.rest.is_some() => {
+                let of_type = format!("({{ {name}: a, b }}) => a");
+                self.helper(&format!("field_{name}"), "r", &of_type, &format!("r.{name}"), &[value])
+            }
+            _ => Code::filled("$0.$1", &[value, Code::plain(name)]),
+        })
+    }
+
     fn record(&mut self, arguments: &[Node], context: &Context<'a>) -> Result<Code<'a>> {
         let mut fields = Vec::new();
         for pair in arguments.chunks_exact(2) {
@@ -130,9 +142,7 @@ impl<'a> Translator<'a> {
                 Code::filled("[{1} -> $0]", &self.values(arguments, context)?)
             }
             ("item", &[tuple, position]) => self.item(tuple, position, context)?,
-            ("field", &[record, field]) if is_identifier(self.label(field)?) => {
-                Code::filled("$0.$1", &[self.value(record, context)?, Code::plain(self.label(field)?)])
-            }
+            ("field", &[record, field]) if is_identifier(self.label(field)?) => self.field(record, field, context)?,
             ("field", _) => Code::filled("$0[$1]", &self.values(arguments, context)?),
             ("with", &[record, field, value])
                 if self.checker == Checker::Apalache && is_identifier(self.label(field)?) =>
