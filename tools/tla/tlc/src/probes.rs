@@ -18,6 +18,8 @@ pub fn unprobed_fault(repair: &str) -> Option<Fault> {
     let word = match repair {
         "NormalForm" | "SampledLasso" => Keyword::Property.spelling(),
         "SizedSubsets" => "kSubset",
+        // Any string, since one outside ASCII can also come from a log or from Java.
+        "WideCharacters" => "\"",
         _ => return None,
     };
     Some(Fault { probe: repair.to_owned(), reached_by: vec![word.to_owned()] })
