@@ -47,7 +47,8 @@ def others() -> dict[str, str]:
         "tla_simulate", "drawn", traces=300, must_fire=["Win"], reachable=["Len(log) = 2"], **NODES, **compiled
     )
     build += target("tla_simulate", "drawn_short", depth=2, must_fire=["Win"], **NODES, **compiled)
-    build += target("tla_simulate", "swarm", traces=300, shard_count=3, must_fire=["Win"], **NODES, **compiled)
+    typed = NODES | {"invariants": ["TypeOK"]} | compiled
+    build += target("tla_simulate", "swarm", traces=300, shard_count=3, must_fire=["Win"], **typed)
     build += target(
         "tla_simulate", "drawn_live", traces=5, module="Cycle.tla", spec="Spec", properties=["[]<>(x = 0)"], **compiled
     )
@@ -172,6 +173,7 @@ def test_simulations(tested):
 
 
 def test_the_first_shard_draws_no_more_than_its_share_once_it_has_its_witnesses(tested):
+    assert tested["//:swarm"].status == "PASSED"
     assert [run.result["metrics"]["traces"] for run in tested["//:swarm"].runs] == [100] * 3
 
 
