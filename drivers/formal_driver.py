@@ -80,8 +80,8 @@ def _encode(value: Any) -> Any:
     if isinstance(value, Mapping):
         if all(type(key) is str and (key == "#unserializable" or not key.startswith("#")) for key in value):
             return {name: _encode(field) for name, field in value.items()}
-        _encode_distinct(value)
-        return {"#map": _encode(list(value.items()))}
+        keys = _encode_distinct(value)
+        return {"#map": [[keys[index], _encode(item)] for index, item in enumerate(value.values())]}
     if isinstance(value, Set):
         return {"#set": _encode_distinct(value)}
     if isinstance(value, Sequence):

@@ -21,7 +21,7 @@ const MAX_BATCH_PER_WORKER: usize = 2048;
 
 pub struct Crew<'a> {
     workers: Vec<Mutex<Worker<'a>>>,
-    /// After the workers, so that it is dropped after them.
+    /// After the workers, so that it is dropped after them. Never locked: the mutex only lets threads share the crew.
     compiler: Mutex<Compiler>,
     threshold: u32,
     pub compiled_units: usize,

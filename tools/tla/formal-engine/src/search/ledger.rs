@@ -29,7 +29,7 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn from(&self, state: u32, variables: usize) -> &[Value] {
+    pub fn states_from(&self, state: u32, variables: usize) -> &[Value] {
         &self.states[(state - self.numbers.start) as usize * variables..]
     }
 }
@@ -102,7 +102,7 @@ impl<'s, 'o> Ledger<'s, 'o> {
                 figures.cut_steps += u64::from(step.ways);
                 continue;
             }
-            let parent = || &level.from(step.parent, variables)[..variables];
+            let parent = || &level.states_from(step.parent, variables)[..variables];
             if witnesses.count(step) && std::mem::replace(&mut audited, step.parent) != step.parent {
                 report.sample(worker, parent())?;
             }
@@ -145,7 +145,7 @@ impl<'s, 'o> Ledger<'s, 'o> {
             let (start, end) = (len * part / count, len * (part + 1) / count);
             let state = level.numbers.start + (start + mix(number << 32 | part) % (end - start)) as u32;
             if explored.contains(&state) {
-                self.report.sample(worker, &level.from(state, self.variables)[..self.variables])?;
+                self.report.sample(worker, &level.states_from(state, self.variables)[..self.variables])?;
             }
         }
         Ok(())

@@ -197,7 +197,7 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
             let (share, Self { crew, ledger, level, batch, earlier, .. }) = (self.share(), &mut *self);
             let mut expand = || {
                 crew.each(batch, |worker, slice| {
-                    let states = level.from(slice.parents.start, program.variables);
+                    let states = level.states_from(slice.parents.start, program.variables);
                     if is_last {
                         slice.probe(worker, states, limits)
                     } else {
